@@ -1,0 +1,1 @@
+embed = [python, files('embed.py'), '@OUTPUT@', '@INPUT@']

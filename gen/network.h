@@ -1,0 +1,56 @@
+/* Comparator networks as plain data. */
+#ifndef CLRS_GEN_NETWORK_H
+#define CLRS_GEN_NETWORK_H
+
+#include <stdint.h>
+
+enum {
+    CLRS_NET_MAX_WIRES = 64,
+    CLRS_NET_MAX_SIZE = CLRS_NET_MAX_WIRES * (CLRS_NET_MAX_WIRES - 1) / 2,
+};
+
+/* Numbered like clrs_network. */
+typedef enum clrs_net_kind {
+    CLRS_NET_BEST,
+    CLRS_NET_BUBBLE,
+    CLRS_NET_SHELL,
+    CLRS_NET_ODD_EVEN,
+    CLRS_NET_BATCHER,
+    CLRS_NET_KINDS,
+} clrs_net_kind;
+
+/* Which of a comparator's outputs are used later. The other wire may be left with anything. */
+enum { CLRS_KEEP_MIN = 1, CLRS_KEEP_MAX = 2, CLRS_KEEP_BOTH = 3 };
+
+/* Leaves the smaller key on wire `low` and the larger on `high`, where low < high. */
+typedef struct clrs_comparator {
+    uint8_t low;
+    uint8_t high;
+    uint8_t keep;
+    uint8_t layer; /* from 0: the comparators of one layer share no wire */
+} clrs_comparator;
+
+/* The builders below return the comparators in order of layer. */
+typedef struct clrs_net {
+    unsigned wires;
+    unsigned size;
+    unsigned depth;
+    clrs_comparator comparators[CLRS_NET_MAX_SIZE];
+} clrs_net;
+
+/* "best", "bubble", "shell", "odd-even" or "batcher". */
+const char *clrs_net_name(clrs_net_kind kind);
+
+/* The set of `count` ranks from `first`, as clrs_net_select takes it. */
+uint64_t clrs_net_ranks(unsigned first, unsigned count);
+
+/* Sorts 1 to CLRS_NET_MAX_WIRES keys. */
+void clrs_net_sort(clrs_net *net, clrs_net_kind kind, unsigned wires);
+
+/* Leaves the key of rank r on wire r for each bit r of `ranks`, and anything on the other wires. */
+void clrs_net_select(clrs_net *net, clrs_net_kind kind, unsigned wires, uint64_t ranks);
+
+/* Sorts any rotation of a sequence that rises and then falls. `wires` is a power of two. */
+void clrs_net_bitonic(clrs_net *net, unsigned wires);
+
+#endif

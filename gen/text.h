@@ -1,0 +1,21 @@
+/* A growing string. Its error is sticky, so a caller appends freely and checks once, at the end. */
+#ifndef CLRS_GEN_TEXT_H
+#define CLRS_GEN_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Starts as {0}. */
+typedef struct clrs_text {
+    char *data;
+    size_t length;
+    size_t capacity;
+    bool failed;
+} clrs_text;
+
+void clrs_text_add(clrs_text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Hands the string over for the caller to free and empties `text`. NULL if memory ran out at any point. */
+char *clrs_text_finish(clrs_text *text);
+
+#endif

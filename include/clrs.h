@@ -1,0 +1,274 @@
+/* clrs: sort, select from and take medians of many small arrays on an OpenCL device.
+ *
+ *     clrs_handle *clrs;
+ *     clrs_create(context, device, &clrs);
+ *     clrs_sort_small(clrs, queue,
+ *                     CLRS_JOB(.type = CLRS_F32, .length = 9, .count = 1000000, .keys = clrs_packed(buffer)),
+ *                     0, NULL, NULL);
+ *     clrs_destroy(clrs);
+ *
+ * Order. Integers sort by value. Floats sort as -inf < ... < -0 = +0 < ... < +inf < NaN, where NaNs of
+ * either sign tie with each other; `descending` puts NaNs first. Keys keep their bits, denormals and NaN
+ * payloads included. A job with values or indices is stable in both directions: ties keep their input
+ * order. Without them, the order among keys that tie is unspecified.
+ *
+ * Compatibility. Structs have no padding and only grow at the end, or into their reserved fields. Fields past
+ * a caller's `struct_size` count as zero and are never written. Non-zero bytes that this version does not
+ * know give CLRS_UNSUPPORTED.
+ */
+#ifndef CLRS_H
+#define CLRS_H
+
+#include <stddef.h>
+
+#ifdef __APPLE__
+#include <OpenCL/cl.h>
+#else
+#include <CL/cl.h>
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+/* "major.minor.patch" of the library that is loaded. */
+const char *clrs_version(void);
+
+/* ---- Errors ---- */
+
+/* CLRS_OK, one of the codes below, or the code of the OpenCL call that failed. */
+typedef cl_int clrs_status;
+enum {
+    CLRS_OK = 0,
+    CLRS_INVALID_ARGUMENT = -20001, /* missing, out of range, or at odds with another field */
+    CLRS_OUT_OF_BOUNDS = -20002,    /* a view reaches outside its buffer */
+    CLRS_OVERLAP = -20003,          /* see clrs_view */
+    CLRS_UNSUPPORTED = -20004,      /* beyond this device or this version of the library */
+};
+
+/* The name of any clrs or OpenCL status. Never NULL. */
+const char *clrs_status_string(clrs_status status);
+
+/* Why this thread's latest failed call failed: the field and figures at fault, or the build log. Never NULL. */
+const char *clrs_last_error(void);
+
+/* ---- Handle ---- */
+
+/* The kernels built for one device of one context. Any number of threads may share one. */
+typedef struct clrs_handle clrs_handle;
+
+/* The handle retains the context until it is destroyed. */
+clrs_status clrs_create(cl_context context, cl_device_id device, clrs_handle **handle);
+
+/* Accepts NULL. Work that is already enqueued still completes. */
+void clrs_destroy(clrs_handle *handle);
+
+/* Where built kernels are kept between runs; NULL or "" for nowhere. Until this is called it is
+ * $CLRS_CACHE_DIR, else the user's cache folder. A folder that cannot be used is never an error. */
+clrs_status clrs_set_cache_dir(clrs_handle *handle, const char *path);
+
+/* ---- Views ---- */
+
+typedef cl_uint clrs_layout;
+enum {
+    CLRS_PACKED,      /* 111222333: [array][element] */
+    CLRS_INTERLEAVED, /* 123123123: [element][array], or [group][element][array in the group] */
+    CLRS_STRIDED,     /* by the view's strides */
+};
+
+/* Where a batch lies in a buffer, counted in the view's own elements. In a strided view, element e of array a
+ * of group g is at
+ *     offset + g * group_stride + a * array_stride + e * element_stride,
+ * and strides mean just what they say, zero and negative too. In the other layouts they must be 0.
+ * Nothing else in the buffer is written. A view that is all zeros is absent.
+ *
+ * A view that is only read may overlap itself (a sliding window, a broadcast). One that is written shares no
+ * element with itself or another view, unless it is its own input exactly. Fields of one array of records share
+ * none. The library may refuse other views whose extents cross, where it cannot tell. A buffer needs only its
+ * elements' alignment, and for values at most 4 bytes. */
+typedef struct clrs_view {
+    cl_mem buffer;
+    size_t offset;
+    ptrdiff_t element_stride;
+    ptrdiff_t array_stride;
+    ptrdiff_t group_stride;
+    clrs_layout layout;
+    cl_uint reserved[3];
+} clrs_view;
+
+static inline clrs_view clrs_packed(cl_mem buffer)
+{
+    clrs_view view = {buffer, 0, 0, 0, 0, CLRS_PACKED, {0}};
+    return view;
+}
+
+static inline clrs_view clrs_interleaved(cl_mem buffer)
+{
+    clrs_view view = {buffer, 0, 0, 0, 0, CLRS_INTERLEAVED, {0}};
+    return view;
+}
+
+/* Rows with a pitch are (buffer, 0, 1, pitch); a sliding window is (buffer, 0, 1, 1). */
+static inline clrs_view clrs_strided(cl_mem buffer, size_t offset, ptrdiff_t element_stride, ptrdiff_t array_stride)
+{
+    clrs_view view = {buffer, offset, element_stride, array_stride, 0, CLRS_STRIDED, {0}};
+    return view;
+}
+
+/* ---- Jobs ---- */
+
+typedef cl_uint clrs_type;
+enum {
+    CLRS_I8 = 1,
+    CLRS_U8,
+    CLRS_I16,
+    CLRS_U16,
+    CLRS_I32,
+    CLRS_U32,
+    CLRS_I64,
+    CLRS_U64,
+    CLRS_F16,
+    CLRS_BF16,
+    CLRS_F32,
+    CLRS_F64,
+};
+
+typedef cl_uint clrs_network;
+enum {
+    CLRS_NETWORK_BEST, /* whichever is fastest for the job */
+    CLRS_NETWORK_BUBBLE,
+    CLRS_NETWORK_SHELL,    /* Shell sort with Pratt's gaps, one pass a gap */
+    CLRS_NETWORK_ODD_EVEN, /* odd-even transposition */
+    CLRS_NETWORK_BATCHER,  /* odd-even merge, in Knuth's merge-exchange form */
+};
+
+/* The median of an even number of keys. */
+typedef cl_uint clrs_median;
+enum {
+    CLRS_MEDIAN_MEAN, /* of the middle two, without overflow: floats to 1 ulp (-inf with +inf is NaN), integers rounded
+                         down */
+    CLRS_MEDIAN_LOWER,
+    CLRS_MEDIAN_UPPER,
+};
+
+/* The index written for a rank that an array is too short to have. */
+#define CLRS_NO_INDEX 0xFFFFFFFFu
+
+/* A batch of arrays and what to do with it. A field that the call has no use for must be zero. */
+typedef struct clrs_job {
+    size_t struct_size;
+
+    size_t length;     /* keys in each array: fastest when small, right at any length below 2^31 */
+    size_t count;      /* arrays in all; 0: nothing to do, and views may be absent */
+    size_t group_size; /* arrays in each group, a divisor of count; 0: one group.
+                          Axis 1 of an (A, B, C) tensor is interleaved, length B, count A * C, group_size C. */
+    size_t value_size; /* bytes in a value: 1, 2, or a multiple of 4 up to 64 */
+    size_t rank;       /* select: the first rank wanted, from 0 */
+    size_t k;          /* select: how many ranks; 0: nothing to do */
+
+    clrs_type type;
+    cl_bool descending;
+    clrs_network network; /* a named network takes fixed lengths up to 64 */
+    clrs_median median;
+    cl_bool skip_nan;      /* median: leave NaNs out. Otherwise one NaN makes the median NaN. */
+    clrs_type offset_type; /* required with `lengths` or `offsets`: CLRS_I32, CLRS_U32, CLRS_I64 or CLRS_U64 */
+
+    clrs_view keys;
+    clrs_view keys_out;
+    clrs_view values; /* optional payload, moved with its key */
+    clrs_view values_out;
+    clrs_view indices_out; /* cl_uint: where in its own input array each output key stood */
+
+    /* Arrays of different lengths, in one of two forms. These views are packed, hold `offset_type`s and are read
+     * on the device alone.
+     * - `lengths` (count entries): array a is the first lengths[a] of its `length` slots.
+     * - `offsets` (count + 1 entries): array a is elements [offsets[a], offsets[a + 1]) of packed `keys` and
+     *   `values`; with `ends` (count entries each), [offsets[a], ends[a]). Sort and argsort write their packed
+     *   outputs at those same positions, so there arrays that overlap get undefined contents. Arrays of any
+     *   length are handled: `length` is only a hint of the longest usual one, 0 if unknown.
+     * An array is skipped, and nothing is written for it, if it ends before it begins, leaves a buffer, or is
+     * longer than its slots. */
+    clrs_view lengths;
+    clrs_view offsets;
+    clrs_view ends;
+    clrs_view skipped; /* optional: one cl_uint, increased by the number of arrays skipped */
+} clrs_job;
+
+/* C:   clrs_sort_small(clrs, queue, CLRS_JOB(.type = CLRS_F32, ...), 0, NULL, NULL);
+ * C++: clrs_job job = clrs_job_init(); job.type = CLRS_F32; ... */
+#define CLRS_JOB(...) (&(clrs_job){.struct_size = sizeof(clrs_job), __VA_ARGS__})
+
+static inline clrs_job clrs_job_init(void)
+{
+#ifdef __cplusplus
+    clrs_job job = {};
+#else
+    clrs_job job = {0};
+#endif
+    job.struct_size = sizeof job;
+    return job;
+}
+
+/* ---- Operations ----
+ * Each behaves like a clEnqueue* call: it checks the job, builds its kernel on first use, enqueues and returns,
+ * never waiting for the queue. `event` completes when all of the job has, also where there was nothing to do.
+ * A job that is refused enqueues nothing and leaves `event` unset. */
+
+/* Sorts every array: in place, or with `keys_out` (and then `values_out`, if there are values) into those.
+ * `indices_out` is optional. */
+clrs_status clrs_sort_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
+                            const cl_event *wait_list, cl_event *event);
+
+/* Writes `indices_out` and leaves `keys` as they are. `keys_out` is optional. */
+clrs_status clrs_argsort_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
+                               const cl_event *wait_list, cl_event *event);
+
+/* Writes what a sort would put at ranks [rank, rank + k), in that order, to whichever outputs are present, as
+ * arrays of k elements. The top k are rank 0, descending. Where lengths differ, a rank that an array lacks gets
+ * NaN (0 for integers), a value of zero bytes and CLRS_NO_INDEX; with one fixed length it is refused. */
+clrs_status clrs_select_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
+                              const cl_event *wait_list, cl_event *event);
+
+/* Writes every array's median to `keys_out`, as arrays of one element. No keys give NaN (0 for integers). */
+clrs_status clrs_median_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
+                              const cl_event *wait_list, cl_event *event);
+
+/* Copies `keys` to `keys_out` unsorted, from one layout to another. The output's arrays have `length` slots
+ * each, also with `offsets`, where it is then no mere hint. Slots past an array's end are not written. */
+clrs_status clrs_rearrange(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
+                           const cl_event *wait_list, cl_event *event);
+
+/* ---- Building ahead, and looking inside ---- */
+
+typedef cl_uint clrs_operation;
+enum { CLRS_SORT = 1, CLRS_ARGSORT, CLRS_SELECT, CLRS_MEDIAN, CLRS_REARRANGE };
+
+typedef cl_uint clrs_origin;
+enum { CLRS_FROM_SOURCE = 1, CLRS_FROM_DISK, CLRS_FROM_MEMORY };
+
+typedef struct clrs_info {
+    size_t struct_size;     /* set by the caller: clrs_info info = {.struct_size = sizeof info}; */
+    const char *source;     /* the main kernel's whole OpenCL C 1.2 program, valid until the handle is destroyed */
+    cl_ulong private_bytes; /* as the driver reports it; 0 on a GPU means all in registers */
+    cl_uint comparators;    /* in the network that one work-item runs on one array */
+    clrs_origin origin;     /* where this call found the kernel */
+} clrs_info;
+
+/* Builds what `job` needs, so that running it later builds no program, whatever its `count`, buffers and
+ * offsets are by then. Bounds and overlap are not checked, so any buffer may stand in for a view's own. `info` may be
+ * NULL. */
+clrs_status clrs_prepare(clrs_handle *handle, clrs_operation operation, const clrs_job *job, clrs_info *info);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

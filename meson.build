@@ -1,0 +1,49 @@
+project(
+  'clrs',
+  'c',
+  version: '1.0.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_XOPEN_SOURCE=700',
+  '-DCL_TARGET_OPENCL_VERSION=120',
+  '-DCLRS_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments(
+    '-Wcast-qual',
+    '-Wconversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+  ),
+  language: 'c',
+)
+
+pkgconfig = import('pkgconfig')
+python = find_program('python3')
+opencl = dependency('OpenCL', required: get_option('library'))
+threads = dependency('threads')
+libm = cc.find_library('m', required: false)
+
+# Internal headers are included by their path from the top: "gen/network.h".
+public_include = include_directories('include')
+internal_include = [public_include, include_directories('.')]
+
+subdir('clsrc')
+subdir('gen')
+if opencl.found()
+  subdir('lib')
+endif
+if not meson.is_subproject()
+  subdir('test')
+  if opencl.found()
+    subdir('examples')
+  endif
+endif
