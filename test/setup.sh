@@ -1,0 +1,81 @@
+# shellcheck shell=sh
+# Sourced from the top of the tree by test/run and examples/run:
+#     . test/setup.sh
+#     clrs_setup [cmocka] [oclgrind] [clang] [libpng]    installs what is missing, the named extras included
+#     clrs_build [TARGET...]                             builds in $CLRS_BUILD_DIR ("build" unless set)
+
+: "${CLRS_BUILD_DIR:=build}"
+
+clrs_has() {
+    command -v "$1" >/dev/null 2>&1
+}
+
+clrs_has_driver() {
+    [ "$(uname)" = Darwin ] || [ -n "${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-}" ] && return 0
+    for clrs_icd in /etc/OpenCL/vendors/*.icd; do
+        [ -e "$clrs_icd" ] && return 0
+    done
+    return 1
+}
+
+# clrs_need "DEBIAN PACKAGES" "WHAT THEY ARE" TEST...
+clrs_need() {
+    clrs_package=$1
+    clrs_what=$2
+    shift 2
+    "$@" >/dev/null 2>&1 && return 0
+    clrs_packages="$clrs_packages $clrs_package"
+    clrs_missing="$clrs_missing  $clrs_what
+"
+}
+
+clrs_has_compiler() {
+    echo '#include <stdio.h>' | ${CC:-cc} -E -
+}
+
+clrs_setup() {
+    clrs_packages=
+    clrs_missing=
+    clrs_need "gcc libc6-dev" "a C compiler" clrs_has_compiler
+    clrs_need meson "meson 1.0 or later" clrs_has meson
+    clrs_need ninja-build ninja clrs_has ninja
+    clrs_need pkg-config pkg-config clrs_has pkg-config
+    clrs_need "ocl-icd-opencl-dev opencl-c-headers" "an OpenCL ICD loader and the OpenCL headers" \
+        pkg-config --exists OpenCL
+    clrs_need pocl-opencl-icd "an OpenCL driver (PoCL runs on any CPU)" clrs_has_driver
+    for clrs_extra in "$@"; do
+        case $clrs_extra in
+        cmocka) clrs_need libcmocka-dev cmocka pkg-config --exists cmocka ;;
+        libpng) clrs_need libpng-dev libpng pkg-config --exists libpng ;;
+        *) clrs_need "$clrs_extra" "$clrs_extra" clrs_has "$clrs_extra" ;;
+        esac
+    done
+    [ -n "$clrs_packages" ] || return 0
+
+    if ! clrs_has apt-get; then
+        printf 'Install these, then run this again:\n%s' "$clrs_missing" >&2
+        return 1
+    fi
+    clrs_as_root=
+    if [ "$(id -u)" != 0 ]; then
+        if ! clrs_has sudo; then
+            echo "Run this as root first: apt-get install$clrs_packages" >&2
+            return 1
+        fi
+        clrs_as_root=sudo
+    fi
+    printf 'Missing:\n%sInstalling with %sapt-get:%s\n' "$clrs_missing" "${clrs_as_root:+sudo }" "$clrs_packages"
+    $clrs_as_root apt-get update -qq || return 1
+    # shellcheck disable=SC2086 # a list of words
+    $clrs_as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $clrs_packages
+}
+
+# A folder that was set up before something was installed would go on without it, so it is set up afresh.
+clrs_build() {
+    if [ ! -f "$CLRS_BUILD_DIR/build.ninja" ]; then
+        meson setup -Dlibrary=enabled "$CLRS_BUILD_DIR" || return 1
+    elif [ -n "${clrs_packages:-}" ]; then
+        meson setup --wipe -Dlibrary=enabled "$CLRS_BUILD_DIR" || return 1
+    fi
+    meson compile -C "$CLRS_BUILD_DIR" "$@"
+}
