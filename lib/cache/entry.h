@@ -1,0 +1,27 @@
+/* The format of one file of the disk cache: a header, the whole key, and the driver's binary. */
+#ifndef CLRS_LIB_CACHE_ENTRY_H
+#define CLRS_LIB_CACHE_ENTRY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Every entry begins with this, whichever version wrote it. Eviction tells them from other files by it. */
+#define CLRS_ENTRY_MAGIC "clrs-bin"
+enum { CLRS_ENTRY_MAGIC_SIZE = sizeof CLRS_ENTRY_MAGIC - 1 };
+
+typedef struct clrs_bytes {
+    const unsigned char *data;
+    size_t size;
+} clrs_bytes;
+
+/* 64-bit FNV-1a. It detects accidents, not forgeries. */
+uint64_t clrs_hash(const void *data, size_t size);
+
+/* An entry of `*size` bytes, for the caller to free. NULL if memory ran out. */
+unsigned char *clrs_entry_pack(const char *key, clrs_bytes binary, size_t *size);
+
+/* Whether `entry`, which may hold any bytes, is whole and is for `key`. If so, `binary` points into it. */
+bool clrs_entry_unpack(clrs_bytes entry, const char *key, clrs_bytes *binary);
+
+#endif
