@@ -1,5 +1,5 @@
 # What libclrs and libclrs-gen share.
-gen_core_sources = files('key_type.c', 'network.c', 'print.c', 'text.c')
+gen_core_sources = files('diagram.c', 'key_type.c', 'network.c', 'network_edit.c', 'print.c', 'text.c')
 gen_core = static_library(
   'gen-core',
   gen_core_sources,
