@@ -1,1 +1,2 @@
 embed = [python, files('embed.py'), '@OUTPUT@', '@INPUT@']
+subdir('gen')

@@ -8,3 +8,6 @@ gen_core = static_library(
   pic: true,
 )
 gen_core_dep = declare_dependency(link_with: gen_core, include_directories: internal_include)
+
+subdir('emit')
+subdir('cli')

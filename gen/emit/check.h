@@ -1,0 +1,22 @@
+/* Refuses options that are wrong, or make no sense together. */
+#ifndef CLRS_GEN_EMIT_CHECK_H
+#define CLRS_GEN_EMIT_CHECK_H
+
+#include "gen/emit/options.h"
+
+/* Starts as {0}. */
+typedef struct clrs_refusal {
+    char message[512];
+} clrs_refusal;
+
+/* Adds to the message, as far as it fits. Returns false. */
+bool clrs_refuse(clrs_refusal *refusal, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Each adds the valid choices to the message, and returns false. */
+bool clrs_refuse_what(clrs_refusal *refusal);
+bool clrs_refuse_value(clrs_refusal *refusal, clrs_option option);
+
+/* `given` has a bit for each option that was asked for, which on a command line may be with its default value. */
+bool clrs_check_options(const clrs_gen_options *options, unsigned given, clrs_refusal *refusal);
+
+#endif

@@ -1,0 +1,109 @@
+#include "gen/emit/options.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "gen/network.h"
+
+enum {
+    SORT = 1 << CLRS_GEN_SORT,
+    MEDIAN = 1 << CLRS_GEN_MEDIAN,
+    SELECT = 1 << CLRS_GEN_SELECT,
+    TOPK = 1 << CLRS_GEN_TOPK,
+    ARRAY = 1 << CLRS_GEN_ARRAY,
+    BUNDLE = 1 << CLRS_GEN_BUNDLE,
+    DIAGRAM = 1 << CLRS_GEN_DIAGRAM,
+    NAMED = SORT | MEDIAN | SELECT | TOPK | ARRAY,
+};
+
+static const char *network_name(uint32_t network)
+{
+    return network < CLRS_NET_KINDS ? clrs_net_name((clrs_net_kind)network) : NULL;
+}
+
+static const char *median_name(uint32_t median)
+{
+    static const char *const names[] = {"mean", "lower", "upper"};
+    return median <= CLRS_GEN_MEDIAN_UPPER ? names[median] : NULL;
+}
+
+#define FIELD(field) offsetof(clrs_gen_options, field)
+
+static const clrs_option_info infos[CLRS_OPTIONS] = {
+    {"type", CLRS_TAKES_TEXT, FIELD(type), NAMED | BUNDLE, NULL},
+    {"length", CLRS_TAKES_NUMBER, FIELD(length), NAMED | DIAGRAM, NULL},
+    {"network", CLRS_TAKES_CHOICE, FIELD(network), SORT | BUNDLE | DIAGRAM, network_name},
+    {"descending", CLRS_TAKES_NOTHING, FIELD(descending), SORT | SELECT | TOPK | BUNDLE, NULL},
+    {"rank", CLRS_TAKES_NUMBER, FIELD(rank), SELECT | DIAGRAM, NULL},
+    {"median", CLRS_TAKES_CHOICE, FIELD(median), MEDIAN, median_name},
+    {"skip-nan", CLRS_TAKES_NOTHING, FIELD(skip_nan), MEDIAN, NULL},
+    {"no-nan", CLRS_TAKES_NOTHING, FIELD(no_nan), SORT | MEDIAN | SELECT | TOPK, NULL},
+    {"payload", CLRS_TAKES_TEXT, FIELD(payload), SORT | TOPK, NULL},
+    {"runtime-count", CLRS_TAKES_NOTHING, FIELD(runtime_count), SORT | MEDIAN | SELECT, NULL},
+    {"in-vector", CLRS_TAKES_NOTHING, FIELD(in_vector), SORT, NULL},
+    {"lanes", CLRS_TAKES_NUMBER, FIELD(lanes), SORT | MEDIAN | SELECT, NULL},
+    {"less", CLRS_TAKES_TEXT, FIELD(less), SORT | SELECT | TOPK, NULL},
+    {"align", CLRS_TAKES_NUMBER, FIELD(align), ARRAY, NULL},
+    {"name", CLRS_TAKES_TEXT, FIELD(name), NAMED, NULL},
+};
+
+const clrs_option_info *clrs_option_info_of(clrs_option option)
+{
+    return &infos[option];
+}
+
+const char *clrs_what_name(clrs_gen_what what)
+{
+    static const char *const names[] = {NULL, "sort", "median", "select", "topk", "array", "bundle", "diagram"};
+    return what <= CLRS_GEN_DIAGRAM ? names[what] : NULL;
+}
+
+const clrs_key_type *clrs_key_type_named(const char *name)
+{
+    for (unsigned i = 1; i <= CLRS_KEY_TYPES; i++) {
+        const clrs_key_type *const key = clrs_key_type_of(i);
+        if (strcasecmp(name, key->name) == 0 || (key->cl_name && strcasecmp(name, key->cl_name) == 0))
+            return key;
+    }
+    return NULL;
+}
+
+static const char *text_of(const clrs_gen_options *options, clrs_option option)
+{
+    return *(const char *const *)((const char *)options + infos[option].offset);
+}
+
+static uint32_t number_of(const clrs_gen_options *options, clrs_option option)
+{
+    return *(const uint32_t *)((const char *)options + infos[option].offset);
+}
+
+unsigned clrs_options_given(const clrs_gen_options *options)
+{
+    unsigned given = options->has_rank ? 1U << CLRS_OPTION_RANK : 0;
+    for (clrs_option i = 0; i < CLRS_OPTIONS; i++)
+        if (infos[i].kind == CLRS_TAKES_TEXT ? text_of(options, i) != NULL : number_of(options, i) != 0)
+            given |= 1U << i;
+    return given;
+}
+
+void clrs_print_command(clrs_text *text, const clrs_gen_options *options)
+{
+    clrs_text_add(text, "clrs-gen %s", clrs_what_name(options->what));
+    const unsigned given = clrs_options_given(options);
+    for (clrs_option i = 0; i < CLRS_OPTIONS; i++) {
+        if (!(given >> i & 1))
+            continue;
+        clrs_text_add(text, " --%s", infos[i].name);
+        if (infos[i].kind == CLRS_TAKES_NUMBER) {
+            clrs_text_add(text, " %u", number_of(options, i));
+        } else if (infos[i].kind == CLRS_TAKES_CHOICE) {
+            clrs_text_add(text, " %s", infos[i].choice(number_of(options, i)));
+        } else if (infos[i].kind == CLRS_TAKES_TEXT) {
+            const char *const value = text_of(options, i);
+            const clrs_key_type *const key = i == CLRS_OPTION_TYPE ? clrs_key_type_named(value) : NULL;
+            const bool quoted = i == CLRS_OPTION_LESS || strpbrk(value, " *");
+            clrs_text_add(text, quoted ? " '%s'" : " %s", key ? key->name : value);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+/* clrs_gen: the generator of the clrs-gen command, for programs that splice its OpenCL C into their own kernels.
+ * It needs no OpenCL headers or runtime.
+ *
+ *     char *source;
+ *     if (clrs_gen_source(CLRS_GEN_OPTIONS(.what = CLRS_GEN_MEDIAN, .type = "f32", .length = n, .name = "median"),
+ *                         &source) != CLRS_GEN_OK)
+ *         puts(clrs_gen_last_error());
+ *     ...
+ *     free(source);
+ *
+ * Any number of threads may call it at once.
+ *
+ * Compatibility. The struct has no padding and only grows at the end. Fields past a caller's `struct_size` count
+ * as zero. Non-zero bytes that this version does not know give CLRS_GEN_UNSUPPORTED.
+ */
+#ifndef CLRS_GEN_H
+#define CLRS_GEN_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+/* "major.minor.patch" of the library that is loaded. */
+const char *clrs_gen_version(void);
+
+/* Numbered like clrs_status. */
+typedef int32_t clrs_gen_status;
+enum {
+    CLRS_GEN_OK = 0,
+    CLRS_GEN_OUT_OF_MEMORY = -6,
+    CLRS_GEN_INVALID_ARGUMENT = -20001, /* missing, out of range, or at odds with another field */
+    CLRS_GEN_UNSUPPORTED = -20004,      /* beyond this version of the library */
+};
+
+/* Why this thread's latest failed call failed, with each field named as the command's option. Never NULL. */
+const char *clrs_gen_last_error(void);
+
+typedef uint32_t clrs_gen_what;
+enum {
+    CLRS_GEN_SORT = 1,
+    CLRS_GEN_MEDIAN,
+    CLRS_GEN_SELECT,
+    CLRS_GEN_TOPK,
+    CLRS_GEN_ARRAY,
+    CLRS_GEN_BUNDLE,
+    CLRS_GEN_DIAGRAM, /* SVG, not OpenCL C */
+};
+
+/* Numbered like clrs_network. */
+typedef uint32_t clrs_gen_network;
+enum {
+    CLRS_GEN_NETWORK_BEST,
+    CLRS_GEN_NETWORK_BUBBLE,
+    CLRS_GEN_NETWORK_SHELL,
+    CLRS_GEN_NETWORK_ODD_EVEN,
+    CLRS_GEN_NETWORK_BATCHER,
+};
+
+/* Numbered like clrs_median. */
+typedef uint32_t clrs_gen_median;
+enum { CLRS_GEN_MEDIAN_MEAN, CLRS_GEN_MEDIAN_LOWER, CLRS_GEN_MEDIAN_UPPER };
+
+/* Each field is the option of that name in clrs-gen(1). Zero or NULL leaves the option out. */
+typedef struct clrs_gen_options {
+    size_t struct_size;
+
+    const char *type;    /* "f32", "float", ...; with `less`, any type name */
+    const char *name;    /* of what is defined */
+    const char *payload; /* a type name */
+    const char *less;    /* an expression over `a` and `b` */
+
+    clrs_gen_what what;
+    uint32_t length;
+    clrs_gen_network network;
+    clrs_gen_median median;
+    uint32_t lanes;
+    uint32_t align;
+    uint32_t rank; /* needs `has_rank`, as 0 is a rank too */
+
+    /* True where not zero. */
+    uint32_t has_rank;
+    uint32_t descending;
+    uint32_t skip_nan;
+    uint32_t no_nan;
+    uint32_t runtime_count;
+    uint32_t in_vector;
+
+    uint32_t reserved;
+} clrs_gen_options;
+
+/* C:   clrs_gen_source(CLRS_GEN_OPTIONS(.what = CLRS_GEN_SORT, ...), &source);
+ * C++: clrs_gen_options options = clrs_gen_options_init(); options.what = CLRS_GEN_SORT; ... */
+#define CLRS_GEN_OPTIONS(...) (&(clrs_gen_options){.struct_size = sizeof(clrs_gen_options), __VA_ARGS__})
+
+static inline clrs_gen_options clrs_gen_options_init(void)
+{
+#ifdef __cplusplus
+    clrs_gen_options options = {};
+#else
+    clrs_gen_options options = {0};
+#endif
+    options.struct_size = sizeof options;
+    return options;
+}
+
+/* Sets `*source` to what the command would print, for the caller to free(), or to NULL on failure. */
+clrs_gen_status clrs_gen_source(const clrs_gen_options *options, char **source);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
