@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { SAMPLES = 7, SLOW_SAMPLES = 3, SLOW_MS = 100, SAMPLE_MS = 4, MAX_CALLS = 32, COPY_GROUP = 256 };
+enum { SAMPLES = 7, SLOW_SAMPLES = 3, SLOW_MS = 100, SAMPLE_MS = 2, MAX_CALLS = 32, COPY_GROUP = 256 };
 
 double now_ms(void)
 {

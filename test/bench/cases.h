@@ -1,0 +1,55 @@
+/* The benchmark's cases and targets. A case is named FAMILY-TYPE/N, as in "sort-f32/16". */
+#ifndef CLRS_TEST_BENCH_CASES_H
+#define CLRS_TEST_BENCH_CASES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "clrs.h"
+
+enum { CASE_NAME_SIZE = 48, TINY_LENGTH = 15 };
+
+typedef enum case_layout { LAYOUT_PACKED, LAYOUT_INTERLEAVED, LAYOUT_PITCHED } case_layout;
+
+/* What N means. */
+typedef enum case_lengths {
+    LENGTHS_FIXED,      /* N keys in each array */
+    LENGTHS_UNIFORM,    /* 0 to N */
+    LENGTHS_HEAVY_TAIL, /* Pareto, of shape 1.2 and scale 4, with a hint of N */
+    LENGTHS_TINY,       /* N arrays of 0 to TINY_LENGTH */
+    LENGTHS_GIANT,      /* one array of N, by offsets */
+    LENGTHS_TINY_GIANT, /* both of those, the giant in the middle */
+} case_lengths;
+
+typedef struct family {
+    const char *name;
+    size_t value_size;
+    size_t k; /* the greatest k, with indices */
+    clrs_operation operation;
+    clrs_median median;
+    case_layout layout;
+    case_lengths lengths;
+    bool without_hint;
+    bool scales; /* the case before, with a smaller N, sets the target: no worse than N log^2 N */
+} family;
+
+typedef struct bench_case {
+    char name[CASE_NAME_SIZE];
+    const family *family;
+    clrs_type type;
+    size_t n;
+} bench_case;
+
+/* False if `name` names no case. Any family goes with any type and any N from 1 to 10^8. */
+bool case_parse(const char *name, bench_case *c);
+
+/* The usual cases, or with `every_length` all that a target covers. `cases` may be NULL. Returns how many. */
+size_t cases_list(bool every_length, bench_case *cases);
+
+/* The most that the case should take, in copies. 0 if it has no target. */
+double case_target(const bench_case *c, bool on_gpu);
+
+/* The keys in an array, which depend on nothing but these arguments. */
+size_t case_length(const bench_case *c, size_t array);
+
+#endif

@@ -1,0 +1,26 @@
+/* clrs-bench's command line. */
+#ifndef CLRS_TEST_BENCH_OPTIONS_H
+#define CLRS_TEST_BENCH_OPTIONS_H
+
+#include "test/bench/cases.h"
+#include "test/support/sweep.h"
+
+typedef enum mode { MEASURE, CHECK, BUILD, LIST_CASES, LIST_DEVICES } mode;
+
+typedef struct options {
+    mode mode;
+    sweep sweep;
+    size_t shard; /* from 0 */
+    size_t shards;
+    size_t mebibytes; /* 0: the device's usual size */
+    const char *tsv;
+    bool huge;
+    bool with_baselines;
+    bench_case *cases; /* this shard's, for the caller to free */
+    size_t case_count;
+} options;
+
+/* Ends the program after --help or a mistake. */
+options options_parse(int argc, char **argv);
+
+#endif

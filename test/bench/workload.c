@@ -1,0 +1,231 @@
+#include "test/bench/workload.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench_kernels.h"
+#include "test/support/reference.h"
+
+enum { POISON = 0x7A, WINDOW_KEYS = 1024, ONE_WINDOW_FROM = 50000, PITCH_BYTES = 64, FILL_GROUP = 64 };
+
+arena arena_open(const test_device *device, size_t bytes)
+{
+    return (arena){.device = device, .bytes = bytes, .fill = device_kernel(device, clrs_cl_fill, NULL, "fill")};
+}
+
+void arena_close(arena *a)
+{
+    for (role which = KEYS; which <= INDICES_OUT; which++)
+        if (a->buffers[which])
+            CL_MUST(clReleaseMemObject(a->buffers[which]));
+    CL_MUST(clReleaseKernel(a->fill));
+}
+
+cl_mem arena_buffer(arena *a, role which)
+{
+    if (!a->buffers[which])
+        a->buffers[which] = device_buffer(a->device, a->bytes, NULL);
+    return a->buffers[which];
+}
+
+/* Every word of a buffer becomes (random & keep) | set. */
+static void fill(arena *a, role which, cl_uint keep, cl_uint set)
+{
+    cl_mem buffer = arena_buffer(a, which);
+    const cl_uint seed = which;
+    SET_ARG(a->fill, 0, buffer);
+    SET_ARG(a->fill, 1, seed);
+    SET_ARG(a->fill, 2, keep);
+    SET_ARG(a->fill, 3, set);
+    device_launch(a->device, a->fill, a->bytes / sizeof(cl_uint), FILL_GROUP);
+}
+
+/* Floats are normal numbers of either sign, on which the baselines' own comparisons are right too. */
+static void fill_keys(arena *a, clrs_type type)
+{
+    const cl_uint exponent_top = !key_is_float(type) ? 0 : key_size(type) == 2 ? 0x40004000U : 0x40000000U;
+    fill(a, KEYS, ~exponent_top, exponent_top >> 1);
+}
+
+/* From one array's start to the next's, in elements, but for interleaving. */
+static size_t row_of(const bench_case *c, const clrs_job *job, role which)
+{
+    const clrs_view *view = job_const_view(job, which);
+    return view->layout == CLRS_STRIDED ? (size_t)view->array_stride : job_slots(c->family->operation, job, which);
+}
+
+clrs_job workload_job(const bench_case *c, cl_mem stand_in)
+{
+    const family *f = c->family;
+    const size_t line = PITCH_BYTES / key_size(c->type);
+    const clrs_view view = f->layout == LAYOUT_INTERLEAVED ? clrs_interleaved(stand_in)
+                           : f->layout == LAYOUT_PITCHED
+                               ? clrs_strided(stand_in, 0, 1, (ptrdiff_t)((c->n / line + 1) * line))
+                               : clrs_packed(stand_in);
+    clrs_job job = *CLRS_JOB(.type = c->type, .length = c->n, .count = 1, .value_size = f->value_size, .k = f->k,
+                             .descending = f->k != 0, .median = f->median, .keys = view);
+    if (f->operation != CLRS_ARGSORT)
+        job.keys_out = view;
+    if (f->value_size)
+        job.values = job.values_out = view;
+    if (f->operation == CLRS_ARGSORT || f->k)
+        job.indices_out = view;
+    if (f->lengths != LENGTHS_FIXED) {
+        job.length = f->without_hint ? 0 : f->lengths >= LENGTHS_TINY ? TINY_LENGTH : c->n;
+        job.offset_type = CLRS_U32;
+        job.offsets = view;
+    }
+    return job;
+}
+
+/* Draws arrays until the case has its number of them, or until `capacity` keys are reached. */
+static bool make_offsets(workload *w, size_t capacity)
+{
+    const case_lengths lengths = w->c->family->lengths;
+    const size_t wanted = lengths == LENGTHS_GIANT ? 1 : lengths >= LENGTHS_TINY ? w->c->n : SIZE_MAX;
+    size_t count = 0;
+    for (size_t length; count < wanted && w->keys + (length = case_length(w->c, count)) <= capacity; count++)
+        w->keys += length;
+    if (w->keys == 0 || (wanted != SIZE_MAX && count < wanted))
+        return false;
+
+    const bool wide = w->keys > UINT32_MAX;
+    cl_uint *narrow = must_calloc(wide ? 0 : count + 1, sizeof *narrow);
+    w->offsets = must_calloc(count + 1, sizeof *w->offsets);
+    for (size_t a = 0; a < count; a++) {
+        w->offsets[a + 1] = w->offsets[a] + case_length(w->c, a);
+        if (!wide)
+            narrow[a + 1] = (cl_uint)w->offsets[a + 1];
+    }
+    w->job.count = count;
+    w->job.offset_type = wide ? CLRS_U64 : CLRS_U32;
+    w->job.offsets.buffer = device_buffer(w->arena->device, (count + 1) * key_size(w->job.offset_type),
+                                          wide ? (const void *)w->offsets : narrow);
+    free(narrow);
+    return true;
+}
+
+static bool has(const workload *w, role which)
+{
+    return job_const_view(&w->job, which)->buffer != NULL;
+}
+
+/* The work and scratch of a job with offsets follow its buffers' size, so a small one gets small buffers. */
+static cl_mem buffer_for(const workload *w, role which)
+{
+    cl_mem whole = arena_buffer(w->arena, which);
+    if (w->c->family->lengths < LENGTHS_TINY) {
+        CL_MUST(clRetainMemObject(whole));
+        return whole;
+    }
+    cl_int status;
+    const cl_buffer_region region = {0, w->keys * job_element_size(&w->job, which)};
+    cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+    cl_must(status, "clCreateSubBuffer");
+    return part;
+}
+
+bool workload_open(arena *a, const bench_case *c, workload *w)
+{
+    const bool ragged = c->family->lengths != LENGTHS_FIXED;
+    *w = (workload){.arena = a, .c = c, .job = workload_job(c, arena_buffer(a, KEYS))};
+    size_t widest = 1; /* bytes for an array, or where ragged for a key, in the largest view */
+    for (role which = KEYS; which <= INDICES_OUT; which++) {
+        const size_t bytes = job_element_size(&w->job, which) * (ragged ? 1 : row_of(c, &w->job, which));
+        widest = has(w, which) && bytes > widest ? bytes : widest;
+    }
+    if (widest > a->bytes || (ragged && !make_offsets(w, a->bytes / widest)))
+        return false;
+    if (!ragged) {
+        w->job.count = a->bytes / widest;
+        w->keys = w->job.count * c->n;
+    }
+    for (role which = KEYS; which <= INDICES_OUT; which++)
+        if (has(w, which)) {
+            const size_t elements = ragged ? w->keys : w->job.count * job_slots(c->family->operation, &w->job, which);
+            w->moved += elements * job_element_size(&w->job, which);
+            job_view(&w->job, which)->buffer = buffer_for(w, which);
+        }
+    fill_keys(a, c->type);
+    if (has(w, VALUES))
+        fill(a, VALUES, UINT32_MAX, 0);
+    return true;
+}
+
+void workload_close(workload *w)
+{
+    for (role which = KEYS; which < ROLES; which++)
+        if (has(w, which))
+            CL_MUST(clReleaseMemObject(job_view(&w->job, which)->buffer));
+    free(w->offsets);
+}
+
+static bool is_output(role which)
+{
+    return which != KEYS && which != VALUES;
+}
+
+void workload_poison(const workload *w)
+{
+    for (role which = KEYS; which <= INDICES_OUT; which++)
+        if (has(w, which) && is_output(which))
+            fill(w->arena, which, 0, POISON * 0x01010101U);
+    CL_MUST(clFinish(w->arena->device->queue));
+}
+
+/* Copies one view of arrays [first, first + h->job.count) into `h`, in the same layout. */
+static void fetch(const workload *w, role which, size_t first, host_job *h)
+{
+    const size_t size = job_element_size(&w->job, which);
+    const size_t row = row_of(w->c, &w->job, which);
+    const size_t end = first + h->job.count;
+    const bool interleaved = w->c->family->layout == LAYOUT_INTERLEAVED;
+    const size_t runs = interleaved ? row : 1;
+    const size_t from = size * (w->offsets ? w->offsets[first] : interleaved ? first : first * row);
+    const size_t run_bytes = size * (w->offsets ? w->offsets[end] : interleaved ? end : end * row) - from;
+
+    host_job_attach(h, which, runs * run_bytes);
+    host_buffer *buffer = &h->buffers[h->buffer_of[which]];
+    memset(buffer->after, POISON, buffer->bytes);
+    for (size_t run = 0; run < runs; run++)
+        device_read(w->arena->device, job_const_view(&w->job, which)->buffer, from + run * w->job.count * size,
+                    run_bytes, buffer->after + run * run_bytes);
+    if (is_output(which))
+        memset(buffer->before, POISON, buffer->bytes);
+    else
+        memcpy(buffer->before, buffer->after, buffer->bytes);
+}
+
+static bool verify_window(const workload *w, size_t first, size_t count)
+{
+    host_job h = {.operation = w->c->family->operation, .job = w->job};
+    h.job.count = count;
+    for (role which = KEYS; which <= INDICES_OUT; which++)
+        if (has(w, which))
+            fetch(w, which, first, &h);
+    if (w->offsets) {
+        const size_t size = key_size(h.job.offset_type);
+        unsigned char *offsets = host_job_attach(&h, OFFSETS, (count + 1) * size);
+        for (size_t a = 0; a <= count; a++)
+            key_store(h.job.offset_type, offsets + a * size, w->offsets[first + a] - w->offsets[first]);
+        memcpy(h.buffers[h.buffer_of[OFFSETS]].after, offsets, (count + 1) * size);
+    }
+    const bool ok = reference_check(&h, stdout);
+    if (!ok)
+        printf("  in %s, counting from array %zu of %zu\n", w->c->name, first, w->job.count);
+    host_job_free(&h);
+    return ok;
+}
+
+bool workload_verify(const workload *w)
+{
+    const size_t length = w->keys / w->job.count + 1;
+    const size_t count = w->job.count > WINDOW_KEYS / length ? WINDOW_KEYS / length + 1 : w->job.count;
+    const size_t last = w->job.count - count;
+    rng r = {w->keys};
+    const size_t firsts[] = {last, 0, last / 2, rng_between(&r, 0, last), rng_between(&r, 0, last)};
+    for (size_t i = 0; i < (length > ONE_WINDOW_FROM ? 1 : COUNT_OF(firsts)); i++)
+        if (!verify_window(w, firsts[i], count))
+            return false;
+    return true;
+}

@@ -1,0 +1,42 @@
+/* A case's job and its data on the device. Keys are made there, and only samples of an output come back. */
+#ifndef CLRS_TEST_BENCH_WORKLOAD_H
+#define CLRS_TEST_BENCH_WORKLOAD_H
+
+#include "test/bench/cases.h"
+#include "test/support/host_job.h"
+
+/* Buffers that one case after another uses. */
+typedef struct arena {
+    const test_device *device;
+    size_t bytes; /* in each buffer */
+    cl_mem buffers[INDICES_OUT + 1];
+    cl_kernel fill;
+} arena;
+
+arena arena_open(const test_device *device, size_t bytes);
+void arena_close(arena *a);
+cl_mem arena_buffer(arena *a, role which);
+
+typedef struct workload {
+    arena *arena;
+    const bench_case *c;
+    clrs_job job;
+    size_t keys;     /* in all arrays */
+    size_t moved;    /* bytes of keys, values and indices, read and written */
+    size_t *offsets; /* NULL for one fixed length */
+} workload;
+
+/* A case's job for clrs_prepare, with `stand_in` for every buffer. */
+clrs_job workload_job(const bench_case *c, cl_mem stand_in);
+
+/* As many arrays as fit the arena, with random inputs. False if the case does not fit. */
+bool workload_open(arena *a, const bench_case *c, workload *w);
+void workload_close(workload *w);
+
+/* Overwrites the outputs, so that one run's result cannot pass for the next's. */
+void workload_poison(const workload *w);
+
+/* Checks the first, middle, last and some random arrays against the reference. Faults go to standard output. */
+bool workload_verify(const workload *w);
+
+#endif

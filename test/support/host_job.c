@@ -1,0 +1,176 @@
+#include "test/support/host_job.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define ROLE(field)                                                                                                    \
+    {                                                                                                                  \
+#field, offsetof(clrs_job, field)                                                                              \
+    }
+static const struct {
+    const char *name;
+    size_t offset;
+} roles[ROLES] = {ROLE(keys),    ROLE(keys_out), ROLE(values), ROLE(values_out), ROLE(indices_out),
+                  ROLE(lengths), ROLE(offsets),  ROLE(ends),   ROLE(skipped)};
+
+static const struct {
+    const char *name;
+    clrs_status (*enqueue)(clrs_handle *, cl_command_queue, const clrs_job *, cl_uint, const cl_event *, cl_event *);
+} operations[] = {
+    [CLRS_SORT] = {"sort", clrs_sort_small},          [CLRS_ARGSORT] = {"argsort", clrs_argsort_small},
+    [CLRS_SELECT] = {"select", clrs_select_small},    [CLRS_MEDIAN] = {"median", clrs_median_small},
+    [CLRS_REARRANGE] = {"rearrange", clrs_rearrange},
+};
+
+const char *role_name(role which)
+{
+    return roles[which].name;
+}
+
+const char *operation_name(clrs_operation operation)
+{
+    return operations[operation].name;
+}
+
+clrs_view *job_view(clrs_job *job, role which)
+{
+    return (clrs_view *)((char *)job + roles[which].offset);
+}
+
+const clrs_view *job_const_view(const clrs_job *job, role which)
+{
+    return (const clrs_view *)((const char *)job + roles[which].offset);
+}
+
+size_t job_element_size(const clrs_job *job, role which)
+{
+    switch (which) {
+    case KEYS:
+    case KEYS_OUT:
+        return key_size(job->type);
+    case VALUES:
+    case VALUES_OUT:
+        return job->value_size;
+    case INDICES_OUT:
+    case SKIPPED:
+        return sizeof(cl_uint);
+    default:
+        return key_size(job->offset_type);
+    }
+}
+
+size_t job_slots(clrs_operation operation, const clrs_job *job, role which)
+{
+    if (which == KEYS || which == VALUES)
+        return job->length;
+    return operation == CLRS_SELECT ? job->k : operation == CLRS_MEDIAN ? 1 : job->length;
+}
+
+clrs_status job_enqueue(clrs_handle *handle, cl_command_queue queue, clrs_operation operation, const clrs_job *job,
+                        cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+{
+    return operations[operation].enqueue(handle, queue, job, wait_count, wait_list, event);
+}
+
+void *host_job_attach(host_job *h, role which, size_t bytes)
+{
+    const unsigned index = 1 + (unsigned)which;
+    h->buffer_of[which] = index;
+    host_job_grow(h, which, bytes ? bytes : 1);
+    return h->buffers[index].before;
+}
+
+void host_job_grow(host_job *h, role which, size_t bytes)
+{
+    host_buffer *buffer = &h->buffers[h->buffer_of[which]];
+    unsigned char *grown = must_calloc(bytes + sizeof(uint64_t), 1);
+    rng noise = {bytes * ROLES + which};
+    if (buffer->bytes)
+        memcpy(grown, buffer->before, buffer->bytes);
+    for (size_t i = buffer->bytes; i < bytes; i += sizeof(uint64_t))
+        memcpy(grown + i, &(uint64_t){rng_next(&noise)}, sizeof(uint64_t));
+    free(buffer->before);
+    free(buffer->after);
+    buffer->before = grown;
+    buffer->after = must_calloc(bytes, 1);
+    buffer->bytes = bytes;
+}
+
+void host_job_free(host_job *h)
+{
+    for (size_t i = 0; i < COUNT_OF(h->buffers); i++) {
+        free(h->buffers[i].before);
+        free(h->buffers[i].after);
+    }
+    *h = (host_job){0};
+}
+
+bool host_job_has(const host_job *h, role which)
+{
+    return h->buffer_of[which] != 0;
+}
+
+bool host_job_follows_offsets(const host_job *h, role which)
+{
+    return host_job_has(h, OFFSETS) &&
+           (which == KEYS || which == VALUES || h->operation == CLRS_SORT || h->operation == CLRS_ARGSORT);
+}
+
+size_t host_job_locate(const host_job *h, role which, size_t array, size_t element)
+{
+    const clrs_view *view = job_const_view(&h->job, which);
+    const size_t slots = job_slots(h->operation, &h->job, which);
+    const size_t group_size = h->job.group_size ? h->job.group_size : h->job.count;
+    const size_t group = array / group_size;
+    const size_t member = array % group_size;
+    size_t at = view->offset;
+    if (view->layout == CLRS_PACKED)
+        at += array * slots + element;
+    else if (view->layout == CLRS_INTERLEAVED)
+        at += (group * slots + element) * group_size + member;
+    else
+        at += group * (size_t)view->group_stride + member * (size_t)view->array_stride +
+              element * (size_t)view->element_stride;
+    return at * job_element_size(&h->job, which);
+}
+
+static void print_field(FILE *to, const char *name, size_t value)
+{
+    if (value)
+        fprintf(to, ", %s %zu", name, value);
+}
+
+void host_job_print(const host_job *h, FILE *to)
+{
+    static const char *const layouts[] = {"packed", "interleaved", "strided"};
+    static const char *const placements[] = {"", ", a sub-buffer", ", at a misaligned host pointer"};
+    const clrs_job *job = &h->job;
+    fprintf(to, "  %s %s, length %zu, count %zu", operation_name(h->operation), key_name(job->type), job->length,
+            job->count);
+    print_field(to, "group_size", job->group_size);
+    print_field(to, "value_size", job->value_size);
+    print_field(to, "rank", job->rank);
+    print_field(to, "k", job->k);
+    print_field(to, "descending", job->descending);
+    print_field(to, "network", job->network);
+    print_field(to, "median", job->median);
+    print_field(to, "skip_nan", job->skip_nan);
+    if (job->offset_type)
+        fprintf(to, ", offset_type %s", key_name(job->offset_type));
+    fputc('\n', to);
+    for (role which = KEYS; which < ROLES; which++) {
+        const clrs_view *view = job_const_view(job, which);
+        const host_buffer *buffer = &h->buffers[h->buffer_of[which]];
+        if (!host_job_has(h, which))
+            continue;
+        fprintf(to, "  %-11s %s, offset %zu", role_name(which), layouts[view->layout], view->offset);
+        if (view->layout == CLRS_STRIDED)
+            fprintf(to, ", element %td, array %td, group %td", view->element_stride, view->array_stride,
+                    view->group_stride);
+        fprintf(to, "; buffer %u of %zu bytes%s%s\n", h->buffer_of[which], buffer->bytes,
+                buffer->access == CL_MEM_READ_ONLY    ? ", read-only"
+                : buffer->access == CL_MEM_WRITE_ONLY ? ", write-only"
+                                                      : "",
+                placements[buffer->placement]);
+    }
+}

@@ -1,0 +1,69 @@
+/* A job whose buffers are on the host, as they are before and after it runs. */
+#ifndef CLRS_TEST_SUPPORT_HOST_JOB_H
+#define CLRS_TEST_SUPPORT_HOST_JOB_H
+
+#include <stdio.h>
+
+#include "clrs.h"
+#include "test/support/device.h"
+#include "test/support/keys.h"
+
+/* A job's views, in the order of its fields. */
+typedef enum role { KEYS, KEYS_OUT, VALUES, VALUES_OUT, INDICES_OUT, LENGTHS, OFFSETS, ENDS, SKIPPED, ROLES } role;
+
+const char *role_name(role which);
+const char *operation_name(clrs_operation operation);
+clrs_view *job_view(clrs_job *job, role which);
+const clrs_view *job_const_view(const clrs_job *job, role which);
+
+/* The bytes in one element of a view. */
+size_t job_element_size(const clrs_job *job, role which);
+
+/* The elements in each array of a view of keys, values or indices. */
+size_t job_slots(clrs_operation operation, const clrs_job *job, role which);
+
+/* Calls the library's function for `operation`. */
+clrs_status job_enqueue(clrs_handle *handle, cl_command_queue queue, clrs_operation operation, const clrs_job *job,
+                        cl_uint wait_count, const cl_event *wait_list, cl_event *event);
+
+typedef enum placement {
+    OWN_BUFFER,
+    SUB_BUFFER,   /* with guard bands in its parent */
+    HOST_POINTER, /* with guard bands, and no better aligned than the header demands */
+} placement;
+
+typedef struct host_buffer {
+    size_t bytes;
+    unsigned char *before;
+    unsigned char *after;
+    cl_mem_flags access; /* 0: read and write */
+    placement placement;
+} host_buffer;
+
+typedef struct host_job {
+    clrs_operation operation;
+    clrs_job job;                   /* its views' cl_mems mean nothing */
+    unsigned buffer_of[ROLES];      /* an index into `buffers`; 0 for a view that is absent */
+    host_buffer buffers[1 + ROLES]; /* views may share one */
+} host_job;
+
+/* Gives a view a buffer of its own, full of noise, and returns its `before`. */
+void *host_job_attach(host_job *h, role which, size_t bytes);
+
+/* Lengthens a view's buffer to `bytes`, with more noise. */
+void host_job_grow(host_job *h, role which, size_t bytes);
+
+void host_job_free(host_job *h);
+
+bool host_job_has(const host_job *h, role which);
+
+/* Whether a view's arrays lie where `offsets` says, and not by its layout. */
+bool host_job_follows_offsets(const host_job *h, role which);
+
+/* Where an element is in its buffer, in bytes, by the view's layout. */
+size_t host_job_locate(const host_job *h, role which, size_t array, size_t element);
+
+/* Every field that is not zero, and every buffer. */
+void host_job_print(const host_job *h, FILE *to);
+
+#endif

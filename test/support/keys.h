@@ -1,0 +1,38 @@
+/* Keys of any type on the host, each held as its bits in the low end of a uint64_t. Floats are decoded and compared
+ * as numbers, so nothing here shares a trick with the kernels. */
+#ifndef CLRS_TEST_SUPPORT_KEYS_H
+#define CLRS_TEST_SUPPORT_KEYS_H
+
+#include "clrs.h"
+#include "test/support/random.h"
+
+size_t key_size(clrs_type type);
+const char *key_name(clrs_type type);
+bool key_is_float(clrs_type type);
+
+uint64_t key_load(clrs_type type, const void *from);
+void key_store(clrs_type type, void *to, uint64_t key);
+
+/* Exact for floats and for integers of up to 32 bits. */
+double key_value(clrs_type type, uint64_t key);
+bool key_is_nan(clrs_type type, uint64_t key);
+
+/* The key for a number that the type holds exactly. A NaN keeps its sign. */
+uint64_t key_from(clrs_type type, double value);
+
+/* The greatest and least keys that are numbers: for floats, the infinities. */
+uint64_t key_max(clrs_type type);
+uint64_t key_min(clrs_type type);
+
+bool keys_tie(clrs_type type, uint64_t a, uint64_t b);
+
+/* Fills `order` with the positions of the keys, in the order of a stable sort. */
+void keys_order(clrs_type type, bool descending, const uint64_t *keys, size_t count, uint32_t *order);
+
+/* Whether `mean` may stand for the mean of `low` and `high`, by the rule of CLRS_MEDIAN_MEAN. */
+bool key_is_mean(clrs_type type, uint64_t low, uint64_t high, uint64_t mean);
+
+/* Fills `keys` in one of several styles, most of them full of ties and extremes. */
+void keys_draw(clrs_type type, rng *r, uint64_t *keys, size_t count);
+
+#endif

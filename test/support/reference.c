@@ -1,0 +1,300 @@
+#include "test/support/reference.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { KEYS_SHOWN = 80 };
+
+typedef struct checker {
+    const host_job *h;
+    FILE *report;
+    bool *is_output[1 + ROLES]; /* for each byte of each buffer */
+} checker;
+
+typedef struct array {
+    size_t index;
+    size_t begin; /* with `offsets` */
+    size_t length;
+    uint64_t *keys;
+    uint32_t *order;
+} array;
+
+static const host_buffer *buffer_of(const host_job *h, role which)
+{
+    return &h->buffers[h->buffer_of[which]];
+}
+
+/* Negative entries come back as UINT64_MAX, which is outside every buffer. */
+static uint64_t entry_of(const host_job *h, role which, size_t index)
+{
+    const clrs_type type = h->job.offset_type;
+    const size_t at = (job_const_view(&h->job, which)->offset + index) * key_size(type);
+    const uint64_t entry = key_load(type, buffer_of(h, which)->before + at);
+    return key_value(type, entry) < 0 ? UINT64_MAX : entry;
+}
+
+/* Finds an array's extent. False if it is to be skipped. */
+static bool find_array(const host_job *h, size_t index, array *a)
+{
+    uint64_t begin = 0;
+    uint64_t end = host_job_has(h, LENGTHS) ? entry_of(h, LENGTHS, index) : h->job.length;
+    if (host_job_has(h, OFFSETS)) {
+        begin = entry_of(h, OFFSETS, index);
+        end = host_job_has(h, ENDS) ? entry_of(h, ENDS, index) : entry_of(h, OFFSETS, index + 1);
+    }
+    const bool has_slots = !host_job_has(h, OFFSETS) || h->operation == CLRS_REARRANGE;
+    if (end < begin || end - begin > (has_slots ? h->job.length : INT32_MAX))
+        return false;
+    for (role which = KEYS; which <= INDICES_OUT; which++)
+        if (host_job_has(h, which) && host_job_follows_offsets(h, which) &&
+            end >
+                buffer_of(h, which)->bytes / job_element_size(&h->job, which) - job_const_view(&h->job, which)->offset)
+            return false;
+    *a = (array){.index = index, .begin = (size_t)begin, .length = (size_t)(end - begin)};
+    return true;
+}
+
+static size_t locate(const host_job *h, role which, const array *a, size_t element)
+{
+    if (!host_job_follows_offsets(h, which))
+        return host_job_locate(h, which, a->index, element);
+    return (job_const_view(&h->job, which)->offset + a->begin + element) * job_element_size(&h->job, which);
+}
+
+/* The view that receives what is meant for an output: a sort in place has its inputs. ROLES if there is none. */
+static role receiver(const host_job *h, role output)
+{
+    if (host_job_has(h, output))
+        return output;
+    const role input = output == KEYS_OUT ? KEYS : VALUES;
+    return h->operation == CLRS_SORT && output != INDICES_OUT && host_job_has(h, input) ? input : ROLES;
+}
+
+/* Notes that an element is the job's to write, and returns what it wrote. NULL if there is no such output. */
+static const unsigned char *claim(const checker *c, role output, const array *a, size_t element)
+{
+    const role which = receiver(c->h, output);
+    if (which == ROLES)
+        return NULL;
+    const size_t at = locate(c->h, which, a, element);
+    memset(c->is_output[c->h->buffer_of[which]] + at, true, job_element_size(&c->h->job, which));
+    return buffer_of(c->h, which)->after + at;
+}
+
+static void print_keys(const checker *c, const char *label, const uint64_t *keys, size_t count, size_t around)
+{
+    const size_t first = around < KEYS_SHOWN ? 0 : around - KEYS_SHOWN / 2;
+    fprintf(c->report, "  %s, from element %zu:", label, first);
+    for (size_t i = first; i < count && i < first + KEYS_SHOWN; i++)
+        fprintf(c->report, " %" PRIx64, keys[i]);
+    fputc('\n', c->report);
+}
+
+static bool fault(const checker *c, const array *a, role output, size_t element, uint64_t got, uint64_t expected)
+{
+    fprintf(c->report,
+            "  array %zu (%zu keys, begins at %zu): element %zu of %s is 0x%" PRIx64 ", expected 0x%" PRIx64 "\n",
+            a->index, a->length, a->begin, element, role_name(output), got, expected);
+    print_keys(c, "input", a->keys, a->length, element);
+    return false;
+}
+
+static int compare_bits(const void *left, const void *right)
+{
+    const uint64_t a = *(const uint64_t *)left;
+    const uint64_t b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Keys that tie may come in any order, but each must have the bits of an input key of its own. */
+static bool check_bits_kept(const checker *c, const array *a, uint64_t *got, size_t count)
+{
+    uint64_t *inputs = must_calloc(a->length, sizeof *inputs);
+    memcpy(inputs, a->keys, a->length * sizeof *inputs);
+    qsort(inputs, a->length, sizeof *inputs, compare_bits);
+    qsort(got, count, sizeof *got, compare_bits);
+    size_t matched = 0;
+    for (size_t i = 0; i < a->length && matched < count; i++)
+        matched += inputs[i] == got[matched];
+    free(inputs);
+    if (matched < count) {
+        fprintf(c->report, "  array %zu: the output has more keys 0x%" PRIx64 " than the input\n", a->index,
+                got[matched]);
+        print_keys(c, "input", a->keys, a->length, 0);
+    }
+    return matched == count;
+}
+
+static bool is_filler(clrs_type type, uint64_t key)
+{
+    return key_is_float(type) ? key_is_nan(type, key) : key == 0;
+}
+
+static bool check_keys(const checker *c, const array *a, size_t first, size_t count)
+{
+    const host_job *h = c->h;
+    const clrs_type type = h->job.type;
+    const bool stable = host_job_has(h, VALUES) || host_job_has(h, INDICES_OUT) || h->operation == CLRS_REARRANGE;
+    uint64_t *got = must_calloc(count, sizeof *got);
+    for (size_t i = 0; i < count; i++)
+        got[i] = key_load(type, claim(c, KEYS_OUT, a, i));
+
+    bool ok = true;
+    bool ties_moved = false;
+    size_t real = 0;
+    for (size_t i = 0; i < count && ok; i++) {
+        const bool exists = first + i < a->length;
+        const uint64_t expected = exists ? a->keys[a->order[first + i]] : key_is_float(type) ? UINT64_MAX : 0;
+        real += exists;
+        ties_moved |= exists && got[i] != expected;
+        ok = !exists ? is_filler(type, got[i]) : stable ? got[i] == expected : keys_tie(type, got[i], expected);
+        if (!ok) {
+            fault(c, a, KEYS_OUT, i, got[i], expected);
+            print_keys(c, "output", got, count, i);
+        }
+    }
+    ok = ok && (!ties_moved || check_bits_kept(c, a, got, real));
+    free(got);
+    return ok;
+}
+
+/* Element i of the outputs has the key of rank `first + i`, and that key's value and position. */
+static bool check_ranks(const checker *c, const array *a, size_t first, size_t count)
+{
+    const host_job *h = c->h;
+    if (receiver(h, KEYS_OUT) != ROLES && !check_keys(c, a, first, count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t position = first + i < a->length ? a->order[first + i] : CLRS_NO_INDEX;
+        const unsigned char *index = claim(c, INDICES_OUT, a, i);
+        if (index && key_load(CLRS_U32, index) != position)
+            return fault(c, a, INDICES_OUT, i, key_load(CLRS_U32, index), position);
+
+        const unsigned char *value = claim(c, VALUES_OUT, a, i);
+        for (size_t b = 0; value && b < h->job.value_size; b++) {
+            const unsigned char expected =
+                position == CLRS_NO_INDEX ? 0 : buffer_of(h, VALUES)->before[locate(h, VALUES, a, position) + b];
+            if (value[b] != expected) {
+                fprintf(c->report, "  byte %zu of the value from position %" PRIu32 " is wrong\n", b, position);
+                return fault(c, a, VALUES_OUT, i, value[b], expected);
+            }
+        }
+    }
+    return true;
+}
+
+static bool check_median(const checker *c, const array *a)
+{
+    const clrs_job *job = &c->h->job;
+    uint64_t got = key_load(job->type, claim(c, KEYS_OUT, a, 0));
+    size_t numbers = a->length;
+    while (numbers && key_is_nan(job->type, a->keys[a->order[numbers - 1]]))
+        numbers--;
+    if (numbers == 0 || (numbers < a->length && !job->skip_nan))
+        return is_filler(job->type, got) || fault(c, a, KEYS_OUT, 0, got, key_is_float(job->type) ? UINT64_MAX : 0);
+
+    const uint64_t lower = a->keys[a->order[(numbers - 1) / 2]];
+    const uint64_t upper = a->keys[a->order[numbers / 2]];
+    if (job->median == CLRS_MEDIAN_MEAN && numbers % 2 == 0) {
+        if (key_is_mean(job->type, lower, upper, got))
+            return true;
+        fprintf(c->report, "  wanted: the mean of 0x%" PRIx64 " and 0x%" PRIx64 "\n", lower, upper);
+        return fault(c, a, KEYS_OUT, 0, got, lower);
+    }
+    const uint64_t expected = job->median == CLRS_MEDIAN_UPPER ? upper : lower;
+    if (!keys_tie(job->type, got, expected))
+        return fault(c, a, KEYS_OUT, 0, got, expected);
+    return got == expected || check_bits_kept(c, a, &got, 1);
+}
+
+static bool check_array(const checker *c, array *a)
+{
+    const host_job *h = c->h;
+    a->keys = must_calloc(a->length, sizeof *a->keys);
+    a->order = must_calloc(a->length, sizeof *a->order);
+    for (uint32_t i = 0; i < a->length; i++) {
+        a->keys[i] = key_load(h->job.type, buffer_of(h, KEYS)->before + locate(h, KEYS, a, i));
+        a->order[i] = i;
+    }
+    if (h->operation != CLRS_REARRANGE)
+        keys_order(h->job.type, h->job.descending, a->keys, a->length, a->order);
+    const bool ok = h->operation == CLRS_MEDIAN   ? check_median(c, a)
+                    : h->operation == CLRS_SELECT ? check_ranks(c, a, h->job.rank, h->job.k)
+                                                  : check_ranks(c, a, 0, a->length);
+    free(a->keys);
+    free(a->order);
+    return ok;
+}
+
+/* How many arrays (0, 1, or 2 for more) a sort by `offsets` writes to each position. NULL for other jobs. */
+static unsigned char *count_writers(const host_job *h)
+{
+    if (!host_job_follows_offsets(h, KEYS_OUT))
+        return NULL;
+    unsigned char *writers = must_calloc(buffer_of(h, KEYS)->bytes, 1);
+    array a;
+    for (size_t index = 0; index < h->job.count; index++)
+        if (find_array(h, index, &a))
+            for (size_t i = a.begin; i < a.begin + a.length; i++)
+                writers[i] = writers[i] ? 2 : 1;
+    return writers;
+}
+
+static bool check_skipped(const checker *c, uint32_t expected)
+{
+    if (!host_job_has(c->h, SKIPPED))
+        return true;
+    const host_buffer *buffer = buffer_of(c->h, SKIPPED);
+    const size_t at = c->h->job.skipped.offset * sizeof(cl_uint);
+    const uint32_t got = (uint32_t)(key_load(CLRS_U32, buffer->after + at) - key_load(CLRS_U32, buffer->before + at));
+    memset(c->is_output[c->h->buffer_of[SKIPPED]] + at, true, sizeof(cl_uint));
+    if (got != expected)
+        fprintf(c->report, "  skipped grew by %" PRIu32 ", expected %" PRIu32 "\n", got, expected);
+    return got == expected;
+}
+
+static bool check_rest_untouched(const checker *c)
+{
+    for (size_t b = 1; b < COUNT_OF(c->h->buffers); b++) {
+        const host_buffer *buffer = &c->h->buffers[b];
+        for (size_t i = 0; i < buffer->bytes; i++)
+            if (buffer->after[i] != buffer->before[i] && !c->is_output[b][i]) {
+                fprintf(c->report, "  byte %zu of buffer %zu is no output's, but went from 0x%x to 0x%x\n", i, b,
+                        buffer->before[i], buffer->after[i]);
+                return false;
+            }
+    }
+    return true;
+}
+
+bool reference_check(const host_job *h, FILE *report)
+{
+    checker c = {h, report, {NULL}};
+    for (size_t b = 0; b < COUNT_OF(h->buffers); b++)
+        c.is_output[b] = must_calloc(h->buffers[b].bytes, sizeof(bool));
+    unsigned char *writers = count_writers(h);
+    uint32_t skipped = 0;
+    bool ok = true;
+
+    for (size_t index = 0; index < h->job.count && ok; index++) {
+        array a;
+        if (!find_array(h, index, &a)) {
+            skipped++;
+        } else if (writers && memchr(writers + a.begin, 2, a.length)) {
+            for (size_t i = 0; i < a.length; i++) { /* arrays that overlap may hold anything */
+                claim(&c, KEYS_OUT, &a, i);
+                claim(&c, VALUES_OUT, &a, i);
+                claim(&c, INDICES_OUT, &a, i);
+            }
+        } else {
+            ok = check_array(&c, &a);
+        }
+    }
+    ok = ok && check_skipped(&c, skipped) && check_rest_untouched(&c);
+
+    free(writers);
+    for (size_t b = 0; b < COUNT_OF(h->buffers); b++)
+        free(c.is_output[b]);
+    return ok;
+}

@@ -1,0 +1,47 @@
+#include "test/support/sweep.h"
+
+#include <inttypes.h>
+
+#include "test/support/draw.h"
+
+const char *const shape_names[SHAPE_ANY + 1] = {"native", "gpu", "cpu", "any"};
+
+/* Streams that have nothing in common, whichever arguments differ. */
+static rng stream(uint64_t seed, uint64_t purpose, uint64_t index)
+{
+    rng mixer = {seed};
+    mixer.state = rng_next(&mixer) ^ (2 * index + purpose);
+    return (rng){rng_next(&mixer)};
+}
+
+static bool run_job(const rig *on, const sweep *s, size_t index, FILE *report)
+{
+    rng for_recipe = stream(s->seed, 0, index / JOBS_PER_RECIPE);
+    rng for_job = stream(s->seed, 1, index);
+    const recipe what = draw_recipe(&for_recipe, s->for_simulator);
+    rig_pretend(on, draw_device(&for_recipe, on, s->shape, &what));
+    host_job h = draw_job(&for_job, &what);
+    if (s->verbose) {
+        fprintf(report, "job %zu\n", index);
+        trial_print(on, &h, report);
+        fflush(report);
+    }
+    const bool ok = trial_run(on, &h, report);
+    if (!ok)
+        fprintf(report, "FAILED: clrs-bench --check --seed %" PRIu64 " --shape %s%s --first %zu --jobs 1\n\n", s->seed,
+                shape_names[s->shape], s->for_simulator ? " --simulator" : "", index);
+    host_job_free(&h);
+    return ok;
+}
+
+size_t sweep_run(const rig *on, const sweep *s, FILE *report)
+{
+    size_t failures = 0;
+    for (size_t index = s->first; index < s->first + s->jobs; index++)
+        if (!run_job(on, s, index, report)) {
+            failures++;
+            index += JOBS_PER_RECIPE - 1 - index % JOBS_PER_RECIPE;
+        }
+    rig_pretend(on, on->native);
+    return failures;
+}

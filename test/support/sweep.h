@@ -1,0 +1,24 @@
+/* The property test: a seed's endless series of drawn jobs, each checked against the reference. */
+#ifndef CLRS_TEST_SUPPORT_SWEEP_H
+#define CLRS_TEST_SUPPORT_SWEEP_H
+
+#include "test/support/trial.h"
+
+/* Jobs 0 to 15 of a series share a recipe and a device, and so their kernels; as do 16 to 31, and so on. */
+enum { JOBS_PER_RECIPE = 16 };
+
+typedef struct sweep {
+    uint64_t seed;
+    size_t first;
+    size_t jobs;
+    shape shape;
+    bool for_simulator;
+    bool verbose; /* print every job before it runs, so that a crash can be traced */
+} sweep;
+
+/* Returns how many jobs failed. Each is described to `report`, and ends its recipe's turn. */
+size_t sweep_run(const rig *on, const sweep *s, FILE *report);
+
+extern const char *const shape_names[SHAPE_ANY + 1];
+
+#endif
