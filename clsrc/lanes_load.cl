@@ -1,0 +1,53 @@
+/* Loads COLUMNS columns of one view's block, a vector for each. Lanes past an array's end get anything. */
+
+INLINE void PORT(load_runs)(const view *in, index_t first, VECTOR(ITEM) * columns)
+{
+#define RUN(part) PASTE(vload, SIDE)(0, ITEMS_OF(ITEM, in) + (index_t)(first + RUN_AT(part, i, ROW_PITCH(in))))
+    UNROLLED
+    for (uint i = 0; i < COLUMNS; i++)
+#if PARTS == 1
+        columns[i] = RUN(0);
+#elif PARTS == 2
+        columns[i] = (VECTOR(ITEM))(RUN(0), RUN(1));
+#else
+        columns[i] = (VECTOR(ITEM))(RUN(0), RUN(1), RUN(2), RUN(3));
+#endif
+#undef RUN
+
+#define HALF(number) ((number) % 2 ? columns[(number) / 2].HIGH_HALVES : columns[(number) / 2].LOW_HALVES)
+    UNROLLED
+    for (uint round = 1; round < SIDE; round *= 2) {
+        VECTOR(ITEM) riffled[COLUMNS];
+        UNROLLED
+        for (uint i = 0; i < COLUMNS; i++)
+            riffled[i] = ((VECTOR(ITEM))(HALF(i), HALF(i + COLUMNS))).RIFFLE;
+        UNROLLED
+        for (uint i = 0; i < COLUMNS; i++)
+            columns[i] = riffled[i];
+    }
+#undef HALF
+}
+
+INLINE void PORT(load)(const job_t *job, const view *in, const block *of, uint start, VECTOR(ITEM) * columns)
+{
+    const extent place = input_extent(job, in, array_in(job, of, 0), start, COLUMNS);
+    const bool full = is_regular(job, of, ACCESS) && place.to == COLUMNS;
+    if (ACCESS != ACCESS_DIRECT && full && HAS_RUNS(in)) {
+        PORT(load_runs)(in, place.first, columns);
+    } else if (ACCESS == ACCESS_DIRECT && full && in->array_stride == 1) {
+        UNROLLED
+        for (uint i = 0; i < COLUMNS; i++)
+            columns[i] = PASTE(vload, LANES)(0, ITEMS_OF(ITEM, in) + (index_t)(place.first + i * in->element_stride));
+    } else {
+        LANES_OF(ITEM) gathered[COLUMNS] = {{0}};
+        for (uint lane = 0; lane < LANES; lane++) {
+            const extent row = input_extent(job, in, array_in(job, of, lane), start, COLUMNS);
+            ROLLED
+            for (uint i = 0; i < row.to; i++)
+                gathered[i].lane[lane] = ITEMS_OF(ITEM, in)[row.first + i * in->element_stride];
+        }
+        UNROLLED
+        for (uint i = 0; i < COLUMNS; i++)
+            columns[i] = gathered[i].all;
+    }
+}

@@ -1,0 +1,48 @@
+/* Arrays of up to WIRES keys. */
+
+INLINE void sort_block(const job_t *job, const block *of, uint start)
+{
+    word wire[WIRES];
+    const codes lengths = load_words(job, of, start, wire);
+#if OUTPUT == OUTPUT_MEDIAN
+    keys median = median_of_wires(wire, lengths);
+    keys_out_store(job, &job->keys_out, of, 0, &median);
+#else
+    network(wire);
+    store_words(job, of, start + FIRST_RANK, wire + FIRST_RANK);
+#if CELLS || (STORES_KEYS && GATHERS_KEYS) || (RAGGED && OUTPUT == OUTPUT_RANKS)
+    word_row rows[RANKS];
+    spare_item spare[RANKS];
+    UNROLLED
+    for (uint i = 0; i < RANKS; i++)
+        rows[i].all = wire[FIRST_RANK + i];
+    store_gathered(job, of, FIRST_RANK, RANKS, rows, spare);
+#endif
+#endif
+}
+
+KERNEL_OF_GROUP clrs_kernel(JOB_PARAMETERS)
+{
+    const job_t job = JOB_FROM_PARAMETERS;
+    const index_t blocks = divide_up(job.count, LANES);
+    const uint pieces = IN_PIECES ? (uint)divide_up(job.length, WIRES) : 1;
+
+    const share tasks = share_of(blocks * pieces);
+    for (index_t task = tasks.from; task < tasks.to; task++) {
+        const index_t first = task / pieces * LANES;
+        const uint start = (uint)(task % pieces) * WIRES;
+#if PLAIN_BLOCKS
+        const block next = {first};
+#else
+        block next;
+        ROLLED
+        for (uint lane = 0; lane < LANES; lane++) {
+            const array found = find_array(&job, first + lane);
+            if (start == 0)
+                account_for(&job, found);
+            next.lanes[lane] = is_too_long(found) ? without_keys(found) : found;
+        }
+#endif
+        sort_block(&job, &next, start);
+    }
+}
