@@ -1,0 +1,57 @@
+subdir('cache')
+
+lib_sources = cache_sources + files(
+  'buffers.c',
+  'device.c',
+  'error.c',
+  'handle.c',
+  'launch.c',
+  'needs.c',
+  'operations.c',
+  'plan.c',
+  'programs.c',
+  'region.c',
+  'scratch.c',
+  'shape.c',
+  'source.c',
+  'status.c',
+  'task.c',
+)
+
+# The same objects serve tests, which need internal symbols.
+clrs_internal = static_library(
+  'clrs-internal',
+  lib_sources,
+  kernels,
+  dependencies: [opencl, threads],
+  include_directories: internal_include,
+  link_whole: gen_core,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+clrs_internal_dep = declare_dependency(
+  link_with: clrs_internal,
+  dependencies: [opencl, threads],
+  include_directories: internal_include,
+)
+
+libclrs = library(
+  'clrs',
+  objects: [
+    clrs_internal.extract_all_objects(recursive: false),
+    gen_core.extract_all_objects(recursive: false),
+  ],
+  dependencies: [opencl, threads],
+  version: meson.project_version(),
+  install: true,
+)
+clrs_dep = declare_dependency(link_with: libclrs, dependencies: opencl, include_directories: public_include)
+meson.override_dependency('clrs', clrs_dep)
+
+install_headers('../include/clrs.h')
+pkgconfig.generate(
+  libclrs,
+  description: 'Sorts many small arrays on OpenCL devices',
+  requires: opencl,
+  variables: {'cldir': '${datadir}/clrs'},
+)

@@ -1,0 +1,251 @@
+#include "lib/plan.h"
+
+#include "gen/key_type.h"
+#include "gen/network.h"
+#include "lib/error.h"
+#include "lib/shape.h"
+
+enum {
+    DEFAULT_HINT = 32,
+    MEDIUM_CAPACITY = 4096,
+    REGISTER_BYTES = 512, /* of words in a staged work-item, beyond which GPUs spill */
+    PIECE_BYTES = 128,    /* of words in a staged work-item that shares its array */
+};
+
+static size_t magnitude(ptrdiff_t stride)
+{
+    return stride < 0 ? -(size_t)stride : (size_t)stride;
+}
+
+static unsigned key_size_of(const clrs_plan *plan)
+{
+    return clrs_key_type_of(plan->type)->size;
+}
+
+static bool is_back_to_back(const clrs_task *task, const clrs_stream *stream)
+{
+    const size_t columns = stream->axes[CLRS_ELEMENT_AXIS].count;
+    if (stream->layout != CLRS_STRIDED)
+        return stream->layout == CLRS_PACKED || columns == 1;
+    return (columns == 1 || stream->axes[CLRS_ELEMENT_AXIS].stride == 1) &&
+           stream->axes[CLRS_ARRAY_AXIS].stride == (ptrdiff_t)columns &&
+           (!task->job.group_size || (size_t)stream->axes[CLRS_GROUP_AXIS].stride == task->job.group_size * columns);
+}
+
+static bool has_closer_arrays(const clrs_stream *stream)
+{
+    if (stream->layout != CLRS_STRIDED)
+        return stream->layout == CLRS_INTERLEAVED;
+    return magnitude(stream->axes[CLRS_ARRAY_AXIS].stride) < magnitude(stream->axes[CLRS_ELEMENT_AXIS].stride);
+}
+
+static clrs_access choose_access(const clrs_task *task, const clrs_plan *plan, clrs_role role)
+{
+    const clrs_stream *const stream = &task->streams[role];
+    const bool is_value = role == CLRS_VALUES || role == CLRS_VALUES_OUT, staged = plan->lanes == 1;
+    const bool moves_whole_items = !is_value || plan->cells == 1;
+    const bool is_output = role != CLRS_KEYS && role != CLRS_VALUES;
+    if (plan->kernel == CLRS_LONG)
+        return CLRS_ACCESS_ROWS;
+    if (plan->kernel == CLRS_MEDIUM && is_output && plan->operation != CLRS_SORT && staged)
+        return CLRS_ACCESS_DIRECT;
+    if (stream->at_offsets) {
+        const bool spans = staged && plan->kernel == CLRS_SHORT && !plan->in_pieces && moves_whole_items;
+        return spans ? CLRS_ACCESS_RAGGED : CLRS_ACCESS_ROWS;
+    }
+    const bool has_full_pieces =
+        staged && plan->kernel == CLRS_MEDIUM && !task->ragged && task->job.length % plan->wires == 0;
+    if ((plan->exact || has_full_pieces) && moves_whole_items && is_back_to_back(task, stream))
+        return clrs_row_of(plan, role).columns == 1 ? CLRS_ACCESS_DIRECT : CLRS_ACCESS_PACKED;
+    return has_closer_arrays(stream) || stream->axes[CLRS_ELEMENT_AXIS].count == 1 ? CLRS_ACCESS_DIRECT
+                                                                                   : CLRS_ACCESS_ROWS;
+}
+
+/* The largest part of a value, up to `most` bytes, that divides it. */
+static void choose_cells(clrs_plan *plan, unsigned value_size, unsigned most)
+{
+    plan->cell_size = value_size;
+    while (plan->cell_size > 4 && (plan->cell_size > most || value_size % plan->cell_size))
+        plan->cell_size -= 4;
+    plan->cells = value_size ? value_size / plan->cell_size : 0;
+}
+
+static void choose_accesses(const clrs_task *task, clrs_plan *plan)
+{
+    for (clrs_role role = 0; role < CLRS_DATA_VIEWS; role++)
+        if (plan->access[role])
+            plan->access[role] = choose_access(task, plan, role);
+}
+
+/* What all of a task's plans have in common. A view that is present has some access, to be chosen later. */
+static clrs_plan common_plan(const clrs_task *task, const clrs_device *device)
+{
+    const clrs_job *const job = &task->job;
+    const clrs_key_type *const type = clrs_key_type_of(job->type);
+    clrs_plan plan = {
+        .operation = task->operation,
+        .type = job->type,
+        .descending = job->descending,
+        .network = job->network,
+        .median = job->median,
+        .skip_nan = job->skip_nan && type->kind == CLRS_KEY_FLOAT,
+        .arrays = 1,
+        .group = 1,
+        .ragged = task->ragged,
+        .has_int64 = device->has_int64,
+        .wide_index = device->has_int64 && device->buffer_bytes > (cl_ulong)1 << 31,
+    };
+    if (task->operation == CLRS_REARRANGE) /* only the size matters */
+        plan.type = type->size == 1 ? CLRS_U8 : type->size == 2 ? CLRS_U16 : type->size == 4 ? CLRS_U32 : CLRS_U64;
+
+    const bool has_values = task->streams[CLRS_VALUES_OUT].buffer;
+    choose_cells(&plan, has_values ? (unsigned)job->value_size : 0, 64);
+    plan.access[CLRS_KEYS] = CLRS_ACCESS_ROWS;
+    plan.access[CLRS_VALUES] = has_values ? CLRS_ACCESS_ROWS : CLRS_ACCESS_NONE;
+    for (clrs_role role = CLRS_KEYS_OUT; role < CLRS_DATA_VIEWS; role++)
+        if (role != CLRS_VALUES && task->streams[role].buffer)
+            plan.access[role] = CLRS_ACCESS_ROWS;
+
+    const unsigned lanes = device->vector_bytes / clrs_word_of(&plan, true).code_size;
+    plan.lanes = !device->is_cpu ? 1 : lanes < 16 ? lanes : 16;
+    return plan;
+}
+
+/* Lengths that are only bounds share a few sizes of network. */
+static unsigned round_bound(size_t length)
+{
+    const size_t step = length <= 16 ? 4 : 8;
+    return (unsigned)(length ? (length + step - 1) / step * step : step);
+}
+
+/* A staged work-item takes several tiny arrays, so that it moves whole words and keeps enough loads in flight. */
+static unsigned choose_arrays(const clrs_task *task, const clrs_plan *plan)
+{
+    for (clrs_role role = 0; role < CLRS_DATA_VIEWS; role++)
+        if (plan->access[role] && !is_back_to_back(task, &task->streams[role]))
+            return 1;
+    const unsigned bytes = plan->wires * key_size_of(plan), value_bytes = plan->wires * plan->cell_size * plan->cells;
+    unsigned arrays = 1;
+    while ((arrays * bytes < 32 || arrays * bytes % 4) && 2 * arrays * plan->wires <= 64 && arrays * value_bytes <= 64)
+        arrays *= 2;
+    return arrays;
+}
+
+static clrs_plan short_plan(const clrs_task *task, clrs_plan plan, size_t length)
+{
+    const clrs_job *const job = &task->job;
+    plan.kernel = CLRS_SHORT;
+    plan.in_pieces = length > CLRS_NET_MAX_WIRES;
+    plan.exact = !task->ragged && length > 0 && !plan.in_pieces;
+    plan.wires = plan.capacity = plan.exact ? (unsigned)length : plan.in_pieces ? 32 : round_bound(length);
+    plan.defers = task->ragged == CLRS_BY_OFFSETS && task->operation != CLRS_REARRANGE;
+
+    plan.ranks = task->operation == CLRS_MEDIAN ? 1 : plan.wires;
+    if (task->operation == CLRS_SELECT) {
+        plan.first_rank = job->rank < plan.wires ? (unsigned)job->rank : plan.wires - 1;
+        plan.ranks = job->k < plan.wires - plan.first_rank ? (unsigned)job->k : plan.wires - plan.first_rank;
+    }
+    if (task->operation == CLRS_MEDIAN && plan.exact && length % 2 && !plan.skip_nan)
+        plan.median = CLRS_MEDIAN_LOWER;
+
+    if (plan.lanes == 1) {
+        plan.arrays = plan.exact ? choose_arrays(task, &plan) : 1;
+        plan.group = plan.arrays * plan.wires * key_size_of(&plan) < 32 ? 256 : 128;
+        choose_cells(&plan, plan.cell_size, 256 / (plan.arrays * plan.wires));
+    }
+    choose_accesses(task, &plan);
+    return plan;
+}
+
+static clrs_plan medium_plan(const clrs_task *task, clrs_plan plan)
+{
+    const clrs_word word = clrs_word_of(&plan, plan.lanes > 1);
+    plan.kernel = CLRS_MEDIUM;
+    if (plan.lanes == 1) {
+        plan.wires = PIECE_BYTES / word.size;
+        plan.group = word.size == 4 ? 128 : 256;
+        plan.capacity = plan.wires * plan.group;
+    } else {
+        plan.wires = word.position_size ? 8 : 16; /* about as many vectors as a CPU has registers */
+        plan.capacity = MEDIUM_CAPACITY;
+    }
+    plan.ranks = plan.wires;
+    choose_cells(&plan, plan.cell_size, PIECE_BYTES / plan.wires);
+    choose_accesses(task, &plan);
+    return plan;
+}
+
+/* Its tiles are as long as the medium kernel's capacity. */
+static clrs_plan long_plan(const clrs_task *task, clrs_plan plan)
+{
+    plan.kernel = CLRS_LONG;
+    plan.listed = plan.defers = false;
+    choose_accesses(task, &plan);
+    return plan;
+}
+
+/* Halves the work-group, or a CPU's capacity. */
+static bool shrink(clrs_plan *plan)
+{
+    if (plan->lanes == 1 ? plan->group == 1 : plan->kernel == CLRS_SHORT || plan->capacity == plan->wires)
+        return false;
+    plan->group = (plan->group + 1) / 2;
+    if (plan->kernel != CLRS_SHORT)
+        plan->capacity /= 2;
+    return true;
+}
+
+static size_t local_bytes_needed(const clrs_task *task, const clrs_plan *plan)
+{
+    const size_t own = clrs_local_bytes(plan);
+    if (plan->kernel == CLRS_SHORT)
+        return own;
+    const clrs_plan following = long_plan(task, *plan);
+    const size_t theirs = clrs_local_bytes(&following);
+    return own > theirs ? own : theirs;
+}
+
+static clrs_status fit(const clrs_task *task, const clrs_device *device, clrs_plan *plan)
+{
+    while (plan->group > device->max_group || local_bytes_needed(task, plan) > device->local_bytes)
+        if (!shrink(plan))
+            return clrs_fail(CLRS_UNSUPPORTED, "the job needs %zu bytes of local memory, and the device has %zu",
+                             local_bytes_needed(task, plan), device->local_bytes);
+    return CLRS_OK;
+}
+
+clrs_status clrs_make_plans(const clrs_task *task, const clrs_device *device, clrs_plans *plans)
+{
+    const clrs_job *const job = &task->job;
+    const bool has_wide_offsets = task->ragged && clrs_key_type_of(job->offset_type)->size == 8;
+    if (!device->has_int64 && (clrs_key_type_of(job->type)->size == 8 || has_wide_offsets))
+        return clrs_fail(CLRS_UNSUPPORTED, "%s needs 64-bit integers, which the device lacks",
+                         has_wide_offsets ? "offset_type" : "type");
+
+    const clrs_plan common = common_plan(task, device);
+    const bool unbounded = task->ragged == CLRS_BY_OFFSETS && task->operation != CLRS_REARRANGE;
+    const size_t length = unbounded && job->length == 0 ? DEFAULT_HINT : job->length;
+    const size_t longest_short = common.lanes == 1 && !job->network && clrs_word_of(&common, false).size > 8
+                                     ? REGISTER_BYTES / clrs_word_of(&common, false).size
+                                     : CLRS_NET_MAX_WIRES;
+    plans->count = 0;
+
+    if (length <= longest_short || task->operation == CLRS_REARRANGE) {
+        clrs_plan *const plan = &plans->plans[plans->count++];
+        *plan = short_plan(task, common, length);
+        const clrs_status status = fit(task, device, plan);
+        if (status != CLRS_OK || !unbounded)
+            return status;
+    }
+
+    clrs_plan medium = medium_plan(task, common);
+    const clrs_status status = fit(task, device, &medium);
+    const bool has_long = unbounded || length > medium.capacity;
+    medium.listed = plans->count > 0;
+    medium.defers = has_long;
+    if (task->ragged || !has_long)
+        plans->plans[plans->count++] = medium;
+    if (has_long)
+        plans->plans[plans->count++] = long_plan(task, medium);
+    return status;
+}
