@@ -5,3 +5,4 @@ if opencl.found()
     subdir('bench')
   endif
 endif
+subdir('gen')

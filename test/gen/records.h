@@ -1,0 +1,12 @@
+/* Drawing a trial's record, and judging what the kernel made of it by a plain reference. */
+#ifndef CLRS_TEST_GEN_RECORDS_H
+#define CLRS_TEST_GEN_RECORDS_H
+
+#include "test/gen/cases.h"
+
+void draw_record(const gen_case *c, rng *r, uint64_t record[RECORD]);
+
+bool record_is_right(const gen_case *c, const uint64_t before[RECORD], const uint64_t after[RECORD],
+                     const uint64_t constants[QUARTER]);
+
+#endif
