@@ -3,6 +3,8 @@ if opencl.found()
   subdir('support')
   if is_variable('clrs_internal_dep')
     subdir('bench')
+    subdir('fuzz')
+    subdir('trust')
   endif
 endif
 subdir('gen')

@@ -1,0 +1,194 @@
+#include "test/fuzz/oracle.h"
+
+#include <string.h>
+
+#include "test/fuzz/mock.h"
+
+__extension__ typedef __int128 wide;
+
+enum { KEYS, KEYS_OUT, VALUES, VALUES_OUT, INDICES_OUT, LENGTHS, OFFSETS, ENDS, SKIPPED, VIEWS };
+
+/* A view with its figures: in the order element, array, group. */
+typedef struct region {
+    cl_mem buffer;
+    bool written;
+    bool by_offsets; /* only the device knows which elements it has */
+    size_t element_size;
+    wide offset, counts[3], strides[3];
+} region;
+
+size_t oracle_type_size(clrs_type type)
+{
+    static const size_t sizes[] = {0, 1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8};
+    return type <= CLRS_F64 ? sizes[type] : 0;
+}
+
+static region region_of(const clrs_view *view, bool written, size_t element_size, wide length, wide count, wide group)
+{
+    region r = {view->buffer, written, false, element_size, view->offset, {length, group, count / group}, {0}};
+    /* Past this, one group is beyond every buffer already. */
+    const wide limit = (wide)1 << 62, span = length > limit || group > limit ? limit : length * group;
+    const wide strides[][3] = {
+        [CLRS_PACKED] = {1, length, span},
+        [CLRS_INTERLEAVED] = {group, 1, span},
+        [CLRS_STRIDED] = {view->element_stride, view->array_stride, view->group_stride},
+    };
+    require(view->layout <= CLRS_STRIDED, "an unknown layout was looked into");
+    memcpy(r.strides, strides[view->layout], sizeof r.strides);
+    return r;
+}
+
+static void find_regions(clrs_operation operation, const clrs_job *job, region regions[VIEWS])
+{
+    const size_t key = oracle_type_size(job->type), entry = oracle_type_size(job->offset_type);
+    const size_t count = job->count, group = job->group_size ? job->group_size : count;
+    const size_t out = operation == CLRS_SELECT ? job->k : operation == CLRS_MEDIAN ? 1 : job->length;
+    const bool in_place = operation == CLRS_SORT && !job->keys_out.buffer;
+    regions[KEYS] = region_of(&job->keys, in_place, key, job->length, count, group);
+    regions[VALUES] = region_of(&job->values, in_place, job->value_size, job->length, count, group);
+    regions[KEYS_OUT] = region_of(&job->keys_out, true, key, out, count, group);
+    regions[VALUES_OUT] = region_of(&job->values_out, true, job->value_size, out, count, group);
+    regions[INDICES_OUT] = region_of(&job->indices_out, true, sizeof(cl_uint), out, count, group);
+    regions[LENGTHS] = region_of(&job->lengths, false, entry, count, 1, 1);
+    regions[OFFSETS] = region_of(&job->offsets, false, entry, (wide)count + !job->ends.buffer, 1, 1);
+    regions[ENDS] = region_of(&job->ends, false, entry, count, 1, 1);
+    regions[SKIPPED] = region_of(&job->skipped, true, sizeof(cl_uint), 1, 1, 1);
+    for (int v = KEYS; v <= INDICES_OUT; v++)
+        regions[v].by_offsets = job->offsets.buffer && (v == KEYS || v == VALUES || operation <= CLRS_ARGSORT);
+}
+
+static bool has_known_elements(const region *r)
+{
+    return r->buffer && !r->by_offsets && r->counts[0] > 0;
+}
+
+/* Whether it lies in its buffer. If so, it spans the elements [low, high]. */
+static bool in_bounds(const region *r, wide *low, wide *high)
+{
+    const wide room = r->buffer->size / r->element_size;
+    *low = *high = r->offset;
+    for (int axis = 0; axis < 3; axis++) {
+        wide reach;
+        if (__builtin_mul_overflow(r->counts[axis] - 1, r->strides[axis], &reach) || reach > room || reach < -room)
+            return false;
+        *(reach < 0 ? low : high) += reach;
+    }
+    return *low >= 0 && *high < room;
+}
+
+static cl_mem root_of(const region *r)
+{
+    return r->buffer->parent ? r->buffer->parent : r->buffer;
+}
+
+/* Who writes each byte of one buffer. */
+typedef struct writer {
+    bool present;
+    int view;
+    size_t array, byte_in_array;
+} writer;
+
+/* Notes the bytes of a written region, or looks up those of a read one. Whether any is shared against the rules. */
+static bool collides(const region *r, int view, writer writers[ORACLE_BYTES])
+{
+    const size_t length = (size_t)r->counts[0], group = (size_t)r->counts[1], count = group * (size_t)r->counts[2];
+    for (size_t a = 0; a < count; a++) {
+        for (size_t b = 0; b < length * r->element_size; b++) {
+            const wide element =
+                r->offset + b / r->element_size * r->strides[0] + a % group * r->strides[1] + a / group * r->strides[2];
+            writer *const w = &writers[r->buffer->origin + (size_t)element * r->element_size + b % r->element_size];
+            const bool own_output = (view == KEYS || view == VALUES) && w->view == view + 1;
+            if (w->present && !(own_output && w->array == a && w->byte_in_array == b))
+                return true;
+            if (r->written)
+                *w = (writer){true, view, a, b};
+        }
+    }
+    return false;
+}
+
+static bool is_small(const region *r)
+{
+    return root_of(r)->size <= ORACLE_BYTES && r->counts[0] * r->counts[1] * r->counts[2] <= ORACLE_BYTES;
+}
+
+static void require_no_overlap(const region regions[VIEWS], cl_mem root)
+{
+    static writer writers[ORACLE_BYTES];
+    memset(writers, 0, root->size * sizeof *writers);
+    for (int written = 1; written >= 0; written--) {
+        for (int v = 0; v < VIEWS; v++) {
+            const region *const r = &regions[v];
+            if (has_known_elements(r) && root_of(r) == root && r->written == written && is_small(r))
+                require(!collides(r, v, writers), "views that overlap were accepted");
+        }
+    }
+}
+
+static void judge_accepted(const region regions[VIEWS])
+{
+    for (int v = 0; v < VIEWS; v++) {
+        const region *const r = &regions[v];
+        wide low, high;
+        if (!has_known_elements(r))
+            continue;
+        require(r->buffer->context == mock_context, "another context's buffer was accepted");
+        require(!r->written || !(r->buffer->flags & CL_MEM_READ_ONLY), "a read-only output was accepted");
+        const bool read = (!r->written || v == KEYS || v == VALUES || v == SKIPPED);
+        require(!read || !(r->buffer->flags & CL_MEM_WRITE_ONLY), "a write-only input was accepted");
+        require(in_bounds(r, &low, &high), "a view that leaves its buffer was accepted");
+        require(!r->written || root_of(r)->size > ORACLE_BYTES || is_small(r), "more elements than bytes are written");
+    }
+    for (int v = 0; v < VIEWS; v++)
+        if (has_known_elements(&regions[v]) && regions[v].written && is_small(&regions[v]))
+            require_no_overlap(regions, root_of(&regions[v]));
+}
+
+/* The bytes [first, end) of its root buffer that it may touch. False if it leaves its own. */
+static bool extent_of(const region *r, wide *first, wide *end)
+{
+    wide low = r->offset, high = (wide)(r->buffer->size / r->element_size) - 1;
+    if (r->by_offsets ? low > high + 1 : !in_bounds(r, &low, &high))
+        return false;
+    *first = r->buffer->origin + low * r->element_size;
+    *end = r->buffer->origin + (high + 1) * r->element_size;
+    return true;
+}
+
+/* A refusal needs a ground: a view out of bounds, a written view with strides, or extents that cross. */
+static void judge_refused(const clrs_job *job, const region regions[VIEWS], clrs_status status)
+{
+    const clrs_layout layouts[VIEWS] = {job->keys.layout, job->keys_out.layout, job->values.layout,
+                                        job->values_out.layout, job->indices_out.layout};
+    bool outside = false, crossing = false;
+    wide first[VIEWS] = {0}, end[VIEWS] = {0};
+    for (int v = 0; v < VIEWS; v++) {
+        const region *const r = &regions[v];
+        if (!has_known_elements(r) && !(r->buffer && r->by_offsets))
+            continue;
+        if (r->element_size == 0)
+            return;
+        outside = !extent_of(r, &first[v], &end[v]) || outside;
+        crossing = crossing || (r->written && layouts[v] == CLRS_STRIDED);
+        for (int u = 0; u < v; u++)
+            crossing = crossing || (first[u] < end[v] && first[v] < end[u] && root_of(r) == root_of(&regions[u]) &&
+                                    (r->written || regions[u].written));
+    }
+    require(outside || (status == CLRS_OVERLAP && crossing), "a job was refused for no reason");
+}
+
+void oracle_judge(clrs_operation operation, const clrs_job *job, clrs_status status)
+{
+    const bool has_no_keys = job->length == 0 && !job->lengths.buffer && !job->offsets.buffer;
+    const bool is_empty =
+        job->count == 0 || (has_no_keys && operation != CLRS_MEDIAN) || (operation == CLRS_SELECT && job->k == 0);
+    if (is_empty || (status != CLRS_OK && status != CLRS_OUT_OF_BOUNDS && status != CLRS_OVERLAP))
+        return;
+    require(job->group_size == 0 || job->count % job->group_size == 0, "a group size that is no divisor got through");
+    region regions[VIEWS];
+    find_regions(operation, job, regions);
+    if (status == CLRS_OK)
+        judge_accepted(regions);
+    else
+        judge_refused(job, regions, status);
+}

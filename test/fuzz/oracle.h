@@ -1,0 +1,15 @@
+/* What clrs.h says of a job's bounds and overlaps, worked out byte by byte, for buffers of the mock driver. */
+#ifndef CLRS_TEST_FUZZ_ORACLE_H
+#define CLRS_TEST_FUZZ_ORACLE_H
+
+#include "clrs.h"
+
+/* Aborts if `status` is a wrong answer to `job`. Overlap is judged in buffers of up to ORACLE_BYTES. */
+void oracle_judge(clrs_operation operation, const clrs_job *job, clrs_status status);
+
+enum { ORACLE_BYTES = 4096 };
+
+/* Bytes in a key of `type`, or 0 if there is no such type. */
+size_t oracle_type_size(clrs_type type);
+
+#endif

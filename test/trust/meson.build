@@ -1,0 +1,62 @@
+# These tests stand between the library and what it calls, with the linker's --wrap.
+if not cc.has_link_argument('-Wl,--wrap=malloc')
+  subdir_done()
+endif
+
+trust_support = static_library('trust-support', 'files.c', 'sample.c', dependencies: device_support_dep)
+trust_support_dep = declare_dependency(link_with: trust_support, dependencies: [device_support_dep, clrs_internal_dep])
+executable('clrs-latency', 'latency.c', dependencies: trust_support_dep)
+if not cmocka.found()
+  subdir_done()
+endif
+
+test(
+  'folder',
+  executable('test-folder', 'test_folder.c', dependencies: [trust_support_dep, cmocka], link_args: '-Wl,--wrap=write'),
+  suite: 'trust',
+)
+
+spied = [
+  'malloc', 'calloc', 'realloc', 'strdup', 'free',
+  'clCreateBuffer', 'clCreateKernel', 'clCreateProgramWithBinary', 'clCreateProgramWithSource',
+  'clBuildProgram', 'clSetKernelArg',
+  'clEnqueueFillBuffer', 'clEnqueueMarkerWithWaitList', 'clEnqueueNDRangeKernel',
+  'clGetCommandQueueInfo', 'clGetContextInfo', 'clGetDeviceInfo', 'clGetEventInfo', 'clGetKernelWorkGroupInfo',
+  'clGetMemObjectInfo', 'clGetPlatformInfo', 'clGetProgramBuildInfo', 'clGetProgramInfo',
+  'clRetainContext', 'clRetainDevice', 'clRetainEvent',
+  'clReleaseContext', 'clReleaseDevice', 'clReleaseEvent', 'clReleaseKernel', 'clReleaseMemObject', 'clReleaseProgram',
+]
+test('spy-sees-all', find_program('check_spied.sh'), args: [clrs_internal, spied], suite: 'trust')
+
+harness = static_library('trust-harness', 'harness.c', 'spy.c', dependencies: [trust_support_dep, cmocka])
+harness_dep = declare_dependency(
+  link_whole: harness,
+  dependencies: [trust_support_dep, cmocka],
+  link_args: '-Wl,--wrap=' + ',--wrap='.join(spied),
+)
+
+foreach name : ['cache', 'faults', 'threads']
+  program = executable('test-' + name, 'test_@0@.c'.format(name), dependencies: harness_dep)
+  test(name, program, suite: 'trust', timeout: 600)
+endforeach
+
+test_devices = executable('test-devices', 'test_devices.c', dependencies: harness_dep)
+test(
+  'several-devices',
+  test_devices,
+  args: 'several_*',
+  env: {'POCL_DEVICES': 'pthread pthread'},
+  suite: 'trust',
+  timeout: 600,
+)
+
+# Oclgrind can be given small limits, and builds kernels many times sooner than PoCL.
+oclgrind = find_program('oclgrind', required: false)
+small_oclgrind = oclgrind.found() ? ['--local-mem-size', '4096', '--max-wgsize', '48', test_devices] : []
+test(
+  'small-devices',
+  oclgrind.found() ? oclgrind : test_devices,
+  args: [small_oclgrind, 'small_*'],
+  suite: 'trust',
+  timeout: 600,
+)

@@ -1,0 +1,136 @@
+#include "test/trust/sample.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "test/support/random.h"
+
+enum { LONG_LENGTH = 20000 };
+
+static int ascending(const void *left, const void *right)
+{
+    const cl_uint a = *(const cl_uint *)left, b = *(const cl_uint *)right;
+    return (a > b) - (a < b);
+}
+
+static size_t length_of(sample_kind kind, size_t array)
+{
+    static const size_t fixed[] = {[SAMPLE_PLAIN] = 5, [SAMPLE_OTHER] = 3, [SAMPLE_LONG] = LONG_LENGTH};
+    static const size_t ragged[] = {3, 0, 7, 300, 1, LONG_LENGTH, 8, 70};
+    return kind == SAMPLE_RAGGED ? ragged[array % COUNT_OF(ragged)] : fixed[kind];
+}
+
+sample sample_make(const test_device *device, sample_kind kind, size_t scale, uint64_t seed)
+{
+    static const size_t counts[] = {[SAMPLE_PLAIN] = 301, [SAMPLE_OTHER] = 77, [SAMPLE_RAGGED] = 8, [SAMPLE_LONG] = 1};
+    const size_t count = counts[kind] * scale;
+    cl_uint *const offsets = must_calloc(count + 1, sizeof *offsets);
+    for (size_t a = 0; a < count; a++)
+        offsets[a + 1] = offsets[a] + (cl_uint)length_of(kind, a);
+
+    sample s = {.device = *device, .bytes = offsets[count] * sizeof(cl_uint)};
+    s.input = must_calloc(s.bytes, 1);
+    s.sorted = must_calloc(s.bytes, 1);
+    s.actual = must_calloc(s.bytes, 1);
+    rng random = {seed};
+    for (size_t i = 0; i < offsets[count]; i++)
+        s.sorted[i] = s.input[i] = (cl_uint)rng_next(&random);
+    for (size_t a = 0; a < count; a++)
+        qsort(s.sorted + offsets[a], length_of(kind, a), sizeof(cl_uint), ascending);
+
+    s.job = *CLRS_JOB(.type = CLRS_U32, .count = count, .length = kind == SAMPLE_RAGGED ? 8 : length_of(kind, 0),
+                      .keys = clrs_packed(device_buffer(device, s.bytes, s.input)));
+    if (kind == SAMPLE_RAGGED) {
+        s.job.offset_type = CLRS_U32;
+        s.job.offsets = clrs_packed(device_buffer(device, (count + 1) * sizeof *offsets, offsets));
+    }
+    free(offsets);
+    return s;
+}
+
+void sample_free(sample *s)
+{
+    CL_MUST(clReleaseMemObject(s->job.keys.buffer));
+    if (s->job.offsets.buffer)
+        CL_MUST(clReleaseMemObject(s->job.offsets.buffer));
+    free(s->input);
+    free(s->sorted);
+    free(s->actual);
+}
+
+void sample_reset(const sample *s)
+{
+    device_write(&s->device, s->job.keys.buffer, 0, s->bytes, s->input);
+}
+
+static bool holds(const sample *s, const cl_uint *expected)
+{
+    device_read(&s->device, s->job.keys.buffer, 0, s->bytes, s->actual);
+    return memcmp(s->actual, expected, s->bytes) == 0;
+}
+
+bool sample_is_sorted(const sample *s)
+{
+    return holds(s, s->sorted);
+}
+
+bool sample_is_untouched(const sample *s)
+{
+    return holds(s, s->input);
+}
+
+clrs_status sample_enqueue(const sample *s, clrs_handle *handle, cl_event *event)
+{
+    return clrs_sort_small(handle, s->device.queue, &s->job, 0, NULL, event);
+}
+
+bool sample_sorts(const sample *s, clrs_handle *handle)
+{
+    sample_reset(s);
+    cl_event done;
+    if (sample_enqueue(s, handle, &done) != CLRS_OK) {
+        fprintf(stderr, "%s\n", clrs_last_error());
+        return false;
+    }
+    CL_MUST(clWaitForEvents(1, &done));
+    CL_MUST(clReleaseEvent(done));
+    const bool sorted = sample_is_sorted(s);
+    if (!sorted)
+        fprintf(stderr, "%zu arrays with length %zu came out wrong\n", s->job.count, s->job.length);
+    return sorted;
+}
+
+clrs_handle *handle_for(const test_device *device, const char *folder)
+{
+    clrs_handle *handle;
+    if (clrs_create(device->context, device->id, &handle) != CLRS_OK || clrs_set_cache_dir(handle, folder) != CLRS_OK)
+        die("%s", clrs_last_error());
+    return handle;
+}
+
+test_device with_new_queue(const test_device *device, bool out_of_order)
+{
+    cl_command_queue_properties offered;
+    CL_MUST(clGetDeviceInfo(device->id, CL_DEVICE_QUEUE_PROPERTIES, sizeof offered, &offered, NULL));
+    test_device copy = *device;
+    cl_int status;
+    copy.queue = clCreateCommandQueue(device->context, device->id,
+                                      out_of_order ? offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0, &status);
+    cl_must(status, "clCreateCommandQueue");
+    return copy;
+}
+
+cl_event gate_make(const test_device *device)
+{
+    cl_int status;
+    cl_event gate = clCreateUserEvent(device->context, &status);
+    cl_must(status, "clCreateUserEvent");
+    return gate;
+}
+
+void gate_open(cl_event gate)
+{
+    CL_MUST(clSetUserEventStatus(gate, CL_COMPLETE));
+    CL_MUST(clReleaseEvent(gate));
+}

@@ -1,0 +1,273 @@
+#include "test/trust/spy.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "test/support/device.h"
+
+spy_counts spy_count;
+spy_disguise spy_driver;
+
+static _Thread_local struct {
+    bool armed, lasting;
+    long successes;
+    const char *first;
+} fault;
+
+void spy_fail_after(long successes, bool lasting)
+{
+    fault.armed = true;
+    fault.lasting = lasting;
+    fault.successes = successes;
+    fault.first = NULL;
+}
+
+const char *spy_stop_failing(void)
+{
+    fault.armed = false;
+    return fault.first;
+}
+
+static bool fails(const char *call)
+{
+    if (!fault.armed || fault.successes-- > 0)
+        return false;
+    fault.armed = fault.lasting;
+    fault.first = fault.first ? fault.first : call;
+    return true;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses): the linker's names
+
+/* Begins the function that callers of `name` reach. The header's declaration checks its parameters. */
+#define WRAP(type, name, parameters)                                                                                   \
+    __typeof__(name) __real_##name, __wrap_##name;                                                                     \
+    type __wrap_##name parameters
+
+/* ---- Memory ---- */
+
+static void *counted(void *block)
+{
+    spy_count.blocks += block != NULL;
+    return block;
+}
+
+WRAP(void *, malloc, (size_t size))
+{
+    return fails("malloc") ? NULL : counted(__real_malloc(size));
+}
+
+WRAP(void *, calloc, (size_t count, size_t size))
+{
+    return fails("calloc") ? NULL : counted(__real_calloc(count, size));
+}
+
+WRAP(void *, realloc, (void *block, size_t size))
+{
+    if (fails("realloc"))
+        return NULL;
+    return block ? __real_realloc(block, size) : counted(__real_malloc(size));
+}
+
+WRAP(char *, strdup, (const char *text))
+{
+    return fails("strdup") ? NULL : counted(__real_strdup(text));
+}
+
+WRAP(void, free, (void *block))
+{
+    spy_count.blocks -= block != NULL;
+    __real_free(block);
+}
+
+/* ---- References ---- */
+
+#define WRAP_RETAIN(call, type)                                                                                        \
+    WRAP(cl_int, call, (type object))                                                                                  \
+    {                                                                                                                  \
+        if (fails(#call))                                                                                              \
+            return CL_OUT_OF_RESOURCES;                                                                                \
+        spy_count.references++;                                                                                        \
+        return __real_##call(object);                                                                                  \
+    }
+
+/* Nothing can be done about a release that fails, so none is made to. */
+#define WRAP_RELEASE(call, type)                                                                                       \
+    WRAP(cl_int, call, (type object))                                                                                  \
+    {                                                                                                                  \
+        spy_count.references--;                                                                                        \
+        cl_must(__real_##call(object), #call);                                                                         \
+        return CL_SUCCESS;                                                                                             \
+    }
+
+WRAP_RETAIN(clRetainContext, cl_context)
+WRAP_RETAIN(clRetainDevice, cl_device_id)
+WRAP_RETAIN(clRetainEvent, cl_event)
+WRAP_RELEASE(clReleaseContext, cl_context)
+WRAP_RELEASE(clReleaseDevice, cl_device_id)
+WRAP_RELEASE(clReleaseEvent, cl_event)
+WRAP_RELEASE(clReleaseKernel, cl_kernel)
+WRAP_RELEASE(clReleaseMemObject, cl_mem)
+WRAP_RELEASE(clReleaseProgram, cl_program)
+
+static void *made(void *object)
+{
+    spy_count.references += object != NULL;
+    return object;
+}
+
+static void *refused(cl_int *status, cl_int code)
+{
+    if (status)
+        *status = code;
+    return NULL;
+}
+
+WRAP(cl_mem, clCreateBuffer, (cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *status))
+{
+    if (fails("clCreateBuffer") || spy_driver.refuses_buffers)
+        return refused(status, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    spy_count.buffers++;
+    return made(__real_clCreateBuffer(context, flags, size, host, status));
+}
+
+WRAP(cl_kernel, clCreateKernel, (cl_program program, const char *name, cl_int *status))
+{
+    return fails("clCreateKernel") ? refused(status, CL_OUT_OF_RESOURCES)
+                                   : made(__real_clCreateKernel(program, name, status));
+}
+
+/* ---- Programs ---- */
+
+WRAP(cl_program, clCreateProgramWithSource,
+     (cl_context context, cl_uint count, const char **sources, const size_t *lengths, cl_int *status))
+{
+    if (fails("clCreateProgramWithSource"))
+        return refused(status, CL_OUT_OF_RESOURCES);
+    spy_count.sources++;
+    if (!spy_driver.prologue)
+        return made(__real_clCreateProgramWithSource(context, count, sources, lengths, status));
+    const char *both[] = {spy_driver.prologue, sources[0]};
+    return made(__real_clCreateProgramWithSource(context, 2, both, NULL, status));
+}
+
+WRAP(cl_program, clCreateProgramWithBinary,
+     (cl_context context, cl_uint count, const cl_device_id *devices, const size_t *sizes,
+      const unsigned char **binaries, cl_int *accepted, cl_int *status))
+{
+    if (fails("clCreateProgramWithBinary"))
+        return refused(status, CL_OUT_OF_RESOURCES);
+    spy_count.binaries++;
+    cl_program program = __real_clCreateProgramWithBinary(context, count, devices, sizes, binaries, accepted, status);
+    if (spy_driver.refuses_binaries)
+        *accepted = CL_INVALID_BINARY;
+    return made(program);
+}
+
+WRAP(cl_int, clBuildProgram,
+     (cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
+      void(CL_CALLBACK *notify)(cl_program, void *), void *data))
+{
+    if (spy_driver.before_build)
+        spy_driver.before_build();
+    return fails("clBuildProgram") ? CL_OUT_OF_RESOURCES
+                                   : __real_clBuildProgram(program, count, devices, options, notify, data);
+}
+
+WRAP(cl_int, clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *value))
+{
+    return fails("clSetKernelArg") ? CL_OUT_OF_RESOURCES : __real_clSetKernelArg(kernel, index, size, value);
+}
+
+/* ---- Queries ---- */
+
+#define QUERY_PARAMETERS cl_uint name, size_t room, void *value, size_t *size
+
+static const spy_answer *disguised(cl_uint name)
+{
+    for (size_t i = 0; i < COUNT_OF(spy_driver.answers); i++)
+        if (spy_driver.answers[i].name == name)
+            return &spy_driver.answers[i];
+    return NULL;
+}
+
+static cl_int give(const spy_answer *answer, size_t room, void *value, size_t *size)
+{
+    if (value && room < answer->size)
+        return CL_INVALID_VALUE;
+    if (value)
+        memcpy(value, answer->value, answer->size);
+    if (size)
+        *size = answer->size;
+    return CL_SUCCESS;
+}
+
+#define WRAP_QUERY(call, type)                                                                                         \
+    WRAP(cl_int, call, (type object, QUERY_PARAMETERS))                                                                \
+    {                                                                                                                  \
+        if (fails(#call))                                                                                              \
+            return CL_OUT_OF_RESOURCES;                                                                                \
+        const spy_answer *const answer = disguised(name);                                                              \
+        return answer ? give(answer, room, value, size) : __real_##call(object, name, room, value, size);              \
+    }
+
+WRAP_QUERY(clGetCommandQueueInfo, cl_command_queue)
+WRAP_QUERY(clGetContextInfo, cl_context)
+WRAP_QUERY(clGetDeviceInfo, cl_device_id)
+WRAP_QUERY(clGetEventInfo, cl_event)
+WRAP_QUERY(clGetMemObjectInfo, cl_mem)
+WRAP_QUERY(clGetPlatformInfo, cl_platform_id)
+WRAP_QUERY(clGetProgramInfo, cl_program)
+
+WRAP(cl_int, clGetProgramBuildInfo, (cl_program program, cl_device_id device, QUERY_PARAMETERS))
+{
+    return fails("clGetProgramBuildInfo") ? CL_OUT_OF_RESOURCES
+                                          : __real_clGetProgramBuildInfo(program, device, name, room, value, size);
+}
+
+WRAP(cl_int, clGetKernelWorkGroupInfo, (cl_kernel kernel, cl_device_id device, QUERY_PARAMETERS))
+{
+    if (fails("clGetKernelWorkGroupInfo"))
+        return CL_OUT_OF_RESOURCES;
+    if (name == CL_KERNEL_WORK_GROUP_SIZE && spy_driver.kernel_group_limit)
+        return give(&(spy_answer){name, &spy_driver.kernel_group_limit, sizeof(size_t)}, room, value, size);
+    return __real_clGetKernelWorkGroupInfo(kernel, device, name, room, value, size);
+}
+
+/* ---- Commands ---- */
+
+#define EVENT_PARAMETERS cl_uint wait_count, const cl_event *wait_list, cl_event *event
+#define EVENT_ARGUMENTS wait_count, wait_list, event
+
+static cl_int enqueued(cl_int status, const cl_event *event)
+{
+    spy_count.references += status == CL_SUCCESS && event;
+    return status;
+}
+
+#define ENQUEUE(call, ...)                                                                                             \
+    (fails(#call) ? CL_OUT_OF_RESOURCES : enqueued(__real_##call(__VA_ARGS__, EVENT_ARGUMENTS), event))
+
+WRAP(cl_int, clEnqueueNDRangeKernel,
+     (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset, const size_t *global,
+      const size_t *local, EVENT_PARAMETERS))
+{
+    if (spy_driver.kernel_group_limit && local && *local > spy_driver.kernel_group_limit)
+        return CL_INVALID_WORK_GROUP_SIZE;
+    spy_count.launches++;
+    return ENQUEUE(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, global, local);
+}
+
+WRAP(cl_int, clEnqueueMarkerWithWaitList, (cl_command_queue queue, EVENT_PARAMETERS))
+{
+    return ENQUEUE(clEnqueueMarkerWithWaitList, queue);
+}
+
+WRAP(cl_int, clEnqueueFillBuffer,
+     (cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size,
+      EVENT_PARAMETERS))
+{
+    return ENQUEUE(clEnqueueFillBuffer, queue, buffer, pattern, pattern_size, offset, size);
+}
+
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)

@@ -1,0 +1,48 @@
+/* Stands between the library and both the allocator and the driver, through the linker's --wrap. It counts what is
+ * alive, fails calls on demand, and makes the driver look like another. It sees the tests' own calls too. */
+#ifndef CLRS_TEST_TRUST_SPY_H
+#define CLRS_TEST_TRUST_SPY_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include "clrs.h"
+
+typedef struct spy_counts {
+    atomic_long blocks;     /* of host memory, alive */
+    atomic_long references; /* to OpenCL objects, alive */
+    atomic_long sources;    /* programs ever made from source */
+    atomic_long binaries;   /* binaries ever handed to the driver */
+    atomic_long buffers;    /* ever made */
+    atomic_long launches;   /* of kernels, ever */
+} spy_counts;
+
+extern spy_counts spy_count;
+
+/* The answer to a query of the device or the platform. */
+typedef struct spy_answer {
+    cl_uint name;
+    const void *value;
+    size_t size;
+} spy_answer;
+
+/* All zeros for the driver as it is. Change it only while no other thread is in the library. */
+typedef struct spy_disguise {
+    spy_answer answers[2];
+    size_t kernel_group_limit; /* a lower CL_KERNEL_WORK_GROUP_SIZE, which launches are held to */
+    const char *prologue;      /* put before every program's source */
+    void (*before_build)(void);
+    bool refuses_binaries; /* through binary_status alone */
+    bool refuses_buffers;
+} spy_disguise;
+
+extern spy_disguise spy_driver;
+
+/* This thread's next `successes` calls that can fail go through, and the one after fails. If `lasting`, so do all
+ * later ones. */
+void spy_fail_after(long successes, bool lasting);
+
+/* Ends that. Gives the name of the first call that was failed, or NULL if it never came to one. */
+const char *spy_stop_failing(void);
+
+#endif
