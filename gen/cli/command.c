@@ -100,5 +100,7 @@ bool clrs_parse_command(int argc, char *const *argv, clrs_command *command, clrs
     }
     for (int i = optind; ok && i < argc; i++)
         ok = set_what(&command->options, argv[i], refusal);
+    if (command->output && strcmp(command->output, "-") == 0)
+        command->output = NULL;
     return ok && clrs_check_options(&command->options, given, refusal);
 }

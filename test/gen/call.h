@@ -1,0 +1,10 @@
+#ifndef CLRS_TEST_GEN_CALL_H
+#define CLRS_TEST_GEN_CALL_H
+
+#include "gen/cli/command.h"
+
+/* What clrs-gen prints for the words of `line`, for the caller to free; no file is written. NULL where it refuses, and
+ * for --help and --version. */
+char *call(const char *line, char separator, clrs_refusal *refusal);
+
+#endif

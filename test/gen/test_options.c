@@ -1,0 +1,237 @@
+/* Calls of the generator that need no device: refusals, names, and the library's contract. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "test/gen/call.h"
+
+#define SORT "sort --type f32 --length 9 "
+#define NAMED SORT "--name s "
+
+/* A command line, and a piece of what it must give. */
+typedef struct example {
+    const char *line, *expected;
+} example;
+
+static void expect_in(const char *line, const char *text, const char *expected)
+{
+    if (!text || !strstr(text, expected))
+        fail_msg("%s\nshould give: %s\nbut gave: %.300s", line, expected, text ? text : "a refusal");
+}
+
+static void expect_refusal(const char *line, char separator, const char *expected)
+{
+    clrs_refusal refusal = {0};
+    assert_null(call(line, separator, &refusal));
+    expect_in(line, refusal.message, expected);
+}
+
+static void wrong_calls_name_the_cause_and_the_choices(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {"", "choose from sort median select topk array bundle diagram"},
+        {"shuffle --type f32", "'shuffle'; choose from sort"},
+        {"sort median", "'median' is one word too many"},
+        {"sort -- --type", "'--type' is one word too many"},
+        {"sort --length 9", "sort needs --type; choose from i8"},
+        {"sort --type f32", "sort needs --length; choose from 1 to 64"},
+        {"sort --type f33 --length 9", "'f33' without --less; choose from i8"},
+        {"sort --type f32 --length", "--length needs a value; choose from 1 to 64"},
+        {"sort --type f32 --length 9x", "'9x'; choose from 1 to 64"},
+        {"sort --type f32 --length=", "''; choose from 1 to 64"},
+        {"sort --type f32 --length 0", "cannot be 0"},
+        {"sort --type f32 --length 65", "cannot be 65"},
+        {"sort --type f32 --length -1", "cannot be '-1'"},
+        {"sort --type f32 --length 4294967305", "cannot be '4294967305'"},
+        {SORT "--length 9", "--length is given twice"},
+        {SORT "--fast", "'--fast' is not an option; choose from --type"},
+        {SORT "-q", "'-q' is not an option"},
+        {SORT "--descending=yes", "'--descending=yes' is not an option"},
+        {SORT "--network quick", "'quick'; choose from best bubble shell odd-even batcher"},
+        {SORT "--rank 0", "sort has no use for --rank; it takes --type --length --network"},
+        {SORT "--runtime-count", "--runtime-count needs --name"},
+        {"select --type f32 --length 9 --rank 0", "--rank needs --name"},
+        {"median --type f32 --length 9 --median mean", "--median needs --name"},
+        {"median --type f32 --length 9 --network best", "median has no use for --network"},
+        {"median --type f32 --length 9 --median middle", "choose from mean lower upper"},
+        {"median --type i32 --length 9 --name m --skip-nan", "takes --type f16, bf16, f32 or f64, not i32"},
+        {"median --type f32 --length 9 --name m --skip-nan --no-nan", "one of --skip-nan and --no-nan"},
+        {"select --type f32 --length 9 --name s --rank 9", "--rank cannot be 9"},
+        {"sort --type f16 --length 9 --name s --no-nan", "takes --type f32 or f64, not f16"},
+        {"sort --type f32 --length 17 --name s --in-vector", "1 to 16, not 17"},
+        {"sort --type hit --length 4 --name s --less a<b --lanes 4", "cannot make a vector of hit"},
+        {"sort --type hit; --length 4 --name s --less a<b", "--type cannot be 'hit;'"},
+        {"bundle --type f32 --length 9", "bundle has no use for --length"},
+        {"bundle --type f32 --name all", "bundle has no use for --name"},
+        {"diagram --type f32 --length 9", "diagram has no use for --type"},
+        {"array --type i16 --length 4 --name r --align 1", "--align cannot be 1"},
+        {"array --type i16 --length 4 --name r --align 12", "--align cannot be 12"},
+        {"array --type i16 --length 4 --name r --align 0", "--align cannot be 0"},
+        {NAMED "--lanes 5", "choose from 2 3 4 8 16"},
+        {NAMED "--lanes 0", "--lanes cannot be 0"},
+        {NAMED "--lanes 4 --in-vector", "one of --in-vector and --lanes"},
+        {NAMED "--lanes 4 --payload uint", "one of --payload and --lanes"},
+        {NAMED "--no-nan --less a<b", "one of --no-nan and --less"},
+        {NAMED "--payload int[2]", "--payload cannot be"},
+        {NAMED "--payload void", "--payload cannot be"},
+        {NAMED "--payload=", "--payload cannot be"},
+        {SORT "--name 9lives", "does not start with a digit"},
+        {SORT "--name my-sort", "only letters, digits and _"},
+        {SORT "--name=", "only letters, digits and _"},
+        {SORT "--name kernel", "OpenCL C has its own use"},
+        {SORT "--name float4", "OpenCL C has its own use"},
+        {SORT "--name min", "OpenCL C has its own use"},
+    };
+    for (size_t i = 0; i < sizeof examples / sizeof *examples; i++)
+        expect_refusal(examples[i].line, ' ', examples[i].expected);
+}
+
+static void less_cannot_leave_its_expression(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {"a < b */ int x; /*", "one line of names"},
+        {"a < b */", "no comment mark"},
+        {"a < b /* why", "no comment mark"},
+        {"a < b // why", "no comment mark"},
+        {"a < b ?\?/", "trigraph"},
+        {"a < b %> <%", "digraph"},
+        {"a < b\n#define min max", "one line of names"},
+        {"a < b \\", "one line of names"},
+        {"a < b; }", "one line of names"},
+        {"a < b' `id` '", "one line of names"},
+        {"a < $b", "one line of names"},
+        {"a) < (b", "brackets do not match"},
+        {"(a < b", "brackets do not match"},
+        {"(a] < b", "brackets do not match"},
+        {"x.a < x.b", "both a and b"},
+        {"", "both a and b"},
+    };
+    char line[4096];
+    for (size_t i = 0; i < sizeof examples / sizeof *examples; i++) {
+        snprintf(line, sizeof line, "sort|--type=f32|--length=2|--name=s|--less=%s", examples[i].line);
+        expect_refusal(line, '|', examples[i].expected);
+    }
+    snprintf(line, sizeof line, NAMED "--less a<b+%02000d", 0);
+    expect_refusal(line, ' ', "longer than 2000");
+    snprintf(line, sizeof line, SORT "--name s%0200d", 0);
+    expect_refusal(line, ' ', "longer than 200");
+}
+
+static void outputs_have_their_names_and_headers(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {"--length 9 sort --type FLOAT", "void clrs_sort9_f32(float "},
+        {"sort --type uchar --length 15 --network shell --descending", "void clrs_sort15_u8_shell_desc(uchar "},
+        {"sort --type Bf16 --length 4 --network odd-even", "void clrs_sort4_bf16_odd_even(ushort "},
+        {"sort --type half --length 4 --network best", "void clrs_sort4_f16(ushort "},
+        {"median --type i64 --length 64", "long clrs_median64_i64(const long "},
+        {"select --type u16 --length 3 --descending", "ushort clrs_select3_u16_desc(const ushort "},
+        {"topk --type double --length 1", "void clrs_topk1_f64(double "},
+        {"array --type char --length 8", "} clrs_array8_i8;"},
+        {"bundle --type u32 --descending", "void clrs_sort2_u32_desc(uint "},
+        {"bundle --type u32 --network bubble", "void clrs_sort16_u32_bubble(uint "},
+        {"sort --type f32 --length 15 --in-vector --name s", "float16 s(float16 "},
+        {"sort --type f32 --length 3 --in-vector --name s", "float4 s(float4 "},
+        {NAMED "--payload u32", ", uint clrs_values[9])"},
+        {NAMED "--payload half2", "cl_khr_fp16 : enable"},
+        {NAMED "--less a.b+p->a<b.a%ab", "return clrs_a.b+p->a<clrs_b.a%ab;"},
+        {"sort --network batcher --length 8 --type int",
+         "// clrs-gen sort --type i32 --length 8 --network batcher\n// 19 comparators, depth 6\n"
+         "// Generated code: it may be used without attribution.\n"},
+        {"diagram --length 5 --rank 2", "</svg>"},
+    };
+    for (size_t i = 0; i < sizeof examples / sizeof *examples; i++) {
+        clrs_refusal refusal = {0};
+        char *const output = call(examples[i].line, ' ', &refusal);
+        expect_in(examples[i].line, output, examples[i].expected);
+        free(output);
+    }
+}
+
+static void expect_status(const clrs_gen_options *options, clrs_gen_status status, const char *cause)
+{
+    char stale, *source = &stale;
+    assert_int_equal(clrs_gen_source(options, &source), status);
+    assert_true((source != NULL) == (status == CLRS_GEN_OK));
+    expect_in("the library", source ? source : clrs_gen_last_error(), cause);
+    free(source);
+}
+
+static void the_library_refuses_what_no_command_line_can_say(void **state)
+{
+    (void)state;
+#define OPTIONS(...) CLRS_GEN_OPTIONS(.type = "f32", .length = 9, .name = "s", __VA_ARGS__)
+    expect_status(NULL, CLRS_GEN_INVALID_ARGUMENT, "options is NULL");
+    expect_status(&(clrs_gen_options){0}, CLRS_GEN_INVALID_ARGUMENT, "struct_size is 0");
+    expect_status(OPTIONS(.what = 99), CLRS_GEN_INVALID_ARGUMENT, "choose from sort");
+    expect_status(OPTIONS(.what = CLRS_GEN_SORT, .network = 5), CLRS_GEN_INVALID_ARGUMENT, "--network cannot be 5");
+    expect_status(OPTIONS(.what = CLRS_GEN_MEDIAN, .median = 3), CLRS_GEN_INVALID_ARGUMENT, "--median cannot be 3");
+    expect_status(OPTIONS(.what = CLRS_GEN_SELECT, .rank = 3), CLRS_GEN_INVALID_ARGUMENT, "has_rank");
+    expect_status(OPTIONS(.what = CLRS_GEN_SORT, .reserved = 1), CLRS_GEN_UNSUPPORTED, "does not know it");
+    assert_int_equal(clrs_gen_source(OPTIONS(.what = CLRS_GEN_SORT), NULL), CLRS_GEN_INVALID_ARGUMENT);
+
+    expect_status(OPTIONS(.what = CLRS_GEN_SORT, .descending = 7), CLRS_GEN_OK, " --descending --name s\n");
+    expect_in("the last error, after a success", clrs_gen_last_error(), "source is NULL");
+}
+
+static void callers_of_other_versions_work(void **state)
+{
+    (void)state;
+    struct {
+        clrs_gen_options options;
+        uint64_t later;
+    } caller = {*OPTIONS(.what = CLRS_GEN_SORT, .descending = 1), 0};
+    caller.options.struct_size = sizeof caller;
+    expect_status(&caller.options, CLRS_GEN_OK, "--length 9 --descending --name s\n");
+    caller.later = 1;
+    expect_status(&caller.options, CLRS_GEN_UNSUPPORTED, "does not know it");
+    caller.options.struct_size = offsetof(clrs_gen_options, descending);
+    expect_status(&caller.options, CLRS_GEN_OK, "--length 9 --name s\n");
+}
+
+/* Every growth of a text goes through realloc, which the linker sends here. */
+static long reallocs_left = -1;
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+void *__real_realloc(void *old, size_t size);
+void *__wrap_realloc(void *old, size_t size);
+void *__wrap_realloc(void *old, size_t size)
+{
+    return reallocs_left-- == 0 ? NULL : __real_realloc(old, size);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+static void each_failed_allocation_is_an_error(void **state)
+{
+    (void)state;
+    for (clrs_gen_what what = CLRS_GEN_SORT; what <= CLRS_GEN_ARRAY; what++) {
+        const long plenty = reallocs_left = 100000;
+        expect_status(OPTIONS(.what = what), CLRS_GEN_OK, "#endif");
+        const long used = plenty - reallocs_left;
+        assert_true(used > 0);
+        for (long failing = 0; failing < used; failing++) {
+            reallocs_left = failing;
+            expect_status(OPTIONS(.what = what), CLRS_GEN_OUT_OF_MEMORY, "out of memory");
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(wrong_calls_name_the_cause_and_the_choices),
+        cmocka_unit_test(less_cannot_leave_its_expression),
+        cmocka_unit_test(outputs_have_their_names_and_headers),
+        cmocka_unit_test(the_library_refuses_what_no_command_line_can_say),
+        cmocka_unit_test(callers_of_other_versions_work),
+        cmocka_unit_test(each_failed_allocation_is_an_error),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
