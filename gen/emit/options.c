@@ -30,21 +30,21 @@ static const char *median_name(uint32_t median)
 #define FIELD(field) offsetof(clrs_gen_options, field)
 
 static const clrs_option_info infos[CLRS_OPTIONS] = {
-    {"type", CLRS_TAKES_TEXT, FIELD(type), NAMED | BUNDLE, NULL},
-    {"length", CLRS_TAKES_NUMBER, FIELD(length), NAMED | DIAGRAM, NULL},
-    {"network", CLRS_TAKES_CHOICE, FIELD(network), SORT | BUNDLE | DIAGRAM, network_name},
-    {"descending", CLRS_TAKES_NOTHING, FIELD(descending), SORT | SELECT | TOPK | BUNDLE, NULL},
-    {"rank", CLRS_TAKES_NUMBER, FIELD(rank), SELECT | DIAGRAM, NULL},
-    {"median", CLRS_TAKES_CHOICE, FIELD(median), MEDIAN, median_name},
-    {"skip-nan", CLRS_TAKES_NOTHING, FIELD(skip_nan), MEDIAN, NULL},
-    {"no-nan", CLRS_TAKES_NOTHING, FIELD(no_nan), SORT | MEDIAN | SELECT | TOPK, NULL},
-    {"payload", CLRS_TAKES_TEXT, FIELD(payload), SORT | TOPK, NULL},
-    {"runtime-count", CLRS_TAKES_NOTHING, FIELD(runtime_count), SORT | MEDIAN | SELECT, NULL},
-    {"in-vector", CLRS_TAKES_NOTHING, FIELD(in_vector), SORT, NULL},
-    {"lanes", CLRS_TAKES_NUMBER, FIELD(lanes), SORT | MEDIAN | SELECT, NULL},
-    {"less", CLRS_TAKES_TEXT, FIELD(less), SORT | SELECT | TOPK, NULL},
-    {"align", CLRS_TAKES_NUMBER, FIELD(align), ARRAY, NULL},
-    {"name", CLRS_TAKES_TEXT, FIELD(name), NAMED, NULL},
+    {"type", FIELD(type), CLRS_TAKES_TEXT, NAMED | BUNDLE, NULL},
+    {"length", FIELD(length), CLRS_TAKES_NUMBER, NAMED | DIAGRAM, NULL},
+    {"network", FIELD(network), CLRS_TAKES_CHOICE, SORT | BUNDLE | DIAGRAM, network_name},
+    {"descending", FIELD(descending), CLRS_TAKES_NOTHING, SORT | SELECT | TOPK | BUNDLE, NULL},
+    {"rank", FIELD(rank), CLRS_TAKES_NUMBER, SELECT | DIAGRAM, NULL},
+    {"median", FIELD(median), CLRS_TAKES_CHOICE, MEDIAN, median_name},
+    {"skip-nan", FIELD(skip_nan), CLRS_TAKES_NOTHING, MEDIAN, NULL},
+    {"no-nan", FIELD(no_nan), CLRS_TAKES_NOTHING, SORT | MEDIAN | SELECT | TOPK, NULL},
+    {"payload", FIELD(payload), CLRS_TAKES_TEXT, SORT | TOPK, NULL},
+    {"runtime-count", FIELD(runtime_count), CLRS_TAKES_NOTHING, SORT | MEDIAN | SELECT, NULL},
+    {"in-vector", FIELD(in_vector), CLRS_TAKES_NOTHING, SORT, NULL},
+    {"lanes", FIELD(lanes), CLRS_TAKES_NUMBER, SORT | MEDIAN | SELECT, NULL},
+    {"less", FIELD(less), CLRS_TAKES_TEXT, SORT | SELECT | TOPK, NULL},
+    {"align", FIELD(align), CLRS_TAKES_NUMBER, ARRAY, NULL},
+    {"name", FIELD(name), CLRS_TAKES_TEXT, NAMED, NULL},
 };
 
 const clrs_option_info *clrs_option_info_of(clrs_option option)

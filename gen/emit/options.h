@@ -35,8 +35,8 @@ typedef enum clrs_option_kind {
 
 typedef struct clrs_option_info {
     const char *name;
+    size_t offset; /* of its field: a pointer for text, else a uint32_t */
     clrs_option_kind kind;
-    size_t offset;                         /* of its field: a pointer for text, else a uint32_t */
     unsigned whats;                        /* a bit for each clrs_gen_what that takes it */
     const char *(*choice)(uint32_t value); /* the name of each choice from 0, then NULL */
 } clrs_option_info;
