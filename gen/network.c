@@ -1,5 +1,6 @@
 #include "gen/network.h"
 
+#include "gen/network_best.h"
 #include "gen/network_edit.h"
 
 static void bubble(clrs_net *net)
@@ -52,6 +53,7 @@ static void batcher(clrs_net *net)
         }
 }
 
+/* The best network starts as Batcher's, which the others then have to beat. */
 static const struct {
     const char *name;
     void (*build)(clrs_net *net);
@@ -79,6 +81,8 @@ void clrs_net_select(clrs_net *net, clrs_net_kind kind, unsigned wires, uint64_t
     clrs_net_start(net, wires);
     kinds[kind].build(net);
     clrs_net_prune(net, ranks);
+    if (kind == CLRS_NET_BEST && net->size > 0)
+        clrs_net_improve(net, ranks);
     clrs_net_arrange(net);
 }
 
