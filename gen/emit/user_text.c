@@ -34,7 +34,7 @@ static bool is_reserved(const char *name)
                            " false for generic global goto if inline kernel local main private ptrdiff_t read_only"
                            " read_write register restrict return sampler_t signed size_t sizeof static struct switch"
                            " true typedef union unsigned void volatile while write_only"
-                           " clz fmax fmin hadd max min select ");
+                           " clz fmax fmin hadd max min rotate select ");
 }
 
 static bool starts_identifier(const char *at)

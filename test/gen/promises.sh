@@ -50,7 +50,7 @@ added -E -dM
 if grep -v '^#define made[0-9]*__[0-9a-f]\{16\} *$' added.txt; then fail "macros are left behind"; fi
 added -fsyntax-only -Xclang -ast-list
 # That list also has the parameters, variables and members within definitions, and the built-in functions they call.
-if grep -v -E '^($|made[0-9]+($|[_(])|clrs_|\(|(min|max|fmin|fmax|hadd|clz)$)' added.txt; then
+if grep -v -E '^($|made[0-9]+($|[_(])|clrs_|\(|(min|max|fmin|fmax|hadd|clz|rotate)$)' added.txt; then
     fail "names outside the prefix"
 fi
 
