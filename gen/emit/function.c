@@ -28,8 +28,8 @@ static void describe_min_max(clrs_variables *v, const clrs_gen_options *o, const
     CLRS_SET(v, "ENCODED", coded ? "$_encode($KEY)" : "$KEY");
     if (coded)
         CLRS_SET(v, "DECODE", "$_decode");
-    CLRS_SET(v, o->descending ? "SECOND" : "FIRST", o->no_nan ? "$_min" : "min");
-    CLRS_SET(v, o->descending ? "FIRST" : "SECOND", o->no_nan ? "$_max" : "max");
+    CLRS_SET(v, o->descending ? "SECOND" : "FIRST", "$_min");
+    CLRS_SET(v, o->descending ? "FIRST" : "SECOND", "$_max");
     clrs_set_flag(v, "PADDED", o->runtime_count);
     if (o->no_nan) {
         clrs_set_flag(v, "NATIVE", true);
