@@ -105,7 +105,7 @@ static void call_array(clrs_text *text, const gen_case *c)
     clrs_text_add(text,
                   "#define DO(what) %s##what\n"
                   "DO() a;\n"
-                  "for (uint i = 0; i < QUARTER; i++) ((local ulong *)shared)[i] = in[QUARTER + i];\n"
+                  "for (uint i = 0; i < %u; i++) ((local T *)shared)[i] = ((global T *)(in + QUARTER))[i];\n"
                   "barrier(CLK_LOCAL_MEM_FENCE);\n"
                   "DO(_load)(&a, (global T *)in), DO(_store)(&a, (global T *)out);\n"
                   "DO(_load_local)(&a, (local T *)shared), DO(_store)(&a, (global T *)(out + QUARTER));\n"
@@ -120,7 +120,7 @@ static void call_array(clrs_text *text, const gen_case *c)
                   "}\n"
                   "DO(_store)(&a, (global T *)(out + 3 * QUARTER));\n"
                   "#undef DO\n",
-                  c->name, STEPS, STEP_GET, STEP_SET, STEP_PUSH);
+                  c->name, c->options.length, STEPS, STEP_GET, STEP_SET, STEP_PUSH);
 }
 
 void print_kernel(clrs_text *text, const char *name, const gen_case *cases, size_t count)
