@@ -1,5 +1,10 @@
 /* What every file of a program uses. The plan's constants come before this; lib/source.c describes them. */
 
+/* Plain conditions on the plan's constants leave code unused. Some drivers print warnings whatever the options. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Weverything"
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("nounroll")
@@ -37,6 +42,15 @@ typedef uint cell;
 typedef struct {
     uint part[CELL_SIZE / 4];
 } cell;
+#endif
+
+/* Assigning a struct is a memcpy, which can keep an array of them out of registers. */
+#define COPY_SCALAR(to, from) (to) = (from)
+#if CELL_SIZE <= 4
+#define COPY_CELL COPY_SCALAR
+#else
+#define COPY_CELL(to, from)  \
+    UNROLLED for (uint part = 0; part < CELL_SIZE / 4; part++) (to).part[part] = (from).part[part]
 #endif
 
 INLINE index_t divide_up(index_t dividend, index_t divisor)

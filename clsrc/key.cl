@@ -92,7 +92,7 @@ INLINE positions position_of(word of)
 /* A GPU compares two registers with a carry. */
 #define PRECEDES(a, b) (upsample((a).code, (uint)(a).position) < upsample((b).code, (uint)(b).position))
 #else
-#define PRECEDES(a, b) ((a).code < (b).code | ((a).code == (b).code & (a).position < (b).position))
+#define PRECEDES(a, b) (((a).code < (b).code) | (((a).code == (b).code) & ((a).position < (b).position)))
 #endif
 
 /* Leaves the lesser word in `low` and the greater in `high`. */
@@ -108,8 +108,9 @@ INLINE void order(word *low, word *high)
     low->code = swap ? b.code : a.code;
     high->code = swap ? a.code : b.code;
 #else
-    low->code = min(a.code, b.code);
-    high->code = max(a.code, b.code);
+    /* Intel's CPU compiler crashes on long scalar networks of the built-in min and max. */
+    low->code = a.code < b.code ? a.code : b.code;
+    high->code = a.code < b.code ? b.code : a.code;
 #endif
 }
 

@@ -5,9 +5,9 @@ INLINE void PORT(read_directly)(const view *in, extent mine, ITEM *items)
     const ITEM zeros = {0};
     UNROLLED
     for (uint i = 0; i < COLUMNS; i++) {
-        items[i] = zeros;
-        if (i < mine.to)
-            items[i] = ITEMS_OF(ITEM, in)[mine.first + i * in->element_stride];
+        COPY(items[i], zeros);
+if (i < mine.to)
+COPY(items[i], ITEMS_OF(ITEM, in)[mine.first + i * in->element_stride]);
     }
 }
 
@@ -41,14 +41,14 @@ INLINE void PORT(fetch_rows)(const view *in, stage room)
     for (uint i = 0; i < COLUMNS; i++) {
         const uint slot = ITEM_ID + i * GROUP, column = slot % COLUMNS;
         const row_place place = room.places[slot / COLUMNS];
-        items[i] = zeros;
-        if (column < place.to)
-            items[i] = ITEMS_OF(ITEM, in)[place.first + column * in->element_stride];
+        COPY(items[i], zeros);
+if (column < place.to)
+COPY(items[i], ITEMS_OF(ITEM, in)[place.first + column * in->element_stride]);
     }
     UNROLLED
     for (uint i = 0; i < COLUMNS; i++) {
         const uint slot = ITEM_ID + i * GROUP;
-        ((local ITEM *)(room.tile + slot / COLUMNS * PITCH))[slot % COLUMNS] = items[i];
+        COPY(((local ITEM *)(room.tile + slot / COLUMNS * PITCH))[slot % COLUMNS], items[i]);
     }
 }
 
@@ -64,7 +64,7 @@ INLINE local const uchar *PORT(fetch)(const job_t *job, const view *in, const pi
     PORT(read_directly)(in, place, items);
     UNROLLED
     for (uint i = 0; i < COLUMNS; i++)
-        ((local ITEM *)row)[i] = items[i];
+        COPY(((local ITEM *)row)[i], items[i]);
 #else
 #if ACCESS != ACCESS_PACKED
     room.places[ITEM_ID].first = place.first;
@@ -81,11 +81,11 @@ INLINE local const uchar *PORT(fetch)(const job_t *job, const view *in, const pi
 }
 
 /* The fetched item at any position of the piece's array. */
-INLINE ITEM PORT(pick)(local const uchar *row, const piece *mine, uint position)
+INLINE local const ITEM *PORT(pick)(local const uchar *row, const piece *mine, uint position)
 {
     if (KERNEL == KERNEL_SHORT)
-        return ((local const ITEM *)row)[position];
-    return ((local const ITEM *)(row - mine->member * PITCH + position / COLUMNS * PITCH))[position % COLUMNS];
+        return (local const ITEM *)row + position;
+    return (local const ITEM *)(row - mine->member * PITCH + position / COLUMNS * PITCH) + position % COLUMNS;
 }
 
 /* Brings the piece into registers. Returns its row, unless the access is direct. */

@@ -91,7 +91,7 @@ INLINE void store_ranks(const job_t *job, const piece *mine, stage room, const w
     UNROLLED
     for (uint i = 0; i < OUT_ITEMS; i++)
 #if GATHERS_KEYS
-        sorted[i] = keys_pick(row, mine, position_of(OUT_WORD(i)));
+        sorted[i] = *keys_pick(row, mine, position_of(OUT_WORD(i)));
 #else
         sorted[i] = decode(OUT_WORD(i).code);
 #endif
@@ -113,7 +113,7 @@ INLINE void store_ranks(const job_t *job, const piece *mine, stage room, const w
         cell cells[OUT_ITEMS];
         UNROLLED
         for (uint i = 0; i < OUT_ITEMS; i++)
-            cells[i] = values_pick(row, mine, position_of(OUT_WORD(i)));
+            COPY_CELL(cells[i], *values_pick(row, mine, position_of(OUT_WORD(i))));
         values_out_store(job, &out, mine, room, cells);
     }
 #endif

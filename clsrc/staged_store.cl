@@ -20,9 +20,10 @@ INLINE void PORT(flush_rows)(const view *out, stage room)
     for (uint i = 0; i < COLUMNS; i++) {
         const uint slot = ITEM_ID + i * GROUP, column = slot % COLUMNS;
         const row_place place = room.places[slot / COLUMNS];
-        const ITEM item = ((local const ITEM *)(room.tile + slot / COLUMNS * PITCH))[column];
+        ITEM item;
+COPY(item, ((local const ITEM *)(room.tile + slot / COLUMNS * PITCH))[column]);
         if (column < place.to)
-            ITEMS_OF(ITEM, out)[place.first + column * out->element_stride] = item;
+            COPY(ITEMS_OF(ITEM, out)[place.first + column * out->element_stride], item);
     }
 }
 
@@ -33,7 +34,7 @@ INLINE void PORT(store)(const job_t *job, const view *out, const piece *mine, st
     UNROLLED
     for (uint i = 0; i < COLUMNS; i++)
         if (i >= place.from && i < place.to)
-            ITEMS_OF(ITEM, out)[place.first + i * out->element_stride] = items[i];
+            COPY(ITEMS_OF(ITEM, out)[place.first + i * out->element_stride], items[i]);
 #else
     const span all = span_in(out, mine, sizeof(ITEM), ACCESS);
     local uchar *const row = room.tile + MY_ROW(all, mine);
@@ -46,7 +47,7 @@ INLINE void PORT(store)(const job_t *job, const view *out, const piece *mine, st
     ROW_UNION copy;
     UNROLLED
     for (uint i = 0; i < COLUMNS; i++)
-        copy.items[i] = items[i];
+        COPY(copy.items[i], items[i]);
     UNROLLED
     for (uint at = 0; at < ROW_BYTES; at += UNIT)
         write_unit(row + at, copy.parts + at / 4, UNIT);
@@ -54,7 +55,7 @@ INLINE void PORT(store)(const job_t *job, const view *out, const piece *mine, st
     UNROLLED
     for (uint i = 0; i < COLUMNS; i++)
         if (ACCESS != ACCESS_RAGGED || i < place.to)
-            ((local ITEM *)row)[i] = items[i];
+            COPY(((local ITEM *)row)[i], items[i]);
 #endif
     SYNC();
     if (IN_SPAN(mine))

@@ -93,7 +93,7 @@ static clrs_plan common_plan(const clrs_task *task, const clrs_device *device)
         .group = 1,
         .ragged = task->ragged,
         .has_int64 = device->has_int64,
-        .wide_index = device->has_int64 && device->buffer_bytes > (cl_ulong)1 << 31,
+        .wide_index = device->has_int64 && device->buffer_bytes > CLRS_NARROW_BUFFER,
     };
     if (task->operation == CLRS_REARRANGE) /* only the size matters */
         plan.type = type->size == 1 ? CLRS_U8 : type->size == 2 ? CLRS_U16 : type->size == 4 ? CLRS_U32 : CLRS_U64;

@@ -5,6 +5,9 @@
 #include "lib/device.h"
 #include "lib/task.h"
 
+/* Where no buffer can have more bytes than this, kernels index with 32 bits. */
+#define CLRS_NARROW_BUFFER ((size_t)1 << 31)
+
 /* By the arrays that they take. Each passes those that are too long for it to the next. */
 typedef enum clrs_kernel {
     CLRS_SHORT,  /* in one work-item's registers */

@@ -147,8 +147,9 @@ static void print_port(clrs_text *text, const clrs_plan *plan, clrs_role role)
     define(text, "ACCESS", plan->access[role]);
     define(text, "COLUMNS", row.columns);
     if (plan->lanes == 1) {
-        static const char *const staged[] = {"PORT", "ITEM", "COLUMNS", "GRAIN", "UNIT", "PITCH", NULL};
+        static const char *const staged[] = {"PORT", "ITEM", "COLUMNS", "COPY", "GRAIN", "UNIT", "PITCH", NULL};
         constants = staged;
+clrs_text_add(text, "#define COPY COPY_%s\n", role == CLRS_VALUES || role == CLRS_VALUES_OUT ? "CELL" : "SCALAR");
         define_type(text, "GRAIN", true, row.item_size < 4 ? row.item_size : 4);
         define(text, "UNIT", row.unit);
         define(text, "PITCH", row.pitch);
