@@ -50,14 +50,6 @@ static size_t number(const char *option, const char *text, char terminator, size
     return (size_t)value;
 }
 
-static shape shape_named(const char *name)
-{
-    for (shape s = SHAPE_NATIVE; s <= SHAPE_ANY; s++)
-        if (strcmp(name, shape_names[s]) == 0)
-            return s;
-    die("--shape: \"%s\" is not native, gpu, cpu or any", name);
-}
-
 static void choose_cases(options *o, bool every_length, const char *const *patterns, size_t pattern_count)
 {
     const size_t listed = cases_list(every_length, NULL);

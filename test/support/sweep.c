@@ -1,10 +1,19 @@
 #include "test/support/sweep.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "test/support/draw.h"
 
-const char *const shape_names[SHAPE_ANY + 1] = {"native", "gpu", "cpu", "any"};
+static const char *const shape_names[SHAPE_ANY + 1] = {"native", "gpu", "cpu", "any"};
+
+shape shape_named(const char *name)
+{
+    for (shape s = SHAPE_NATIVE; s <= SHAPE_ANY; s++)
+        if (strcmp(name, shape_names[s]) == 0)
+            return s;
+    die("the shape \"%s\" is not native, gpu, cpu or any", name);
+}
 
 /* Streams that have nothing in common, whichever arguments differ. */
 static rng stream(uint64_t seed, uint64_t purpose, uint64_t index)

@@ -19,6 +19,7 @@ typedef struct sweep {
 /* Returns how many jobs failed. Each is described to `report`, and ends its recipe's turn. */
 size_t sweep_run(const rig *on, const sweep *s, FILE *report);
 
-extern const char *const shape_names[SHAPE_ANY + 1];
+/* "native", "gpu", "cpu" or "any". Dies on another name. */
+shape shape_named(const char *name);
 
 #endif

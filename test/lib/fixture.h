@@ -1,0 +1,50 @@
+/* What the host library's tests share. */
+#ifndef CLRS_TEST_LIB_FIXTURE_H
+#define CLRS_TEST_LIB_FIXTURE_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "test/support/draw.h"
+
+/* Open while a group of tests runs. */
+extern rig the;
+
+/* Runs the tests with the handle planning for the shape that argv[1] names, or else for the real device. */
+#define RUN_TESTS(tests, argc, argv)                                                                                   \
+    (fixture_choose((argc), (argv)), cmocka_run_group_tests((tests), fixture_open, fixture_close))
+void fixture_choose(int argc, char **argv);
+int fixture_open(void **state);
+int fixture_close(void **state);
+shape fixture_shape(void);
+
+/* Whether $CLRS_TEST_THOROUGH asks for every combination, where a sample is the rule. */
+bool fixture_is_thorough(void);
+
+#define VIEW(which) (1U << (which))
+
+/* A job with packed buffers of noise, each just large enough, for `keys` and the VIEW()s in `views`.
+ * With OFFSETS, `length` keys to an array are allowed for. The caller fills in lengths, offsets and ends. */
+host_job plain_job(clrs_operation operation, const clrs_job *job, unsigned views);
+
+/* Stores numbers at the start of a view's buffer, as `type`s. */
+void put(host_job *h, role which, clrs_type type, const double *numbers, size_t count);
+#define PUT(h, which, type, ...) put((h), (which), (type), NUMBERS(__VA_ARGS__))
+#define NUMBERS(...) (const double[]){__VA_ARGS__}, COUNT_OF(((const double[]){__VA_ARGS__}))
+
+/* Runs a job and checks it against the reference. */
+#define assert_runs(h) assert_true(trial_run(&the, (h), stderr))
+
+/* The OpenCL calls made so far in this program, counted through the linker's --wrap. */
+typedef struct call_counts {
+    unsigned enqueues; /* kernels, markers, fills and copies */
+    unsigned builds;
+    unsigned buffers;
+} call_counts;
+extern call_counts calls;
+
+#endif

@@ -1,0 +1,342 @@
+/* A bad job gets its status and a message that names the field, and nothing is built or enqueued. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "test/lib/fixture.h"
+
+/* Each buffer holds exactly COUNT arrays of LENGTH 32-bit elements. */
+enum { LENGTH = 8, COUNT = 256, ELEMENTS = LENGTH * COUNT, BYTES = 4 * ELEMENTS };
+static cl_mem a, b, c, d;
+
+static int make_buffers(void **state)
+{
+    (void)state;
+    a = device_buffer(&the.device, BYTES, NULL);
+    b = device_buffer(&the.device, BYTES, NULL);
+    c = device_buffer(&the.device, BYTES, NULL);
+    d = device_buffer(&the.device, BYTES, NULL);
+    return 0;
+}
+
+static int release_buffers(void **state)
+{
+    (void)state;
+    return clReleaseMemObject(a) | clReleaseMemObject(b) | clReleaseMemObject(c) | clReleaseMemObject(d);
+}
+
+static void assert_failure(clrs_status got, clrs_status expected, const char *word, int line)
+{
+    if (got != expected || !strstr(clrs_last_error(), word))
+        fail_msg("line %d: expected %s about \"%s\", got %s: %s", line, clrs_status_string(expected), word,
+                 clrs_status_string(got), got == CLRS_OK ? "" : clrs_last_error());
+}
+#define FAILS(call, expected, word) assert_failure((call), (expected), (word), __LINE__)
+
+static void assert_refused(clrs_status expected, const char *word, clrs_operation operation, const clrs_job *job,
+                           int line)
+{
+    cl_event event = (cl_event)&the;
+    const call_counts before = calls;
+    assert_failure(job_enqueue(the.handle, the.device.queue, operation, job, 0, NULL, &event), expected, word, line);
+    assert_ptr_equal(event, &the);
+    assert_memory_equal(&calls, &before, sizeof calls);
+}
+
+/* The fields given override those of a valid sort in place. */
+#pragma GCC diagnostic ignored "-Woverride-init"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Woverride-init-side-effects"
+#endif
+#define JOB(...) CLRS_JOB(.type = CLRS_F32, .length = LENGTH, .count = COUNT, .keys = clrs_packed(a), __VA_ARGS__)
+#define REFUSED(status, word, operation, ...) assert_refused(status, word, operation, JOB(__VA_ARGS__), __LINE__)
+#define INVALID(...) REFUSED(CLRS_INVALID_ARGUMENT, __VA_ARGS__)
+#define OUTSIDE(...) REFUSED(CLRS_OUT_OF_BOUNDS, __VA_ARGS__)
+#define OVERLAPS(...) REFUSED(CLRS_OVERLAP, __VA_ARGS__)
+
+static clrs_view at(cl_mem buffer, size_t offset)
+{
+    return (clrs_view){.buffer = buffer, .offset = offset};
+}
+
+static void null_arguments(void **state)
+{
+    (void)state;
+    const clrs_job *job = JOB(.descending = CL_FALSE);
+    clrs_handle *handle;
+    for (clrs_operation operation = CLRS_SORT; operation <= CLRS_REARRANGE; operation++) {
+        FAILS(job_enqueue(NULL, the.device.queue, operation, job, 0, NULL, NULL), CLRS_INVALID_ARGUMENT, "handle");
+        FAILS(job_enqueue(the.handle, the.device.queue, operation, NULL, 0, NULL, NULL), CLRS_INVALID_ARGUMENT, "job");
+    }
+    FAILS(clrs_sort_small(the.handle, NULL, job, 0, NULL, NULL), CLRS_INVALID_ARGUMENT, "queue");
+    FAILS(clrs_prepare(NULL, CLRS_SORT, job, NULL), CLRS_INVALID_ARGUMENT, "handle");
+    FAILS(clrs_prepare(the.handle, CLRS_SORT, NULL, NULL), CLRS_INVALID_ARGUMENT, "job");
+    FAILS(clrs_prepare(the.handle, 0, job, NULL), CLRS_INVALID_ARGUMENT, "operation");
+    FAILS(clrs_prepare(the.handle, CLRS_REARRANGE + 1, job, NULL), CLRS_INVALID_ARGUMENT, "operation");
+    FAILS(clrs_create(NULL, the.device.id, &handle), CLRS_INVALID_ARGUMENT, "context");
+    FAILS(clrs_create(the.device.context, NULL, &handle), CLRS_INVALID_ARGUMENT, "device");
+    FAILS(clrs_create(the.device.context, the.device.id, NULL), CLRS_INVALID_ARGUMENT, "handle");
+    FAILS(clrs_set_cache_dir(NULL, ""), CLRS_INVALID_ARGUMENT, "handle");
+    clrs_destroy(NULL);
+}
+
+static void fields_out_of_range(void **state)
+{
+    (void)state;
+    const clrs_view out = clrs_packed(b);
+    INVALID("type", CLRS_SORT, .type = 0);
+    INVALID("type", CLRS_SORT, .type = CLRS_F64 + 1);
+    INVALID("network", CLRS_SORT, .network = CLRS_NETWORK_BATCHER + 1);
+    INVALID("median", CLRS_MEDIAN, .keys_out = out, .median = CLRS_MEDIAN_UPPER + 1);
+    INVALID("layout", CLRS_SORT, .keys = {.buffer = a, .layout = CLRS_STRIDED + 1});
+    INVALID("length", CLRS_SORT, .length = (size_t)1 << 31, .count = 1);
+    INVALID("group_size", CLRS_SORT, .group_size = 3);
+    INVALID("group_size", CLRS_SORT, .group_size = COUNT + COUNT);
+    INVALID("rank", CLRS_SELECT, .keys_out = out, .rank = LENGTH, .k = 1);
+    INVALID("k", CLRS_SELECT, .keys_out = out, .k = LENGTH + 1);
+    INVALID("rank", CLRS_SELECT, .keys_out = out, .rank = SIZE_MAX, .k = 2);
+    static const size_t value_sizes[] = {0, 3, 6, 68, SIZE_MAX - 3};
+    for (size_t i = 0; i < COUNT_OF(value_sizes); i++)
+        INVALID("value_size", CLRS_SORT, .count = 1, .values = out, .value_size = value_sizes[i]);
+    static const clrs_type offset_types[] = {0, CLRS_U16, CLRS_F32, CLRS_F64 + 1};
+    for (size_t i = 0; i < COUNT_OF(offset_types); i++) {
+        INVALID("offset_type", CLRS_SORT, .lengths = out, .offset_type = offset_types[i]);
+        INVALID("offset_type", CLRS_SORT, .offsets = out, .offset_type = offset_types[i]);
+    }
+}
+
+static void views_that_are_missing(void **state)
+{
+    (void)state;
+    INVALID("keys", CLRS_SORT, .keys = {0});
+    INVALID("keys_out", CLRS_SORT, .keys_out = at(NULL, 4));
+    INVALID("values", CLRS_SORT, .keys_out = at(b, 0), .values_out = at(c, 0));
+    INVALID("values_out", CLRS_SORT, .keys_out = at(b, 0), .values = at(c, 0), .value_size = 4);
+    INVALID("keys_out", CLRS_SORT, .values = at(b, 0), .values_out = at(c, 0), .value_size = 4);
+    INVALID("indices_out", CLRS_ARGSORT, .keys_out = at(b, 0));
+    INVALID("keys_out", CLRS_SELECT, .k = 1);
+    INVALID("keys_out", CLRS_MEDIAN, .k = 0);
+    INVALID("keys_out", CLRS_REARRANGE, .k = 0);
+    INVALID("ends", CLRS_SORT, .ends = at(b, 0), .offset_type = CLRS_U32);
+}
+
+static void fields_that_the_call_has_no_use_for(void **state)
+{
+    (void)state;
+    const clrs_view out = clrs_packed(b);
+    const clrs_view other = clrs_packed(c);
+    INVALID("rank", CLRS_SORT, .rank = 1);
+    INVALID("k", CLRS_ARGSORT, .indices_out = out, .k = 1);
+    INVALID("median", CLRS_SORT, .median = CLRS_MEDIAN_LOWER);
+    INVALID("skip_nan", CLRS_SELECT, .keys_out = out, .k = 1, .skip_nan = CL_TRUE);
+    INVALID("value_size", CLRS_SORT, .value_size = 4);
+    INVALID("offset_type", CLRS_SORT, .offset_type = CLRS_U32);
+    INVALID("values", CLRS_ARGSORT, .indices_out = out, .values = other, .value_size = 4);
+    for (clrs_operation operation = CLRS_MEDIAN; operation <= CLRS_REARRANGE; operation++) {
+        INVALID("values", operation, .keys_out = out, .values = other, .value_size = 4);
+        INVALID("indices_out", operation, .keys_out = out, .indices_out = other);
+        INVALID("descending", operation, .keys_out = out, .descending = CL_TRUE);
+    }
+    INVALID("network", CLRS_REARRANGE, .keys_out = out, .network = CLRS_NETWORK_BUBBLE);
+    INVALID("network", CLRS_SORT, .length = 65, .count = 1, .network = CLRS_NETWORK_BUBBLE);
+    INVALID("network", CLRS_SORT, .lengths = out, .offset_type = CLRS_U32, .network = CLRS_NETWORK_SHELL);
+    INVALID("network", CLRS_SORT, .offsets = out, .offset_type = CLRS_U32, .network = CLRS_NETWORK_BATCHER);
+}
+
+static void views_at_odds(void **state)
+{
+    (void)state;
+    INVALID("stride", CLRS_SORT, .keys = {.buffer = a, .element_stride = 1});
+    INVALID("stride", CLRS_SORT, .keys = {.buffer = a, .layout = CLRS_INTERLEAVED, .group_stride = 1});
+    INVALID("lengths", CLRS_SORT, .lengths = at(b, 0), .offsets = at(c, 0), .offset_type = CLRS_U32);
+    INVALID("lengths", CLRS_SORT, .lengths = clrs_strided(b, 0, 1, 1), .offset_type = CLRS_U32);
+    INVALID("offsets", CLRS_SORT, .offsets = clrs_interleaved(b), .offset_type = CLRS_U32);
+    INVALID("keys", CLRS_SORT, .keys = clrs_interleaved(a), .offsets = at(b, 0), .offset_type = CLRS_U32);
+    INVALID("keys_out", CLRS_SORT, .keys_out = clrs_interleaved(c), .offsets = at(b, 0), .offset_type = CLRS_U32);
+}
+
+static void buffers_that_cannot_serve(void **state)
+{
+    (void)state;
+    test_device other = device_open();
+    cl_mem foreign = device_buffer(&other, BYTES, NULL);
+    cl_mem read_only = clCreateBuffer(the.device.context, CL_MEM_READ_ONLY, BYTES, NULL, NULL);
+    cl_mem write_only = clCreateBuffer(the.device.context, CL_MEM_WRITE_ONLY, BYTES, NULL, NULL);
+    INVALID("keys", CLRS_SORT, .keys = at(foreign, 0));
+    INVALID("indices_out", CLRS_SORT, .indices_out = at(foreign, 0));
+    INVALID("keys", CLRS_SORT, .keys = at(read_only, 0));
+    INVALID("keys", CLRS_SORT, .keys = at(write_only, 0));
+    INVALID("keys", CLRS_MEDIAN, .keys = at(write_only, 0), .keys_out = at(b, 0));
+    INVALID("keys_out", CLRS_SORT, .keys_out = at(read_only, 0));
+    INVALID("values", CLRS_SORT, .values = at(read_only, 0), .value_size = 4);
+    INVALID("offsets", CLRS_SORT, .offsets = at(write_only, 0), .offset_type = CLRS_U32);
+    INVALID("skipped", CLRS_SORT, .lengths = at(b, 0), .offset_type = CLRS_U32, .skipped = at(read_only, 0));
+    FAILS(clrs_sort_small(the.handle, other.queue, JOB(.k = 0), 0, NULL, NULL), CLRS_INVALID_ARGUMENT, "queue");
+    CL_MUST(clReleaseMemObject(foreign) | clReleaseMemObject(read_only) | clReleaseMemObject(write_only));
+    device_close(&other);
+}
+
+static void views_one_element_too_far(void **state)
+{
+    (void)state;
+    OUTSIDE("keys", CLRS_SORT, .keys = at(a, 1));
+    OUTSIDE("keys", CLRS_SORT, .keys = clrs_interleaved(a), .count = COUNT + 1);
+    OUTSIDE("keys", CLRS_SORT, .type = CLRS_F64);
+    OUTSIDE("keys", CLRS_SORT, .keys = clrs_strided(a, LENGTH - 2, -1, LENGTH));
+    OUTSIDE("keys", CLRS_SORT, .keys = {a, 0, 1, LENGTH, ELEMENTS / 2 + 1, CLRS_STRIDED, {0}}, .group_size = COUNT / 2);
+    OUTSIDE("keys_out", CLRS_SORT, .keys_out = at(b, 1));
+    OUTSIDE("keys_out", CLRS_MEDIAN, .keys_out = at(b, ELEMENTS - COUNT + 1));
+    OUTSIDE("keys_out", CLRS_SELECT, .keys_out = at(b, ELEMENTS - 2 * COUNT + 1), .k = 2);
+    OUTSIDE("values", CLRS_SORT, .values = at(b, 0), .value_size = 8);
+    OUTSIDE("values_out", CLRS_SORT, .keys_out = at(b, 0), .values = at(c, 0), .values_out = at(d, 1), .value_size = 4);
+    OUTSIDE("indices_out", CLRS_ARGSORT, .type = CLRS_U8, .indices_out = at(b, 1));
+    OUTSIDE("lengths", CLRS_SORT, .lengths = at(b, ELEMENTS - COUNT + 1), .offset_type = CLRS_U32);
+    OUTSIDE("offsets", CLRS_SORT, .offsets = at(b, ELEMENTS / 2 - COUNT), .offset_type = CLRS_I64);
+    OUTSIDE("ends", CLRS_SORT, .offsets = at(b, 0), .ends = at(c, ELEMENTS - COUNT + 1), .offset_type = CLRS_I32);
+    OUTSIDE("skipped", CLRS_SORT, .lengths = at(b, 0), .offset_type = CLRS_U32, .skipped = at(c, ELEMENTS));
+    OUTSIDE("keys", CLRS_SORT, .keys = at(a, ELEMENTS + 1), .offsets = at(b, 0), .offset_type = CLRS_U32);
+}
+
+/* Each of these would be in bounds if its arithmetic wrapped. */
+static void sizes_that_wrap(void **state)
+{
+    (void)state;
+    const size_t quarter = SIZE_MAX / 4 + 1;
+    OUTSIDE("keys", CLRS_SORT, .count = quarter / 2 + 1);
+    OUTSIDE("keys", CLRS_SORT, .count = quarter / LENGTH + 1);
+    OUTSIDE("keys", CLRS_SORT, .keys = clrs_interleaved(a), .count = quarter / 2 + 1);
+    OUTSIDE("keys", CLRS_SORT, .keys = at(a, quarter));
+    OUTSIDE("keys", CLRS_SORT, .keys = at(a, SIZE_MAX));
+    OUTSIDE("keys", CLRS_SORT, .keys = clrs_strided(a, 0, 1, (ptrdiff_t)quarter), .count = 5);
+    OUTSIDE("keys", CLRS_SORT, .keys = clrs_strided(a, 0, PTRDIFF_MIN, 1), .length = 3);
+    OUTSIDE("keys", CLRS_SORT, .keys = clrs_strided(a, 2, PTRDIFF_MAX, PTRDIFF_MAX), .length = 2, .count = 2);
+    OUTSIDE("offsets", CLRS_SORT, .count = SIZE_MAX, .offsets = at(b, 0), .offset_type = CLRS_U32);
+}
+
+static void outputs_that_overlap(void **state)
+{
+    (void)state;
+    OVERLAPS("keys", CLRS_SORT, .keys = clrs_strided(a, 0, 1, 1));
+    OVERLAPS("keys", CLRS_SORT, .keys = clrs_strided(a, 0, 0, 1));
+    OVERLAPS("keys_out", CLRS_SORT, .keys_out = clrs_strided(b, 0, 1, LENGTH - 1));
+    OVERLAPS("keys_out", CLRS_SORT, .keys_out = {b, 0, 1, LENGTH, 0, CLRS_STRIDED, {0}}, .group_size = 2);
+    OVERLAPS("keys_out", CLRS_MEDIAN, .keys_out = clrs_strided(b, 0, 1, 0));
+    OVERLAPS("keys_out", CLRS_SORT, .count = 2, .keys_out = at(a, 2 * LENGTH - 1));
+    OVERLAPS("keys_out", CLRS_REARRANGE, .keys_out = clrs_interleaved(a));
+    OVERLAPS("keys_out", CLRS_MEDIAN, .keys_out = at(a, 0));
+    OVERLAPS("keys_out", CLRS_SELECT, .keys_out = at(a, 0), .k = 2);
+    OVERLAPS("values", CLRS_SORT, .values = at(a, 0), .value_size = 4);
+    OVERLAPS("values", CLRS_SORT, .count = 2, .keys = clrs_strided(a, 1, 4, 32), .values = clrs_strided(a, 0, 2, 16),
+             .value_size = 8);
+    OVERLAPS("indices_out", CLRS_ARGSORT, .indices_out = at(a, 0));
+    OVERLAPS("indices_out", CLRS_SORT, .keys_out = at(b, 0), .indices_out = at(b, 0));
+    OVERLAPS("values_out", CLRS_SORT, .keys_out = at(b, 0), .values = at(c, 0), .values_out = at(a, 0),
+             .value_size = 4);
+    OVERLAPS("lengths", CLRS_SORT, .lengths = at(a, 0), .offset_type = CLRS_U32);
+    OVERLAPS("offsets", CLRS_SORT, .offsets = at(a, ELEMENTS - COUNT - 1), .offset_type = CLRS_U32);
+    OVERLAPS("skipped", CLRS_SORT, .lengths = at(b, 0), .offset_type = CLRS_U32, .skipped = at(b, COUNT - 1));
+}
+
+static cl_mem part_of(cl_mem parent, size_t origin, size_t bytes)
+{
+    cl_int status;
+    cl_mem part =
+        clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){origin, bytes}, &status);
+    assert_int_equal(status, CL_SUCCESS);
+    return part;
+}
+
+static void sub_buffers_alias_their_parent(void **state)
+{
+    (void)state;
+    cl_mem low = part_of(a, 0, BYTES / 2);
+    cl_mem high = part_of(a, BYTES / 2, BYTES / 2);
+    cl_mem whole = part_of(a, 0, BYTES);
+    OUTSIDE("keys", CLRS_SORT, .count = COUNT / 2, .keys = at(low, 1));
+    OVERLAPS("keys_out", CLRS_SORT, .count = COUNT / 2, .keys = at(a, 1), .keys_out = at(high, 0));
+    OVERLAPS("keys_out", CLRS_SORT, .count = COUNT / 2, .keys = at(high, 0), .keys_out = at(whole, 1));
+    OVERLAPS("indices_out", CLRS_ARGSORT, .count = COUNT / 2, .keys = at(low, 0), .indices_out = at(a, 0));
+    assert_int_equal(clrs_sort_small(the.handle, the.device.queue,
+                                     JOB(.count = COUNT / 2, .keys = at(low, 0), .keys_out = at(high, 0)), 0, NULL,
+                                     NULL),
+                     CLRS_OK);
+    CL_MUST(clFinish(the.device.queue));
+    CL_MUST(clReleaseMemObject(low) | clReleaseMemObject(high) | clReleaseMemObject(whole));
+}
+
+static void bytes_from_a_later_version(void **state)
+{
+    (void)state;
+    INVALID("struct_size", CLRS_SORT, .struct_size = 0);
+    for (role which = KEYS; which < ROLES; which++) {
+        clrs_job job = *JOB(.k = 0);
+        job_view(&job, which)->reserved[which % 3] = 1;
+        assert_refused(CLRS_UNSUPPORTED, role_name(which), CLRS_SORT, &job, __LINE__);
+    }
+    struct {
+        clrs_job job;
+        unsigned char more[16];
+    } later = {*JOB(.struct_size = sizeof later), {[15] = 1}};
+    assert_refused(CLRS_UNSUPPORTED, "struct_size", CLRS_SORT, &later.job, __LINE__);
+    later.more[15] = 0;
+    assert_int_equal(clrs_prepare(the.handle, CLRS_SORT, &later.job, NULL), CLRS_OK);
+}
+
+static void fields_past_struct_size_count_as_zero(void **state)
+{
+    (void)state;
+    clrs_job earlier = *JOB(.struct_size = offsetof(clrs_job, values));
+    memset(&earlier.values, 0xFF, sizeof earlier - earlier.struct_size);
+    assert_int_equal(clrs_sort_small(the.handle, the.device.queue, &earlier, 0, NULL, NULL), CLRS_OK);
+
+    clrs_info info = {.struct_size = offsetof(clrs_info, comparators), .comparators = 12345, .origin = 678};
+    assert_int_equal(clrs_prepare(the.handle, CLRS_SORT, &earlier, &info), CLRS_OK);
+    assert_non_null(info.source);
+    assert_true(info.struct_size == offsetof(clrs_info, comparators) && info.comparators == 12345 &&
+                info.origin == 678);
+}
+
+static void a_device_without_64_bit_integers(void **state)
+{
+    (void)state;
+    clrs_device small = the.native;
+    small.has_int64 = false;
+    small.buffer_bytes = 1 << 30;
+    rig_pretend(&the, small);
+    REFUSED(CLRS_UNSUPPORTED, "64", CLRS_SORT, .type = CLRS_I64, .count = 1);
+    REFUSED(CLRS_UNSUPPORTED, "64", CLRS_SORT, .offsets = at(b, 0), .offset_type = CLRS_U64);
+    rig_pretend(&the, the.native);
+}
+
+static void every_status_has_a_name(void **state)
+{
+    (void)state;
+    assert_string_equal(clrs_status_string(CLRS_OVERLAP), "CLRS_OVERLAP");
+    assert_string_equal(clrs_status_string(CL_OUT_OF_RESOURCES), "CL_OUT_OF_RESOURCES");
+    assert_string_equal(clrs_status_string(CL_INVALID_EVENT_WAIT_LIST), "CL_INVALID_EVENT_WAIT_LIST");
+    assert_non_null(clrs_status_string(INT32_MIN));
+    assert_non_null(clrs_status_string(1));
+    assert_string_equal(clrs_version(), CLRS_VERSION);
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, make_buffers, release_buffers)
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(null_arguments),
+        TEST(fields_out_of_range),
+        TEST(views_that_are_missing),
+        TEST(fields_that_the_call_has_no_use_for),
+        TEST(views_at_odds),
+        TEST(buffers_that_cannot_serve),
+        TEST(views_one_element_too_far),
+        TEST(sizes_that_wrap),
+        TEST(outputs_that_overlap),
+        TEST(sub_buffers_alias_their_parent),
+        TEST(bytes_from_a_later_version),
+        TEST(fields_past_struct_size_count_as_zero),
+        TEST(a_device_without_64_bit_integers),
+        TEST(every_status_has_a_name),
+    };
+    return RUN_TESTS(tests, argc, argv);
+}
