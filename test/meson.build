@@ -4,10 +4,11 @@ if cmocka.found()
 endif
 if opencl.found()
   subdir('support')
-  if is_variable('clrs_internal_dep')
-    subdir('bench')
-    subdir('fuzz')
-    subdir('trust')
+  subdir('bench')
+  subdir('fuzz')
+  if cmocka.found() and cc.has_link_argument('-Wl,--wrap=clCreateBuffer')
+    subdir('lib')
   endif
+  subdir('trust')
 endif
 subdir('gen')

@@ -130,9 +130,9 @@ static void fields_that_the_call_has_no_use_for(void **state)
     INVALID("skip_nan", CLRS_SELECT, .keys_out = out, .k = 1, .skip_nan = CL_TRUE);
     INVALID("value_size", CLRS_SORT, .value_size = 4);
     INVALID("offset_type", CLRS_SORT, .offset_type = CLRS_U32);
-    INVALID("values", CLRS_ARGSORT, .indices_out = out, .values = other, .value_size = 4);
+    INVALID("values", CLRS_ARGSORT, .indices_out = out, .values = other);
     for (clrs_operation operation = CLRS_MEDIAN; operation <= CLRS_REARRANGE; operation++) {
-        INVALID("values", operation, .keys_out = out, .values = other, .value_size = 4);
+        INVALID("values", operation, .keys_out = out, .values = other);
         INVALID("indices_out", operation, .keys_out = out, .indices_out = other);
         INVALID("descending", operation, .keys_out = out, .descending = CL_TRUE);
     }
@@ -209,7 +209,7 @@ static void sizes_that_wrap(void **state)
     OUTSIDE("keys", CLRS_SORT, .keys = clrs_strided(a, 0, 1, (ptrdiff_t)quarter), .count = 5);
     OUTSIDE("keys", CLRS_SORT, .keys = clrs_strided(a, 0, PTRDIFF_MIN, 1), .length = 3);
     OUTSIDE("keys", CLRS_SORT, .keys = clrs_strided(a, 2, PTRDIFF_MAX, PTRDIFF_MAX), .length = 2, .count = 2);
-    OUTSIDE("offsets", CLRS_SORT, .count = SIZE_MAX, .offsets = at(b, 0), .offset_type = CLRS_U32);
+    REFUSED(CLRS_UNSUPPORTED, "count", CLRS_SORT, .count = SIZE_MAX, .offsets = at(b, 0), .offset_type = CLRS_U32);
 }
 
 static void outputs_that_overlap(void **state)

@@ -11,15 +11,13 @@ device_support_dep = declare_dependency(
   dependencies: opencl,
 )
 
-if is_variable('clrs_internal_dep')
 # The reference, and drawing and running jobs. No cmocka here either: the benchmark's --check uses it.
 trial_support = static_library(
   'trial-support',
   files('draw_job.c', 'draw_recipe.c', 'host_job.c', 'keys.c', 'reference.c', 'sweep.c', 'trial.c'),
-  dependencies: [device_support_dep, clrs_internal_dep, gen_core_dep, libm],
+  dependencies: [device_support_dep, clrs_internal_dep, libm],
 )
 trial_support_dep = declare_dependency(
   link_with: trial_support,
-  dependencies: [device_support_dep, clrs_internal_dep, gen_core_dep, libm],
+  dependencies: [device_support_dep, clrs_internal_dep, libm],
 )
-endif

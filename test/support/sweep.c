@@ -5,6 +5,8 @@
 
 #include "test/support/draw.h"
 
+enum { PROMISED_LOCAL_BYTES = 32 << 10 };
+
 static const char *const shape_names[SHAPE_ANY + 1] = {"native", "gpu", "cpu", "any"};
 
 shape shape_named(const char *name)
@@ -23,13 +25,29 @@ static rng stream(uint64_t seed, uint64_t purpose, uint64_t index)
     return (rng){rng_next(&mixer)};
 }
 
+/* A job may be too much for less local memory than OpenCL 1.2 promises, but for no more than that. */
+static void pretend(const rig *on, clrs_device device, const host_job *h)
+{
+    clrs_job job = h->job;
+    cl_mem stand_in = device_buffer(&on->device, 1, NULL);
+    for (role which = KEYS; which < ROLES; which++)
+        job_view(&job, which)->buffer = host_job_has(h, which) ? stand_in : NULL;
+    rig_pretend(on, device);
+    while (device.local_bytes < PROMISED_LOCAL_BYTES && 2 * device.local_bytes <= on->native.local_bytes &&
+           clrs_prepare(on->handle, h->operation, &job, NULL) == CLRS_UNSUPPORTED) {
+        device.local_bytes *= 2;
+        rig_pretend(on, device);
+    }
+    CL_MUST(clReleaseMemObject(stand_in));
+}
+
 static bool run_job(const rig *on, const sweep *s, size_t index, FILE *report)
 {
     rng for_recipe = stream(s->seed, 0, index / JOBS_PER_RECIPE);
     rng for_job = stream(s->seed, 1, index);
     const recipe what = draw_recipe(&for_recipe, s->for_simulator);
-    rig_pretend(on, draw_device(&for_recipe, on, s->shape, &what));
     host_job h = draw_job(&for_job, &what);
+    pretend(on, draw_device(&for_recipe, on, s->shape, &what), &h);
     if (s->verbose) {
         fprintf(report, "job %zu\n", index);
         trial_print(on, &h, report);
