@@ -6,9 +6,9 @@ if opencl.found()
   subdir('support')
   subdir('bench')
   subdir('fuzz')
-  if cmocka.found() and cc.has_link_argument('-Wl,--wrap=clCreateBuffer')
+  subdir('trust')
+  if is_variable('harness_dep') # it needs cmocka and the linker's --wrap
     subdir('lib')
   endif
-  subdir('trust')
 endif
 subdir('gen')

@@ -2,14 +2,8 @@
 #ifndef CLRS_TEST_LIB_FIXTURE_H
 #define CLRS_TEST_LIB_FIXTURE_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
-#include "test/support/draw.h"
+#include "test/support/trial.h"
+#include "test/trust/harness.h"
 
 /* Open while a group of tests runs. */
 extern rig the;
@@ -38,13 +32,5 @@ void put(host_job *h, role which, clrs_type type, const double *numbers, size_t 
 
 /* Runs a job and checks it against the reference. */
 #define assert_runs(h) assert_true(trial_run(&the, (h), stderr))
-
-/* The OpenCL calls made so far in this program, counted through the linker's --wrap. */
-typedef struct call_counts {
-    unsigned enqueues; /* kernels, markers, fills and copies */
-    unsigned builds;
-    unsigned buffers;
-} call_counts;
-extern call_counts calls;
 
 #endif

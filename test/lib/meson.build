@@ -1,15 +1,4 @@
-counted_calls = []
-foreach name : [
-  'clBuildProgram',
-  'clCreateBuffer',
-  'clEnqueueCopyBuffer',
-  'clEnqueueFillBuffer',
-  'clEnqueueMarkerWithWaitList',
-  'clEnqueueNDRangeKernel',
-]
-  counted_calls += '-Wl,--wrap=' + name
-endforeach
-lib_fixture = static_library('lib-fixture', 'calls.c', 'fixture.c', dependencies: [trial_support_dep, cmocka])
+lib_fixture = static_library('lib-fixture', 'fixture.c', dependencies: [trial_support_dep, cmocka])
 
 # Each program, with the shapes that it runs on. The slowest come first.
 clang = find_program('clang', required: false)
@@ -26,9 +15,8 @@ foreach name, shapes : {
   program = executable(
     'test_' + name,
     'test_' + name + '.c',
-    link_whole: lib_fixture,
-    link_args: counted_calls,
-    dependencies: [trial_support_dep, cmocka],
+    link_with: lib_fixture,
+    dependencies: [trial_support_dep, harness_dep],
   )
   foreach shape : shapes
     test(

@@ -172,21 +172,21 @@ static void a_prepared_job_builds_nothing(void **state)
     (void)state;
     cl_mem stand_in = device_buffer(&the.device, 1, NULL);
     for (int kind = SHORT; kind < KINDS; kind++) {
-        host_job sample = job_of_kind(kind, 0);
+        host_job model = job_of_kind(kind, 0);
         for (role which = KEYS; which < ROLES; which++)
-            job_view(&sample.job, which)->buffer = host_job_has(&sample, which) ? stand_in : NULL;
+            job_view(&model.job, which)->buffer = host_job_has(&model, which) ? stand_in : NULL;
         clrs_info first = {.struct_size = sizeof first};
         clrs_info again = first;
-        const unsigned enqueues = calls.enqueues;
-        assert_int_equal(clrs_prepare(the.handle, CLRS_SORT, &sample.job, &first), CLRS_OK);
-        assert_int_equal(clrs_prepare(the.handle, CLRS_SORT, &sample.job, &again), CLRS_OK);
-        assert_int_equal(calls.enqueues, enqueues);
+        const long launches = spy_count.launches;
+        assert_int_equal(clrs_prepare(the.handle, CLRS_SORT, &model.job, &first), CLRS_OK);
+        assert_int_equal(clrs_prepare(the.handle, CLRS_SORT, &model.job, &again), CLRS_OK);
+        assert_int_equal(spy_count.launches, launches);
         assert_int_equal(again.origin, CLRS_FROM_MEMORY);
         assert_string_equal(first.source, again.source);
         if (kind == SHORT)
             assert_true(first.origin != CLRS_FROM_MEMORY && first.comparators == 16);
 
-        const unsigned builds = calls.builds;
+        const long builds = spy_count.sources + spy_count.binaries;
         for (size_t count = 1; count < (kind >= LONG ? 40U : 100000U); count = 5 * count + 1) {
             host_job h = job_of_kind(kind, count);
             h.job.keys.offset = count % 4;
@@ -194,19 +194,19 @@ static void a_prepared_job_builds_nothing(void **state)
             assert_runs(&h);
             host_job_free(&h);
         }
-        assert_int_equal(calls.builds, builds);
-        host_job_free(&sample);
+        assert_int_equal(spy_count.sources + spy_count.binaries, builds);
+        host_job_free(&model);
     }
     CL_MUST(clReleaseMemObject(stand_in));
 }
 
 /* How many buffers the library makes to run a job. */
-static unsigned buffers_made(const clrs_job *job)
+static long buffers_made(const clrs_job *job)
 {
-    const unsigned before = calls.buffers;
+    const long before = spy_count.buffers;
     assert_int_equal(clrs_sort_small(the.handle, the.device.queue, job, 0, NULL, NULL), CLRS_OK);
     CL_MUST(clFinish(the.device.queue));
-    return calls.buffers - before;
+    return spy_count.buffers - before;
 }
 
 /* This test must be the first to run a job on its handle. */
@@ -216,7 +216,7 @@ static void scratch_is_only_for_long_arrays_and_is_reused(void **state)
     for (int kind = SHORT; kind < KINDS; kind++) {
         host_job h = job_of_kind(kind, 50);
         uploaded u = trial_upload(&the.device, &h);
-        const unsigned at_first = buffers_made(&u.job);
+        const long at_first = buffers_made(&u.job);
         assert_true(kind >= LONG || at_first == 0);
         assert_int_equal(buffers_made(&u.job), 0);
         assert_right(&u, &h);

@@ -189,8 +189,8 @@ static void hard_keys_of_every_type(void **state)
     (void)state;
     size_t turn = fixture_shape();
     for (clrs_type type = CLRS_I8; type <= CLRS_F64; type++) {
-        const size_t sample = key_is_float(type) ? 2 : 1;
-        for (size_t n = fixture_is_thorough() ? COUNT_OF(uses) * COUNT_OF(forms) : sample; n > 0; n--, turn++)
+        const size_t few = key_is_float(type) ? 2 : 1;
+        for (size_t n = fixture_is_thorough() ? COUNT_OF(uses) * COUNT_OF(forms) : few; n > 0; n--, turn++)
             run_hard_keys(type, &uses[turn % COUNT_OF(uses)], &forms[turn % COUNT_OF(forms)]);
     }
 }

@@ -32,14 +32,19 @@ static void assert_failure(clrs_status got, clrs_status expected, const char *wo
 }
 #define FAILS(call, expected, word) assert_failure((call), (expected), (word), __LINE__)
 
+static long work_done(void)
+{
+    return spy_count.sources + spy_count.buffers + spy_count.launches;
+}
+
 static void assert_refused(clrs_status expected, const char *word, clrs_operation operation, const clrs_job *job,
                            int line)
 {
     cl_event event = (cl_event)&the;
-    const call_counts before = calls;
+    const long before = work_done();
     assert_failure(job_enqueue(the.handle, the.device.queue, operation, job, 0, NULL, &event), expected, word, line);
     assert_ptr_equal(event, &the);
-    assert_memory_equal(&calls, &before, sizeof calls);
+    assert_int_equal(work_done(), before);
 }
 
 /* The fields given override those of a valid sort in place. */
