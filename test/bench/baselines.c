@@ -15,7 +15,7 @@ const char *const baseline_names[BASELINES] = {"insertion", "bubble", "quicksele
 
 bool baseline_applies(baseline which, const bench_case *c, const test_device *device)
 {
-    const family *f = c->family;
+    const case_family *f = c->family;
     const bool small = f->lengths == LENGTHS_FIXED && c->n <= KERNEL_LIMIT;
     if (f->value_size || f->layout == LAYOUT_PITCHED)
         return false;

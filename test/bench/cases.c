@@ -11,7 +11,7 @@
 
 enum { MAX_N = 100000000, MAX_TAIL = 100000 };
 
-static const family families[] = {
+static const case_family families[] = {
     {"sort", .operation = CLRS_SORT},
     {"interleaved", .operation = CLRS_SORT, .layout = LAYOUT_INTERLEAVED},
     {"pitched", .operation = CLRS_SORT, .layout = LAYOUT_PITCHED},

@@ -21,7 +21,7 @@ typedef enum case_lengths {
     LENGTHS_TINY_GIANT, /* both of those, the giant in the middle */
 } case_lengths;
 
-typedef struct family {
+typedef struct case_family {
     const char *name;
     size_t value_size;
     size_t k; /* the greatest k, with indices */
@@ -31,11 +31,11 @@ typedef struct family {
     case_lengths lengths;
     bool without_hint;
     bool scales; /* the case before, with a smaller N, sets the target: no worse than N log^2 N */
-} family;
+} case_family;
 
 typedef struct bench_case {
     char name[CASE_NAME_SIZE];
-    const family *family;
+    const case_family *family;
     clrs_type type;
     size_t n;
 } bench_case;

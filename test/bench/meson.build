@@ -4,11 +4,25 @@ bench_kernels = custom_target(
   command: embed,
 )
 # What the peers share with the benchmark.
-bench_cases = files('cases.c', 'results.c')
+bench_cases = static_library(
+  'bench-cases',
+  'cases.c',
+  'results.c',
+  link_whole: gen_core,
+  include_directories: internal_include,
+  dependencies: opencl,
+)
+bench_cases_dep = declare_dependency(
+  link_with: bench_cases,
+  include_directories: internal_include,
+  dependencies: [opencl, libm],
+)
+
 clrs_bench = executable(
   'clrs-bench',
   files('baselines.c', 'main.c', 'measure.c', 'options.c', 'workload.c'),
-  bench_cases,
   bench_kernels,
-  dependencies: [trial_support_dep, threads],
+  dependencies: [bench_cases_dep, trial_support_dep, threads],
 )
+
+subdir('peers')

@@ -56,7 +56,7 @@ static size_t row_of(const bench_case *c, const clrs_job *job, role which)
 
 clrs_job workload_job(const bench_case *c, cl_mem stand_in)
 {
-    const family *f = c->family;
+    const case_family *f = c->family;
     const size_t line = PITCH_BYTES / key_size(c->type);
     const clrs_view view = f->layout == LAYOUT_INTERLEAVED ? clrs_interleaved(stand_in)
                            : f->layout == LAYOUT_PITCHED

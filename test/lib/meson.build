@@ -1,5 +1,8 @@
 lib_fixture = static_library('lib-fixture', 'fixture.c', dependencies: [trial_support_dep, cmocka])
 
+# PoCL takes several times as long to optimise a GPU's kernels, with their barriers, as just to translate them.
+unoptimised = {'POCL_EXTRA_BUILD_FLAGS': '-cl-opt-disable'}
+
 # Each program, with the shapes that it runs on. The slowest come first.
 clang = find_program('clang', required: false)
 foreach name, shapes : {
@@ -23,6 +26,7 @@ foreach name, shapes : {
       shape == 'native' ? name : name + '-' + shape,
       program,
       args: name == 'registers' and clang.found() ? [shape, clang.full_path()] : [shape],
+      env: shape == 'gpu' ? unoptimised : {},
       suite: 'lib',
       timeout: 600,
     )

@@ -1,0 +1,82 @@
+"""PyTorch's sort, median and top-k along rows, on its GPU: pytorch.py [--compiled] < clrs.tsv > torch.tsv"""
+
+import argparse
+import csv
+import importlib
+import statistics
+import sys
+from collections.abc import Callable
+from typing import Any
+
+# By name, so that type checking needs no PyTorch.
+torch: Any = importlib.import_module("torch")
+
+TYPES = {"f32": "float32", "f64": "float64", "f16": "float16", "bf16": "bfloat16", "i32": "int32", "u8": "uint8"}
+
+# PyTorch's median is the lower one. Eagerly, its sort and median write indices whether or not they are wanted.
+OPERATIONS: dict[str, Callable[[Any], Any]] = {
+    "sort": lambda keys: keys.sort(1).values,
+    "argsort": lambda keys: keys.argsort(dim=1, stable=True),
+    "median": lambda keys: keys.median(1).values,
+    "top3": lambda keys: keys.topk(3, 1),
+    "top8": lambda keys: keys.topk(8, 1),
+}
+
+
+def median_ms(operation: Callable[[Any], Any], keys: Any) -> float:
+    operation(keys)
+    samples: list[float] = []
+    for _ in range(3):
+        start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+        start.record()
+        operation(keys)
+        end.record()
+        end.synchronize()
+        samples.append(start.elapsed_time(end))
+    return statistics.median(samples)
+
+
+def random_keys(type_name: str, count: int, length: int) -> Any:
+    dtype = getattr(torch, TYPES[type_name])
+    keys = torch.empty((count, length), dtype=dtype, device="cuda")
+    return keys.uniform_(-1, 1) if dtype.is_floating_point else keys.random_()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--compiled", action="store_true", help="time torch.compile's code, at some seconds a case")
+    compiled: bool = parser.parse_args().compiled
+
+    rows = csv.DictReader(sys.stdin, delimiter="\t")
+    out = csv.DictWriter(sys.stdout, rows.fieldnames or [], delimiter="\t", lineterminator="\n")
+    out.writeheader()
+    for row in rows:
+        if row["implementation"] != "clrs":
+            continue
+        series, length = row["case"].split("/")
+        family, type_name = series.split("-")
+        if family not in OPERATIONS or type_name not in TYPES:
+            continue
+        operation = OPERATIONS[family]
+        if compiled:
+            torch.compiler.reset()
+            operation = torch.compile(operation, dynamic=False)
+        try:
+            ms = median_ms(operation, random_keys(type_name, int(row["count"]), int(length)))
+        except RuntimeError as error:
+            print(f"{row['case']}: {error}", file=sys.stderr)
+            continue
+        row.update(
+            implementation="PyTorch compiled" if compiled else "PyTorch",
+            ms=f"{ms:.4f}",
+            ratio=f"{ms / float(row['copy_ms']):.3f}",
+            target="0",
+            build_ms="0",
+            private_bytes="0",
+        )
+        out.writerow(row)
+        sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()
