@@ -71,7 +71,7 @@ static void no_generated_kernel_does(void **state)
         {CLRS_SORT, {.type = CLRS_F32, .length = 64, .keys = packed, .keys_out = packed}},
         {CLRS_SORT, {.type = CLRS_F16, .length = 25, .keys = columns, .descending = CL_TRUE}},
         {CLRS_SORT, {.type = CLRS_I32, .length = 16, .keys = packed, .values = packed, .value_size = 4}},
-        {CLRS_SORT, {.type = CLRS_F64, .length = 7, .keys = columns, .values = columns, .value_size = 8}},
+        {CLRS_SORT, {.type = CLRS_F64, .length = 7, .keys = columns, .values = columns, .value_size = 12}},
         {CLRS_ARGSORT, {.type = CLRS_F32, .length = 12, .keys = clrs_strided(buffer, 0, 1, 1), .indices_out = packed}},
         {CLRS_SELECT, {.type = CLRS_BF16, .length = 256, .k = 8, .keys = packed, .indices_out = packed}},
         {CLRS_MEDIAN, {.type = CLRS_U32, .length = 40, .keys = clrs_strided(buffer, 0, 1, 64), .keys_out = packed}},

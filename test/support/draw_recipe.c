@@ -96,7 +96,9 @@ recipe draw_recipe(rng *r, bool for_simulator)
     what.operation = PICK(r, operations);
     what.ragged = PICK(r, forms);
     job->type = rng_one_in(r, 6) ? CLRS_F32 : (clrs_type)rng_between(r, CLRS_I8, CLRS_F64);
-    job->length = what.ragged >= BY_OFFSETS && rng_one_in(r, 5) ? 0 : draw_length(r, for_simulator);
+    job->length = draw_length(r, for_simulator);
+    if (what.ragged >= BY_OFFSETS && rng_one_in(r, 2)) /* hints are mostly small, or not given */
+        job->length = rng_one_in(r, 3) ? 0 : rng_between(r, 1, NETWORK_LIMIT);
     if (what.ragged != FIXED) {
         job->offset_type = PICK(r, offset_types);
         what.counts_skipped = !rng_one_in(r, 3);
