@@ -1,4 +1,4 @@
-foreach name : ['networks', 'prover', 'sizes']
+foreach name : ['diagram', 'networks', 'prover', 'sizes']
   test(
     name,
     executable(
@@ -11,3 +11,5 @@ foreach name : ['networks', 'prover', 'sizes']
     timeout: 300,
   )
 endforeach
+
+test('search', python, args: [clrs_search_rerun, clrs_search, '--max-wires', '14'], suite: 'network', timeout: 300)
