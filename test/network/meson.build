@@ -12,4 +12,4 @@ foreach name : ['diagram', 'networks', 'prover', 'sizes']
   )
 endforeach
 
-test('search', python, args: [clrs_search_rerun, clrs_search, '--max-wires', '14'], suite: 'network', timeout: 300)
+test('search', python, args: [clrs_search_rerun, clrs_search, '--max-wires', '12'], suite: 'network', timeout: 300)

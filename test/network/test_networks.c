@@ -132,6 +132,8 @@ static void medians_ends_and_scattered_ranks_are_selected(void **state)
                 check(&methods, kind, n, cases[i], SET_LIMIT);
         }
         report(kind, methods);
+        /* The best ones that are only sampled are cut from the widest stored medians, which have their own proof. */
+        assert_true(kind == CLRS_NET_SHELL || kind == CLRS_NET_BEST || methods.sampled == 0);
     }
 }
 
