@@ -29,7 +29,9 @@
 
 /* An index into a buffer. Negative strides work by wrapping round. */
 typedef INDEX index_t;
+typedef PASTE(INDEX, 2) index2;
 typedef PASTE(INDEX, 4) index4;
+typedef SIGNED_INDEX distance_t;
 
 /* Values move in CELLS passes, one cell of each at a time. */
 #if CELL_SIZE == 1
@@ -49,8 +51,10 @@ typedef struct {
 #if CELL_SIZE <= 4
 #define COPY_CELL COPY_SCALAR
 #else
-#define COPY_CELL(to, from)  \
-    UNROLLED for (uint part = 0; part < CELL_SIZE / 4; part++) (to).part[part] = (from).part[part]
+#define COPY_CELL(to, from)                                                                                            \
+    UNROLLED                                                                                                           \
+    for (uint part = 0; part < CELL_SIZE / 4; part++)                                                                  \
+    (to).part[part] = (from).part[part]
 #endif
 
 INLINE index_t divide_up(index_t dividend, index_t divisor)

@@ -146,12 +146,14 @@ INLINE index_t origin(const job_t *job, const view *in, index_t number)
 
 INLINE index_t input_origin(const job_t *job, const view *in, array of)
 {
-    return origin(job, in, of.number) + of.begin;
+    const index_t begin = of.begin * in->element_stride;
+    /* Offsets leave the other strides 0, except where the long kernel makes arrays of tiles. */
+    return RAGGED == RAGGED_OFFSETS && KERNEL != KERNEL_LONG ? in->offset + begin : origin(job, in, of.number) + begin;
 }
 
 INLINE index_t output_origin(const job_t *job, const view *out, array of)
 {
-    return origin(job, out, of.number) + (OPERATION == OPERATION_SORT ? of.begin : 0);
+    return OPERATION == OPERATION_SORT ? input_origin(job, out, of) : origin(job, out, of.number);
 }
 
 /* Of a run of columns, those in [from, to) exist, and column i is at first + i * element_stride. */

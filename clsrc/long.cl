@@ -6,6 +6,8 @@
 
 #define STEP_FINISH 32
 
+enum { MOVES_KEYS = 1, MOVES_VALUES = 2, MOVES_INDICES = 4 };
+
 typedef struct {
     global uchar *keys, *values, *indices;
 } scratch;
@@ -87,6 +89,16 @@ INLINE void start_tile(const job_t *job, const task *now, const side *to, room_t
     sort_tiles(&tiles, room, now->tile, now->of.length);
 }
 
+INLINE void move_element(const side *to, uint at, const side *from, uint i, uint moves)
+{
+    if (moves & MOVES_KEYS)
+        ELEMENT(KEY, &to->keys, at) = ELEMENT(KEY, &from->keys, i);
+    if (HAS_INDICES && moves & MOVES_INDICES)
+        ELEMENT(uint, &to->indices, at) = ELEMENT(uint, &from->indices, i);
+    for (uint pass = 0; moves & MOVES_VALUES && pass < CELLS; pass++)
+        (&ELEMENT(cell, &to->values, at))[pass] = (&ELEMENT(cell, &from->values, i))[pass];
+}
+
 INLINE void finish_tile(const job_t *job, const workspace *work, const task *now, const side *sorted)
 {
     const uint id = (uint)get_local_id(0);
@@ -104,14 +116,14 @@ INLINE void finish_tile(const job_t *job, const workspace *work, const task *now
 #endif
 }
 
-INLINE void run_task(const job_t *job, const workspace *work, const task *now, room_t room, local uint *splits)
+INLINE void run_task(const job_t *job, const workspace *work, const task *now, room_t room, local uint *passed)
 {
     const uint passes = merge_passes(now->of.length), number = sub_sat(passes, now->step) % 2;
     const side to = side_of(job, work, now, number), from = side_of(job, work, now, 1 - number);
     if (now->step == 0)
         start_tile(job, now, &to, room);
     else if (now->step <= passes)
-        merge_tile(&to, &from, now->of.length, CAPACITY << (now->step - 1), now->tile, MERGE_MEMORY(room), splits);
+        merge_tile(&to, &from, now->of.length, CAPACITY << (now->step - 1), now->tile, MERGE_MEMORY(room), passed);
     else if (now->step == STEP_FINISH)
         finish_tile(job, work, now, &to);
     SYNC();
@@ -123,7 +135,7 @@ KERNEL_OF_GROUP clrs_kernel(JOB_PARAMETERS, global uchar *keys_0, global uchar *
                             global uchar *keys_1, global uchar *values_1, global uchar *indices_1, uint4 steps)
 {
     DECLARE_ROOM(room);
-    local uint splits[2];
+    local uint passed[2 * PROBES];
     const job_t job = JOB_FROM_PARAMETERS;
     const workspace work = {{{keys_0, values_0, indices_0}, {keys_1, values_1, indices_1}}, steps.s1, steps.s2};
     const uint step = steps.s0;
@@ -153,13 +165,15 @@ KERNEL_OF_GROUP clrs_kernel(JOB_PARAMETERS, global uchar *keys_0, global uchar *
         }
         now.of = find_array(&job, number);
         now.scratch_at = unit * SCRATCH_UNIT;
-        run_task(&job, &work, &now, room, splits);
+        run_task(&job, &work, &now, room, passed);
 
         if (!whole_arrays) {
             next++;
         } else if (++now.tile == tiles_in(now.of.length)) {
             next += now.step == STEP_FINISH ? workers : 0;
-            now.step = now.step == STEP_FINISH ? 0 : now.step < merge_passes(now.of.length) ? now.step + 1 : STEP_FINISH;
+            now.step = now.step == STEP_FINISH                  ? 0
+                       : now.step < merge_passes(now.of.length) ? now.step + 1
+                                                                : STEP_FINISH;
             now.tile = 0;
         }
     }

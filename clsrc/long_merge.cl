@@ -7,36 +7,43 @@ typedef struct {
 
 #define ELEMENT(type, in, i) (ITEMS_OF(type, in)[(in)->offset + (i) * (in)->element_stride])
 
-enum { MOVES_KEYS = 1, MOVES_VALUES = 2, MOVES_INDICES = 4, MOVES_ALL = 7 };
-
-INLINE void move_element(const side *to, uint at, const side *from, uint i, uint moves)
-{
-    if (moves & MOVES_KEYS)
-        ELEMENT(KEY, &to->keys, at) = ELEMENT(KEY, &from->keys, i);
-    if (HAS_INDICES && moves & MOVES_INDICES)
-        ELEMENT(uint, &to->indices, at) = ELEMENT(uint, &from->indices, i);
-    for (uint pass = 0; moves & MOVES_VALUES && pass < CELLS; pass++)
-        (&ELEMENT(cell, &to->values, at))[pass] = (&ELEMENT(cell, &from->values, i))[pass];
-}
-
 INLINE CODE code_at(const side *in, uint i)
 {
     return FIRST_LANE(encode((keys)ELEMENT(KEY, &in->keys, i)));
 }
 
-/* Sets `split` to how many of the first `outputs` of a stable merge come from the left run. Whatever the keys are,
- * it takes no more from either run than it has. */
-#define FIND_SPLIT(split, outputs, left_length, LEFT, right_length, RIGHT)                                             \
-    do {                                                                                                               \
-        (split) = sub_sat(outputs, right_length);                                                                      \
-        for (uint end = min(outputs, left_length); (split) < end;) {                                                   \
-            const uint middle = (split) + (end - (split)) / 2;                                                         \
-            if (LEFT(middle) <= RIGHT((outputs)-1 - middle))                                                           \
-                (split) = middle + 1;                                                                                  \
-            else                                                                                                       \
-                end = middle;                                                                                          \
-        }                                                                                                              \
-    } while (0)
+/* Two neighbouring sorted runs of an array. */
+typedef struct {
+    uint left, left_length, right, right_length;
+} run_pair;
+
+/* The splits at both edges of a tile: how many of a stable merge's outputs before the edge come from the left run.
+ * Each round probes PROBES places at once, because a round costs a trip to global memory. Whatever the keys are, a
+ * split takes no more from either run than it has. */
+#define PROBES (GROUP >= 32 ? 15 : 1)
+INLINE uint2 find_splits(const side *from, run_pair runs, uint2 edges, local uint *passed)
+{
+    uint2 splits = sub_sat(edges, (uint2)runs.right_length);
+    const uint2 ends = min(edges, (uint2)runs.left_length);
+    uint stride = 1;
+    while (stride <= runs.left_length / (PROBES + 1))
+        stride *= PROBES + 1;
+
+    for (; stride > 0; stride /= PROBES + 1) {
+        SYNC();
+        for (uint probe = (uint)get_local_id(0); probe < 2 * PROBES; probe += GROUP) {
+            const uint edge = probe < PROBES ? edges.s0 : edges.s1, end = probe < PROBES ? ends.s0 : ends.s1;
+            const uint split = probe < PROBES ? splits.s0 : splits.s1, steps = probe % PROBES + 1;
+            const uint taken = split + steps * stride;
+            passed[probe] = steps <= (end - split) / stride &&
+                            code_at(from, runs.left + taken - 1) <= code_at(from, runs.right + edge - taken);
+        }
+        SYNC();
+        for (uint probe = 0; probe < PROBES; probe++)
+            splits += stride * (uint2)(passed[probe], passed[PROBES + probe]);
+    }
+    return splits;
+}
 
 /* These share memory with the words of the tile sort. */
 typedef CODE __attribute__((may_alias)) shared_code;
@@ -45,49 +52,81 @@ typedef ushort __attribute__((may_alias)) shared_slot;
 /* Two spare slots in every 32 keep the work-items' writes in different banks. */
 #define SLOT_AT(output) ((output) + (output) / 32 * 2)
 
-/* Writes tile number `tile` of `to`, where `from` holds sorted runs of `run` keys and `to` gets runs twice as long.
- * Arrays that overlap in place race with each other, so nothing here relies on the runs being sorted. */
-INLINE void merge_tile(const side *to, const side *from, uint length, uint run, uint tile, local uchar *memory,
-                       local uint *splits)
+/* Merges `code`, which is `lefts` sorted codes and then the rest of `outputs`, noting each output's slot. */
+INLINE void merge_slots(local shared_slot *slots, local const shared_code *code, uint lefts, uint outputs)
 {
-    local shared_code *const code = (local shared_code *)memory;
-    local shared_slot *const sources = (local shared_slot *)(code + CAPACITY);
-    const uint id = (uint)get_local_id(0);
-
-    const uint left = tile * CAPACITY / (2 * run) * (2 * run), left_length = min(run, length - left);
-    const uint right = left + left_length, right_length = min(run, length - right);
-    const uint before = tile * CAPACITY - left, outputs = min(left_length + right_length - before, (uint)CAPACITY);
-#define LEFT_IN_RUN(i) code_at(from, left + (i))
-#define RIGHT_IN_RUN(i) code_at(from, right + (i))
-    SYNC();
-    for (uint edge = id; edge < 2; edge += GROUP) {
-        uint split;
-        FIND_SPLIT(split, before + edge * outputs, left_length, LEFT_IN_RUN, right_length, RIGHT_IN_RUN);
-        splits[edge] = split;
+    const uint first = min((uint)get_local_id(0) * (CAPACITY / GROUP), outputs);
+    uint i = sub_sat(first, outputs - lefts);
+    for (uint end = min(first, lefts); i < end;) {
+        const uint middle = (i + end) / 2;
+        if (code[middle] <= code[lefts + first - 1 - middle])
+            i = middle + 1;
+        else
+            end = middle;
     }
-    SYNC();
-
-    /* The tile's keys from the left run take its first slots, and those from the right run the rest. */
-    const uint left_before = splits[0], right_before = before - left_before;
-    const uint lefts = clamp(sub_sat(splits[1], left_before), sub_sat(outputs, right_length - right_before), outputs);
-#define SOURCE_OF(slot) ((slot) < lefts ? left + left_before + (slot) : right + right_before + (slot)-lefts)
-    for (uint slot = id; slot < outputs; slot += GROUP)
-        code[slot] = code_at(from, SOURCE_OF(slot));
-    SYNC();
-
-#define LEFT_IN_TILE(i) code[i]
-#define RIGHT_IN_TILE(i) code[lefts + (i)]
-    const uint first = min(id * (CAPACITY / GROUP), outputs), last = min(first + CAPACITY / GROUP, outputs);
-    uint i;
-    FIND_SPLIT(i, first, lefts, LEFT_IN_TILE, outputs - lefts, RIGHT_IN_TILE);
-    for (uint output = first, j = lefts + first - i; output < last; output++) {
+    uint j = lefts + first - i;
+    for (uint output = first; output < min(first + CAPACITY / GROUP, outputs); output++) {
         const uint takes_left = (j == outputs) | ((i < lefts) & (code[i] <= code[min(j, outputs - 1)]));
-        sources[SLOT_AT(output)] = (ushort)(takes_left ? i : j);
+        slots[SLOT_AT(output)] = (ushort)(takes_left ? i : j);
         i += takes_left;
         j += 1 - takes_left;
     }
+}
+
+/* Assigns `READ(i)` to `WRITE(i)` for each i below `count`, with several reads in flight in each work-item. */
+#define BATCH (GROUP == 1 ? 1 : 16)
+#define MOVE_ALL(type, COPY, count, WRITE, READ)                                                                       \
+    for (uint batch = (uint)get_local_id(0); batch < (count); batch += BATCH * GROUP) {                                \
+        type items[BATCH];                                                                                             \
+        UNROLLED                                                                                                       \
+        for (uint n = 0; n < BATCH; n++)                                                                               \
+            COPY(items[n], READ(min(batch + n * GROUP, (count)-1)));                                                   \
+        UNROLLED                                                                                                       \
+        for (uint n = 0; n < BATCH; n++)                                                                               \
+            if (batch + n * GROUP < (count))                                                                           \
+                COPY(WRITE(batch + n * GROUP), items[n]);                                                              \
+    }
+
+/* Writes tile number `tile` of `to`, where `from` holds sorted runs of `run` keys and `to` gets runs twice as long.
+ * Arrays that overlap in place race with each other, so nothing here relies on the runs being sorted. */
+INLINE void merge_tile(const side *to, const side *from, uint length, uint run, uint tile, local uchar *memory,
+                       local uint *passed)
+{
+    local shared_code *const code = (local shared_code *)memory;
+    local shared_slot *const slots = (local shared_slot *)(code + CAPACITY);
+
+    const uint start = tile * CAPACITY, left = start / (2 * run) * (2 * run), right = min(left + run, length);
+    const run_pair runs = {left, right - left, right, min(run, length - right)};
+    const uint before = start - left, outputs = min(length - start, (uint)CAPACITY);
+    const uint2 splits = find_splits(from, runs, (uint2)(before, before + outputs), passed);
+
+    /* The tile's keys from the left run take its first slots, and those from the right run the rest. */
+    const uint left_start = left + splits.s0, right_start = right + before - splits.s0;
+    const uint lefts =
+        clamp(sub_sat(splits.s1, splits.s0), sub_sat(right_start + outputs, right + runs.right_length), outputs);
+#define IN_RUNS(slot) ((slot) + ((slot) < lefts ? left_start : right_start - lefts))
+#define CODE_IN_TILE(slot) code[slot]
+#define CODE_IN_RUNS(slot) code_at(from, IN_RUNS(slot))
+    MOVE_ALL(CODE, COPY_SCALAR, outputs, CODE_IN_TILE, CODE_IN_RUNS)
+    SYNC();
+    merge_slots(slots, code, lefts, outputs);
     SYNC();
 
-    for (uint output = id; output < outputs; output += GROUP)
-        move_element(to, tile * CAPACITY + output, from, SOURCE_OF(sources[SLOT_AT(output)]), MOVES_ALL);
+#define SOURCE_OF(output) IN_RUNS((uint)slots[SLOT_AT(output)])
+#define KEY_TO(output) ELEMENT(KEY, &to->keys, start + (output))
+#if GATHERS_KEYS
+#define KEY_FROM(output) ELEMENT(KEY, &from->keys, SOURCE_OF(output))
+#else
+#define KEY_FROM(output) FIRST_LANE(decode((codes)code[slots[SLOT_AT(output)]]))
+#endif
+    MOVE_ALL(KEY, COPY_SCALAR, outputs, KEY_TO, KEY_FROM)
+#if HAS_INDICES
+#define INDEX_TO(output) ELEMENT(uint, &to->indices, start + (output))
+#define INDEX_FROM(output) ELEMENT(uint, &from->indices, SOURCE_OF(output))
+    MOVE_ALL(uint, COPY_SCALAR, outputs, INDEX_TO, INDEX_FROM)
+#endif
+#define CELL_TO(output) (&ELEMENT(cell, &to->values, start + (output)))[pass]
+#define CELL_FROM(output) (&ELEMENT(cell, &from->values, SOURCE_OF(output)))[pass]
+    for (uint pass = 0; pass < CELLS; pass++)
+        MOVE_ALL(cell, COPY_CELL, outputs, CELL_TO, CELL_FROM)
 }

@@ -15,20 +15,14 @@ typedef struct {
     bool in_span; /* under ACCESS_RAGGED, whether they do */
 } piece;
 
-/* A row of the tile, for work-items that move another's piece. */
-typedef struct {
-    index_t first;
-    uint to;
-} row_place;
-
 typedef struct {
     local uchar *tile;
-    local row_place *places;
+    local index2 *places; /* the `first` and `to` of each row, for the work-items that move it */
 } stage;
 
 #define DECLARE_STAGE(name)                                                                                            \
     local uint4 tile_memory[TILE_BYTES / 16];                                                                          \
-    local row_place place_memory[GROUP];                                                                               \
+    local index2 place_memory[GROUP];                                                                                  \
     const stage name = {(local uchar *)tile_memory, place_memory}
 
 /* Local memory is fastest in `unit`s of 16 bytes, and rows allow 4, 8 or 16. */
@@ -65,8 +59,9 @@ typedef struct {
 INLINE span span_in(const view *in, const piece *mine, uint size, uint access)
 {
     span result;
-    result.data = in->data + (size_t)(in->offset + mine->span_number * in->array_stride + mine->span_begin) * size;
-    const uint bytes = (mine->span_arrays * (uint)in->array_stride + mine->span_keys) * size;
+    const index_t first = access == ACCESS_RAGGED ? mine->span_begin : mine->span_number * in->array_stride;
+    result.data = in->data + (size_t)(in->offset + first) * size;
+    const uint bytes = (access == ACCESS_RAGGED ? mine->span_keys : mine->span_arrays * (uint)in->array_stride) * size;
     const uint skew = (uint)(size_t)result.data % 16;
     /* Packed rows are read in units, so they cannot shift: a skewed span is all head. */
     result.shift = access == ACCESS_RAGGED ? skew : 0;
@@ -80,11 +75,22 @@ INLINE span span_in(const view *in, const piece *mine, uint size, uint access)
 #define ROW_BYTES (COLUMNS * (uint)sizeof(ITEM))
 #define ROW_CHUNKS ((ROW_BYTES + 15) / 16)
 #define IN_SPAN(mine) (ACCESS == ACCESS_PACKED || (ACCESS == ACCESS_RAGGED && (mine)->in_span))
-#define SPAN_TO_TILE(all, at) (ACCESS == ACCESS_PACKED ? (at) + (at) / ROW_BYTES * (PITCH - ROW_BYTES) : (all).shift + (at))
+#define SPAN_TO_TILE(all, at)                                                                                          \
+    (ACCESS == ACCESS_PACKED ? (at) + (at) / ROW_BYTES * (PITCH - ROW_BYTES) : (all).shift + (at))
 #define MY_ROW(all, mine)                                                                                              \
     (ACCESS == ACCESS_RAGGED && (mine)->in_span                                                                        \
          ? (all).shift + (uint)((mine)->of.begin - (mine)->span_begin) * (uint)sizeof(ITEM)                            \
          : ITEM_ID * PITCH)
+/* Rows that lie anywhere move in sweeps. A work-item keeps to its column, so that few addresses need working out. */
+#define SWEEP_COLUMNS (COLUMNS < GROUP ? COLUMNS : GROUP)
+#define SWEEP_ROWS (GROUP / SWEEP_COLUMNS)
+#define SWEEPS ((GROUP + SWEEP_ROWS - 1) / SWEEP_ROWS)
+#define SWEEP_ROW(sweep) (ITEM_ID / SWEEP_COLUMNS + (sweep)*SWEEP_ROWS)
+#define IN_SWEEP(sweep) ((sweep)*SWEEP_ROWS + SWEEP_ROWS <= GROUP || SWEEP_ROW(sweep) < GROUP)
+#define EACH_OF_MY_COLUMNS(column)                                                                                     \
+    for (uint column = ITEM_ID % SWEEP_COLUMNS; column < COLUMNS && ITEM_ID < SWEEP_ROWS * SWEEP_COLUMNS;              \
+         column += SWEEP_COLUMNS)
+
 #define ROW_UNION                                                                                                      \
     union {                                                                                                            \
         uint parts[(ROW_BYTES + 3) / 4];                                                                               \

@@ -6,8 +6,8 @@ INLINE void PORT(read_directly)(const view *in, extent mine, ITEM *items)
     UNROLLED
     for (uint i = 0; i < COLUMNS; i++) {
         COPY(items[i], zeros);
-if (i < mine.to)
-COPY(items[i], ITEMS_OF(ITEM, in)[mine.first + i * in->element_stride]);
+        if (i < mine.to)
+            COPY(items[i], ITEMS_OF(ITEM, in)[mine.first + i * in->element_stride]);
     }
 }
 
@@ -36,19 +36,20 @@ INLINE void PORT(fetch_span)(span all, stage room)
 INLINE void PORT(fetch_rows)(const view *in, stage room)
 {
     const ITEM zeros = {0};
-    ITEM items[COLUMNS];
-    UNROLLED
-    for (uint i = 0; i < COLUMNS; i++) {
-        const uint slot = ITEM_ID + i * GROUP, column = slot % COLUMNS;
-        const row_place place = room.places[slot / COLUMNS];
-        COPY(items[i], zeros);
-if (column < place.to)
-COPY(items[i], ITEMS_OF(ITEM, in)[place.first + column * in->element_stride]);
-    }
-    UNROLLED
-    for (uint i = 0; i < COLUMNS; i++) {
-        const uint slot = ITEM_ID + i * GROUP;
-        COPY(((local ITEM *)(room.tile + slot / COLUMNS * PITCH))[slot % COLUMNS], items[i]);
+    EACH_OF_MY_COLUMNS(column) {
+        global const ITEM *const source = ITEMS_OF(ITEM, in) + (distance_t)(column * in->element_stride);
+        ITEM items[SWEEPS];
+        UNROLLED
+        for (uint i = 0; i < SWEEPS; i++) {
+            const index2 place = IN_SWEEP(i) ? room.places[SWEEP_ROW(i)] : (index2)0;
+            COPY(items[i], zeros);
+            if (column < (uint)place.s1)
+                COPY(items[i], source[place.s0]);
+        }
+        UNROLLED
+        for (uint i = 0; i < SWEEPS; i++)
+            if (IN_SWEEP(i))
+                COPY(((local ITEM *)(room.tile + SWEEP_ROW(i) * PITCH))[column], items[i]);
     }
 }
 
@@ -67,8 +68,8 @@ INLINE local const uchar *PORT(fetch)(const job_t *job, const view *in, const pi
         COPY(((local ITEM *)row)[i], items[i]);
 #else
 #if ACCESS != ACCESS_PACKED
-    room.places[ITEM_ID].first = place.first;
-    room.places[ITEM_ID].to = place.to;
+    if (!IN_SPAN(mine))
+        room.places[ITEM_ID] = (index2)(place.first, place.to);
     SYNC();
 #endif
     if (IN_SPAN(mine))

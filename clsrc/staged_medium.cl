@@ -45,7 +45,8 @@ KERNEL_OF_GROUP clrs_kernel(JOB_PARAMETERS)
 
     const share tasks = share_of(medium_arrays(&job));
     for (index_t next = tasks.from; next < tasks.to;) {
-        const array found = next + ITEM_ID < tasks.to ? medium_array(&job, next + ITEM_ID) : find_array(&job, job.count);
+        const array found =
+            next + ITEM_ID < tasks.to ? medium_array(&job, next + ITEM_ID) : find_array(&job, job.count);
         /* An empty array has a median and missing ranks to write. */
         const uint least = OUTPUT != OUTPUT_ALL;
         const uint team = found.present && !is_too_long(found) ? max((found.length + WIRES - 1) / WIRES, least) : 0;

@@ -18,7 +18,7 @@ INLINE void publish(const word *wire, stage room)
 {
     SYNC();
     UNROLLED
-    for (uint i = 0; i < WIRES; i += CHUNK_WORDS) {
+    for (uint i = 0; i < RANKS; i += CHUNK_WORDS) {
         word_chunk chunk;
         UNROLLED
         for (uint j = 0; j < CHUNK_WORDS; j++)
@@ -39,12 +39,12 @@ INLINE void compare_pieces(word *wire, const piece *mine, stage room, uint mask,
     local const uchar *const row = room.tile + (ITEM_ID - mine->member + partner) * WORD_PITCH;
     const bool keeps_lesser = mine->member < partner;
     UNROLLED
-    for (uint i = 0; i < WIRES; i += CHUNK_WORDS) {
+    for (uint i = 0; i < RANKS; i += CHUNK_WORDS) {
         word_chunk chunk;
         read_unit(chunk.parts, row + i * sizeof(word), 16);
         UNROLLED
         for (uint j = 0; j < CHUNK_WORDS; j++) {
-            word *const own = &wire[mirrored ? WIRES - 1 - (i + j) : i + j];
+            word *const own = &wire[mirrored ? RANKS - 1 - (i + j) : i + j];
             const word other = chunk.words[j];
             const bool takes = PRECEDES(other, *own) == keeps_lesser;
             own->code = takes ? other.code : own->code;
@@ -55,12 +55,13 @@ INLINE void compare_pieces(word *wire, const piece *mine, stage room, uint mask,
     }
 }
 
-/* Bitonic merges of each array's sorted pieces. `largest_team` is the same in all of the group. */
+/* Bitonic merges of each array's sorted pieces. `largest_team` is the same in all of the group. In a tournament
+ * only the first RANKS are wanted, so each round keeps just those of two pieces, and the first piece ends with them. */
 INLINE void merge_pieces(word *wire, const piece *mine, stage room, uint largest_team)
 {
     for (uint run = 1; run < largest_team; run *= 2) {
-        compare_pieces(wire, mine, room, 2 * run - 1, true);
-        for (uint distance = run / 2; distance > 0; distance /= 2)
+        compare_pieces(wire, mine, room, TOURNAMENT ? run : 2 * run - 1, true);
+        for (uint distance = run / 2; distance > 0 && !TOURNAMENT; distance /= 2)
             compare_pieces(wire, mine, room, distance, false);
         bitonic_network(wire);
     }

@@ -16,21 +16,48 @@ INLINE void PORT(flush_span)(span all, stage room)
 
 INLINE void PORT(flush_rows)(const view *out, stage room)
 {
+    EACH_OF_MY_COLUMNS(column) {
+        global ITEM *const target = ITEMS_OF(ITEM, out) + (distance_t)(column * out->element_stride);
+        UNROLLED
+        for (uint i = 0; i < SWEEPS; i++)
+            if (IN_SWEEP(i)) {
+                const index2 place = room.places[SWEEP_ROW(i)];
+                ITEM item;
+                COPY(item, ((local const ITEM *)(room.tile + SWEEP_ROW(i) * PITCH))[column]);
+                if (column < (uint)place.s1)
+                    COPY(target[place.s0], item);
+            }
+    }
+}
+
+/* A column seldom starts on a cache line, and writing part of a line costs a read. So each column is rotated among
+ * the work-items until neighbours write whole lines. */
+INLINE void PORT(store_columns)(const view *out, const piece *mine, stage room, const ITEM *items)
+{
+    local ITEM *const tile = (local ITEM *)room.tile;
+    SYNC();
+    UNROLLED
+    for (uint i = 0; i < COLUMNS; i++)
+        COPY(tile[i * GROUP + ITEM_ID], items[i]);
+    SYNC();
     UNROLLED
     for (uint i = 0; i < COLUMNS; i++) {
-        const uint slot = ITEM_ID + i * GROUP, column = slot % COLUMNS;
-        const row_place place = room.places[slot / COLUMNS];
+        global ITEM *const column =
+            ITEMS_OF(ITEM, out) + (index_t)(out->offset + mine->span_number + i * out->element_stride);
+        const uint turn = (ITEM_ID - (uint)(size_t)column / (uint)sizeof(ITEM)) % GROUP;
         ITEM item;
-COPY(item, ((local const ITEM *)(room.tile + slot / COLUMNS * PITCH))[column]);
-        if (column < place.to)
-            COPY(ITEMS_OF(ITEM, out)[place.first + column * out->element_stride], item);
+        COPY(item, tile[i * GROUP + turn]);
+        if (turn < mine->span_arrays)
+            COPY(column[turn], item);
     }
 }
 
 INLINE void PORT(store)(const job_t *job, const view *out, const piece *mine, stage room, const ITEM *items)
 {
     const extent place = output_extent(job, out, mine->of, mine->start + FIRST_RANK, COLUMNS);
-#if ACCESS == ACCESS_DIRECT
+#if ACCESS == ACCESS_COLUMNS
+    PORT(store_columns)(out, mine, room, items);
+#elif ACCESS == ACCESS_DIRECT
     UNROLLED
     for (uint i = 0; i < COLUMNS; i++)
         if (i >= place.from && i < place.to)
@@ -40,8 +67,8 @@ INLINE void PORT(store)(const job_t *job, const view *out, const piece *mine, st
     local uchar *const row = room.tile + MY_ROW(all, mine);
     SYNC();
 #if ACCESS != ACCESS_PACKED
-    room.places[ITEM_ID].first = place.first;
-    room.places[ITEM_ID].to = place.to;
+    if (!IN_SPAN(mine))
+        room.places[ITEM_ID] = (index2)(place.first, place.to);
 #endif
 #if UNIT
     ROW_UNION copy;

@@ -60,7 +60,7 @@ static clrs_status check_use(cl_context context, clrs_role role, const clrs_stre
 static clrs_status find_region(clrs_stream *stream, const buffer_facts *facts, clrs_region *region)
 {
     stream->buffer_size = facts->size;
-stream->write_only = facts->flags & CL_MEM_WRITE_ONLY;
+    stream->write_only = facts->flags & CL_MEM_WRITE_ONLY;
     if (stream->at_offsets) {
         const size_t items = facts->size / stream->item_size;
         if (stream->offset > items)

@@ -34,9 +34,9 @@ clrs_status clrs_device_query(cl_device_id id, clrs_device *device)
     cl_uint int_lanes = 0;
     cl_ulong local_bytes = 0;
     char *const version = ask_for_all(&status, id, CL_DEVICE_VERSION);
-if (version && (strncmp(version, "OpenCL 1.0", 10) == 0 || strncmp(version, "OpenCL 1.1", 10) == 0))
-status = clrs_fail(CLRS_UNSUPPORTED, "device supports %s, and clrs needs OpenCL 1.2", version);
-free(version);
+    if (version && (strncmp(version, "OpenCL 1.0", 10) == 0 || strncmp(version, "OpenCL 1.1", 10) == 0))
+        status = clrs_fail(CLRS_UNSUPPORTED, "device supports %s, and clrs needs OpenCL 1.2", version);
+    free(version);
     ask(&status, id, CL_DEVICE_TYPE, sizeof type, &type);
     ask(&status, id, CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, sizeof int_lanes, &int_lanes);
     ask(&status, id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes);

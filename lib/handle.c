@@ -50,8 +50,8 @@ clrs_status clrs_create(cl_context context, cl_device_id device, clrs_handle **h
         return clrs_out_of_memory();
 
     clrs_status status = clrs_device_query(device, &made->device);
-if (status == CLRS_OK)
-status = check_membership(context, device);
+    if (status == CLRS_OK)
+        status = check_membership(context, device);
     if (status == CLRS_OK && (status = clrs_check_call(clRetainContext(context), "clRetainContext")) == CLRS_OK)
         made->context = context;
     if (status == CLRS_OK && (status = clrs_check_call(clRetainDevice(device), "clRetainDevice")) == CLRS_OK)

@@ -43,6 +43,7 @@ typedef struct run {
     cl_command_queue queue;
     cl_uint wait_count; /* of the next command */
     const cl_event *wait_list;
+    cl_event last; /* of the command before, in a chain */
 } run;
 
 static void add_job(arguments *to, const run *now, const clrs_plan *plan)
@@ -117,21 +118,18 @@ static clrs_status launch(const run *now, const clrs_plan *plan, clrs_program *p
     return clrs_program_launch(program, now->queue, &grid, now->wait_count, now->wait_list, event);
 }
 
-/* Each command waits for the one before, whose event is `last`. */
-static clrs_status follow(run *now, clrs_status status, const cl_event *done, cl_event *last)
+/* Makes the next command wait for the one just enqueued. Without its event, the queue's order sees to that. */
+static void follow(run *now, cl_event done)
 {
-    if (status != CLRS_OK)
-        return status;
-    if (*last)
-        clReleaseEvent(*last);
-    *last = *done;
-    now->wait_count = 1;
-    now->wait_list = last;
-    return CLRS_OK;
+    if (now->last)
+        clReleaseEvent(now->last);
+    now->last = done;
+    now->wait_count = done ? 1 : 0;
+    now->wait_list = done ? &now->last : NULL;
 }
 
-/* Clears the tally, after the scratch memory's last use and the caller's events. */
-static clrs_status start_chain(run *now, cl_event *last)
+/* After the scratch memory's last use and the caller's events. */
+static clrs_status clear_tally(run *now, bool in_order)
 {
     cl_event waits[2] = {now->scratch->last_use}, done = NULL;
     cl_uint count = waits[0] ? 1 : 0;
@@ -139,27 +137,29 @@ static clrs_status start_chain(run *now, cl_event *last)
         const cl_int status = clEnqueueMarkerWithWaitList(now->queue, now->wait_count, now->wait_list, &waits[count]);
         if (status != CL_SUCCESS)
             return clrs_check_call(status, "clEnqueueMarkerWithWaitList");
-        count++;
+        follow(now, waits[count++]);
     }
     const cl_uint zero = 0;
     const cl_int status = clEnqueueFillBuffer(now->queue, now->scratch->buffers[CLRS_LISTS], &zero, sizeof zero, 0,
-                                              CLRS_TALLY_BYTES, count, count ? waits : NULL, &done);
-    if (now->wait_count)
-        clReleaseEvent(waits[count - 1]);
-    return follow(now, clrs_check_call(status, "clEnqueueFillBuffer"), &done, last);
+                                              CLRS_TALLY_BYTES, count, count ? waits : NULL, in_order ? NULL : &done);
+    follow(now, status == CL_SUCCESS ? done : NULL);
+    return clrs_check_call(status, "clEnqueueFillBuffer");
 }
 
-static clrs_status launch_chain(run *now, const clrs_kernels *kernels, cl_event *last)
+/* Events cost time on the device, so an in-order queue gets one only for the last command. */
+static clrs_status launch_chain(run *now, const clrs_kernels *kernels, bool in_order)
 {
-    clrs_status status = start_chain(now, last);
+    clrs_status status = clear_tally(now, in_order);
     for (unsigned i = 0; i < now->needs->plans && status == CLRS_OK; i++) {
         const clrs_plan *const plan = &kernels->plans.plans[i];
         const cl_uint sorting_steps = plan->kernel == CLRS_LONG ? 1 + now->needs->merge_passes : 1;
         const cl_uint steps = sorting_steps + (plan->kernel == CLRS_LONG && now->needs->finished);
         for (cl_uint step = 0; step < steps && status == CLRS_OK; step++) {
+            const bool is_last = i + 1 == now->needs->plans && step + 1 == steps;
             cl_event done = NULL;
-            status = launch(now, plan, kernels->programs[i], step < sorting_steps ? step : STEP_FINISH, &done);
-            status = follow(now, status, &done, last);
+            status = launch(now, plan, kernels->programs[i], step < sorting_steps ? step : STEP_FINISH,
+                            is_last || !in_order ? &done : NULL);
+            follow(now, done);
         }
     }
     return status;
@@ -177,13 +177,13 @@ static clrs_status launch_with_scratch(clrs_scratch_pool *pool, run *now, const 
     if (status != CLRS_OK)
         return status;
 
-    const bool may_follow = now->wait_count == 0 || !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    cl_event last = NULL;
+    const bool in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
+               may_follow = in_order || !now->wait_count;
     now->scratch = scratch;
-    status = launch_chain(now, kernels, &last);
-    if (status == CLRS_OK && event && (status = clrs_check_call(clRetainEvent(last), "clRetainEvent")) == CLRS_OK)
-        *event = last;
-    clrs_scratch_return(pool, scratch, now->queue, last, may_follow);
+    status = launch_chain(now, kernels, in_order);
+    if (status == CLRS_OK && event && (status = clrs_check_call(clRetainEvent(now->last), "clRetainEvent")) == CLRS_OK)
+        *event = now->last;
+    clrs_scratch_return(pool, scratch, now->queue, now->last, may_follow);
     return status;
 }
 
@@ -196,7 +196,7 @@ clrs_status clrs_launch_task(clrs_handle *handle, cl_command_queue queue, const 
     const clrs_status status = clrs_find_needs(task, &kernels->plans, &handle->device, &needs);
     if (status != CLRS_OK)
         return status;
-    run now = {&handle->device, task, &needs, &no_scratch, queue, wait_count, wait_list};
+    run now = {&handle->device, task, &needs, &no_scratch, queue, wait_count, wait_list, NULL};
     if (needs.sizes[CLRS_LISTS])
         return launch_with_scratch(handle->scratch, &now, kernels, event);
     return launch(&now, &kernels->plans.plans[0], kernels->programs[0], 0, event);

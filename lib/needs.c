@@ -90,11 +90,13 @@ clrs_status clrs_find_needs(const clrs_task *task, const clrs_plans *plans, cons
                             clrs_needs *needs)
 {
     /* Some drivers hand out buffers larger than they say they can. */
-for (clrs_role role = 0; role < CLRS_VIEWS && !plans->plans[0].wide_index; role++)
-if (task->streams[role].buffer_size > CLRS_NARROW_BUFFER)
-return clrs_fail(CLRS_UNSUPPORTED, "%s has a buffer of %zu bytes, but this device's kernels index at most %zu", task->streams[role].name, task->streams[role].buffer_size, CLRS_NARROW_BUFFER);
+    for (clrs_role role = 0; role < CLRS_VIEWS && !plans->plans[0].wide_index; role++)
+        if (task->streams[role].buffer_size > CLRS_NARROW_BUFFER)
+            return clrs_fail(CLRS_UNSUPPORTED,
+                             "%s has a buffer of %zu bytes, but this device's kernels index at most %zu",
+                             task->streams[role].name, task->streams[role].buffer_size, CLRS_NARROW_BUFFER);
 
-*needs = (clrs_needs){.limit = find_limit(task), .plans = 1};
+    *needs = (clrs_needs){.limit = find_limit(task), .plans = 1};
     needs->longest = smaller(needs->limit, CLRS_MAX_LENGTH);
     while (needs->plans < plans->count && needs->longest > plans->plans[needs->plans - 1].capacity)
         needs->plans++;

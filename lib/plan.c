@@ -57,8 +57,12 @@ static clrs_access choose_access(const clrs_task *task, const clrs_plan *plan, c
         staged && plan->kernel == CLRS_MEDIUM && !task->ragged && task->job.length % plan->wires == 0;
     if ((plan->exact || has_full_pieces) && moves_whole_items && is_back_to_back(task, stream))
         return clrs_row_of(plan, role).columns == 1 ? CLRS_ACCESS_DIRECT : CLRS_ACCESS_PACKED;
-    return has_closer_arrays(stream) || stream->axes[CLRS_ELEMENT_AXIS].count == 1 ? CLRS_ACCESS_DIRECT
-                                                                                   : CLRS_ACCESS_ROWS;
+    if (stream->axes[CLRS_ELEMENT_AXIS].count == 1)
+        return CLRS_ACCESS_DIRECT;
+    if (!has_closer_arrays(stream))
+        return CLRS_ACCESS_ROWS;
+    const bool is_adjacent = stream->axes[CLRS_ARRAY_AXIS].stride == 1 && !task->job.group_size && moves_whole_items;
+    return staged && plan->exact && is_output && is_adjacent ? CLRS_ACCESS_COLUMNS : CLRS_ACCESS_DIRECT;
 }
 
 /* The largest part of a value, up to `most` bytes, that divides it. */
@@ -111,11 +115,10 @@ static clrs_plan common_plan(const clrs_task *task, const clrs_device *device)
     return plan;
 }
 
-/* Lengths that are only bounds share a few sizes of network. */
+/* Longer lengths that are only bounds share a few sizes of network. */
 static unsigned round_bound(size_t length)
 {
-    const size_t step = length <= 16 ? 4 : 8;
-    return (unsigned)(length ? (length + step - 1) / step * step : step);
+    return (unsigned)(length == 0 ? 1 : length <= 16 ? length : (length + 7) / 8 * 8);
 }
 
 /* A staged work-item takes several tiny arrays, so that it moves whole words and keeps enough loads in flight. */
@@ -126,7 +129,8 @@ static unsigned choose_arrays(const clrs_task *task, const clrs_plan *plan)
             return 1;
     const unsigned bytes = plan->wires * key_size_of(plan), value_bytes = plan->wires * plan->cell_size * plan->cells;
     unsigned arrays = 1;
-    while ((arrays * bytes < 32 || arrays * bytes % 4) && 2 * arrays * plan->wires <= 64 && arrays * value_bytes <= 64)
+    while ((arrays * bytes < (key_size_of(plan) == 1 ? 64 : 32) || arrays * bytes % 4) &&
+           2 * arrays * plan->wires <= 64 && arrays * value_bytes <= 64)
         arrays *= 2;
     return arrays;
 }
@@ -162,14 +166,20 @@ static clrs_plan medium_plan(const clrs_task *task, clrs_plan plan)
     const clrs_word word = clrs_word_of(&plan, plan.lanes > 1);
     plan.kernel = CLRS_MEDIUM;
     if (plan.lanes == 1) {
-        plan.wires = PIECE_BYTES / word.size;
-        plan.group = word.size == 4 ? 128 : 256;
+        /* Larger pieces merge less, but waste more on any padding. */
+        const bool fills_large_pieces =
+            word.size == 4 && !task->ragged && task->job.length % 64 == 0 && task->job.length <= MEDIUM_CAPACITY;
+        plan.wires = fills_large_pieces ? 64 : PIECE_BYTES / word.size;
+        plan.group = plan.wires >= 16 ? MEDIUM_CAPACITY / plan.wires : 256;
         plan.capacity = plan.wires * plan.group;
     } else {
         plan.wires = word.position_size ? 8 : 16; /* about as many vectors as a CPU has registers */
         plan.capacity = MEDIUM_CAPACITY;
     }
     plan.ranks = plan.wires;
+    plan.tournament = plan.lanes == 1 && task->operation == CLRS_SELECT && task->job.rank + task->job.k <= plan.wires;
+    while (plan.tournament && plan.ranks / 2 >= task->job.rank + task->job.k && plan.ranks > 4)
+        plan.ranks /= 2;
     choose_cells(&plan, plan.cell_size, PIECE_BYTES / plan.wires);
     choose_accesses(task, &plan);
     return plan;
@@ -179,7 +189,8 @@ static clrs_plan medium_plan(const clrs_task *task, clrs_plan plan)
 static clrs_plan long_plan(const clrs_task *task, clrs_plan plan)
 {
     plan.kernel = CLRS_LONG;
-    plan.listed = plan.defers = false;
+    plan.ranks = plan.wires;
+    plan.listed = plan.defers = plan.tournament = false;
     choose_accesses(task, &plan);
     return plan;
 }

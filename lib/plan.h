@@ -19,10 +19,11 @@ typedef enum clrs_kernel {
 /* How a view is best reached. */
 typedef enum clrs_access {
     CLRS_ACCESS_NONE,
-    CLRS_ACCESS_PACKED, /* full rows, back to back */
-    CLRS_ACCESS_RAGGED, /* rows of any length, probably back to back */
-    CLRS_ACCESS_ROWS,   /* rows anywhere: neighbouring elements are closer than neighbouring arrays */
-    CLRS_ACCESS_DIRECT, /* neighbouring arrays are closer, so each work-item reaches its own */
+    CLRS_ACCESS_PACKED,  /* full rows, back to back */
+    CLRS_ACCESS_RAGGED,  /* rows of any length, probably back to back */
+    CLRS_ACCESS_ROWS,    /* rows anywhere: neighbouring elements are closer than neighbouring arrays */
+    CLRS_ACCESS_DIRECT,  /* neighbouring arrays are closer, so each work-item reaches its own */
+    CLRS_ACCESS_COLUMNS, /* the same for a staged output whose arrays are all adjacent and full */
 } clrs_access;
 
 /* All that source generation sees. It has no padding, so its bytes are the key of the program in memory. Each new
@@ -47,11 +48,12 @@ typedef struct clrs_plan {
     cl_uint group;    /* work-items in a work-group */
     cl_uint capacity; /* the longest array that the kernel takes, or for CLRS_LONG a tile */
 
-    cl_uint ragged;    /* clrs_ragged */
-    cl_uint exact;     /* every array has `wires` keys */
-    cl_uint in_pieces; /* a rearrangement of arrays longer than `wires` */
-    cl_uint listed;    /* the kernel takes the arrays that the one before has listed */
-    cl_uint defers;    /* it lists those beyond its capacity */
+    cl_uint ragged;     /* clrs_ragged */
+    cl_uint exact;      /* every array has `wires` keys */
+    cl_uint tournament; /* a selection from the first `ranks` of arrays that work-items share */
+    cl_uint in_pieces;  /* a rearrangement of arrays longer than `wires` */
+    cl_uint listed;     /* the kernel takes the arrays that the one before has listed */
+    cl_uint defers;     /* it lists those beyond its capacity */
     cl_uint has_int64;
     cl_uint wide_index;
 } clrs_plan;

@@ -152,11 +152,13 @@ clrs_status clrs_scratch_borrow(clrs_scratch_pool *pool, cl_command_queue queue,
 void clrs_scratch_return(clrs_scratch_pool *pool, clrs_scratch *scratch, cl_command_queue queue, cl_event last_use,
                          bool may_follow)
 {
-    if (last_use) {
-        set_last_use(scratch, last_use);
-        scratch->queue = queue;
-        scratch->may_follow = may_follow;
+    if (!last_use) {
+        free_sets(scratch);
+        return;
     }
+    set_last_use(scratch, last_use);
+    scratch->queue = queue;
+    scratch->may_follow = may_follow;
     pthread_mutex_lock(&pool->lock);
     scratch->next = pool->sets;
     pool->sets = scratch;

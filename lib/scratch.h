@@ -37,7 +37,7 @@ clrs_status clrs_scratch_borrow(clrs_scratch_pool *pool, cl_command_queue queue,
                                 const cl_event *wait_list, const size_t sizes[CLRS_SCRATCH_BUFFERS],
                                 clrs_scratch **scratch);
 
-/* Takes over one reference to `last_use`, which is NULL if nothing was enqueued. */
+/* Takes over one reference to `last_use`, which is NULL if the job failed half-way: then the set is freed. */
 void clrs_scratch_return(clrs_scratch_pool *pool, clrs_scratch *scratch, cl_command_queue queue, cl_event last_use,
                          bool may_follow);
 

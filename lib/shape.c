@@ -58,7 +58,7 @@ size_t clrs_tile_bytes(const clrs_plan *plan)
 
 size_t clrs_local_bytes(const clrs_plan *plan)
 {
-    enum { ROW_PLACE = 16, SCALARS_AND_ALIGNMENT = 128 };
+    enum { ROW_PLACE = 16, SCALARS_AND_ALIGNMENT = 192 };
     if (plan->lanes == 1)
         return clrs_tile_bytes(plan) + (size_t)plan->group * ROW_PLACE + SCALARS_AND_ALIGNMENT;
     if (plan->kernel == CLRS_SHORT)

@@ -53,7 +53,7 @@ static void print_constants(clrs_text *text, const clrs_plan *plan)
                                                    : 2);
     define_choice(text, "MEDIAN", CHOICES("MEAN", "LOWER", "UPPER"), CLRS_MEDIAN_MEAN, plan->median);
     define_choice(text, "RAGGED", CHOICES("NOT", "LENGTHS", "OFFSETS"), CLRS_FIXED, plan->ragged);
-    define_choice(text, "ACCESS", CHOICES("NONE", "PACKED", "RAGGED", "ROWS", "DIRECT"), CLRS_ACCESS_NONE,
+    define_choice(text, "ACCESS", CHOICES("NONE", "PACKED", "RAGGED", "ROWS", "DIRECT", "COLUMNS"), CLRS_ACCESS_NONE,
                   CLRS_ACCESS_NONE);
     define(text, "KEYS_ACCESS", plan->access[CLRS_KEYS]);
 
@@ -62,6 +62,7 @@ static void print_constants(clrs_text *text, const clrs_plan *plan)
     define_type(text, "UCODE", true, word.code_size);
     define_type(text, "POSITION", false, word.position_size ? word.position_size : 4);
     define_type(text, "INDEX", true, plan->wide_index ? 8 : 4);
+    define_type(text, "SIGNED_INDEX", false, plan->wide_index ? 8 : 4);
     define(text, "CODE_SIZE", word.code_size);
     define(text, "IS_UNSIGNED", is_unsigned);
     define(text, "FRACTION_BITS", type->fraction_bits);
@@ -85,6 +86,7 @@ static void print_constants(clrs_text *text, const clrs_plan *plan)
     define(text, "GROUP", plan->group);
     define(text, "CAPACITY", plan->capacity);
     define(text, "SCRATCH_UNIT", CLRS_SCRATCH_UNIT);
+    define(text, "TOURNAMENT", plan->tournament);
     define(text, "EXACT", plan->exact);
     define(text, "IN_PIECES", plan->in_pieces);
     define(text, "LISTED", plan->listed);
@@ -149,7 +151,8 @@ static void print_port(clrs_text *text, const clrs_plan *plan, clrs_role role)
     if (plan->lanes == 1) {
         static const char *const staged[] = {"PORT", "ITEM", "COLUMNS", "COPY", "GRAIN", "UNIT", "PITCH", NULL};
         constants = staged;
-clrs_text_add(text, "#define COPY COPY_%s\n", role == CLRS_VALUES || role == CLRS_VALUES_OUT ? "CELL" : "SCALAR");
+        clrs_text_add(text, "#define COPY COPY_%s\n",
+                      role == CLRS_VALUES || role == CLRS_VALUES_OUT ? "CELL" : "SCALAR");
         define_type(text, "GRAIN", true, row.item_size < 4 ? row.item_size : 4);
         define(text, "UNIT", row.unit);
         define(text, "PITCH", row.pitch);
@@ -181,7 +184,7 @@ char *clrs_source(const clrs_plan *given, unsigned *comparators)
     *comparators = net.size;
     print_network(&text, "network", &net);
     if (plan.kernel != CLRS_SHORT) {
-        clrs_net_bitonic(&net, plan.wires);
+        clrs_net_bitonic(&net, plan.ranks);
         print_network(&text, "bitonic_network", &net);
     }
     if (plan.operation == CLRS_MEDIAN && plan.median == CLRS_MEDIAN_MEAN && clrs_key_type_of(plan.type)->fraction_bits)

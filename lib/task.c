@@ -133,7 +133,7 @@ static clrs_status check_ragged(const clrs_task *task, bool has_no_arrays)
     if (job->ends.buffer && !job->offsets.buffer)
         return INVALID("ends is given without offsets");
     if (!task->ragged && (job->offset_type || job->skipped.buffer))
-return INVALID("%s is given without lengths or offsets", job->offset_type ? "offset_type" : "skipped");
+        return INVALID("%s is given without lengths or offsets", job->offset_type ? "offset_type" : "skipped");
     if (task->ragged && job->count > UINT32_MAX)
         return clrs_fail(CLRS_UNSUPPORTED, "count is %zu, and with lengths or offsets must be below 2^32", job->count);
     if (!task->ragged && job->k && job->rank + job->k > job->length)

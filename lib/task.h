@@ -45,8 +45,8 @@ typedef struct clrs_stream {
     bool is_written;
     bool at_offsets; /* it is one array, from `offset` to the buffer's end, that `offsets` cut up */
     /* clrs_check_buffers sets these, and the count of elements under `at_offsets`. */
-bool write_only;
-size_t buffer_size;
+    bool write_only;
+    size_t buffer_size;
 } clrs_stream;
 
 typedef struct clrs_task {
