@@ -128,7 +128,7 @@ static clrs_device read_device(reader *in, clrs_device device)
     device.compute_units = kind & 64 ? 1 : 132;
     device.max_group = (kind & 128 ? 1536U : 1024U) >> (limits % 11);
     device.local_bytes = (size_t)(48 << 10) >> (limits / 11 % 7);
-    device.buffer_bytes = MOCK_BUFFER_BYTES;
+    device.buffer_bytes = kind & 32 ? (cl_ulong)1 << 31 : MOCK_BUFFER_BYTES;
     return device;
 }
 
@@ -160,7 +160,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         require(!event && mock_commands == 0, "a job that was refused enqueued something");
         require(clrs_last_error()[0], "a job was refused without a message");
     }
-    oracle_judge(operation, &job, status);
+    const bool is_narrow = !handle->device.has_int64 || handle->device.buffer_bytes < MOCK_BUFFER_BYTES;
+    oracle_judge(operation, &job, is_narrow ? (size_t)1 << 31 : MOCK_BUFFER_BYTES, status);
     clrs_destroy(handle);
     require(mock_objects == 0, "a buffer or an event leaked");
     return 0;

@@ -125,11 +125,12 @@ static void require_no_overlap(const region regions[VIEWS], cl_mem root)
     }
 }
 
-static void judge_accepted(const region regions[VIEWS])
+static void judge_accepted(const region regions[VIEWS], size_t reach)
 {
     for (int v = 0; v < VIEWS; v++) {
         const region *const r = &regions[v];
         wide low, high;
+        require(!r->buffer || r->buffer->size <= reach, "a buffer that kernels cannot index was accepted");
         if (!has_known_elements(r))
             continue;
         require(r->buffer->context == mock_context, "another context's buffer was accepted");
@@ -177,7 +178,7 @@ static void judge_refused(const clrs_job *job, const region regions[VIEWS], clrs
     require(outside || (status == CLRS_OVERLAP && crossing), "a job was refused for no reason");
 }
 
-void oracle_judge(clrs_operation operation, const clrs_job *job, clrs_status status)
+void oracle_judge(clrs_operation operation, const clrs_job *job, size_t reach, clrs_status status)
 {
     const bool has_no_keys = job->length == 0 && !job->lengths.buffer && !job->offsets.buffer;
     const bool is_empty =
@@ -188,7 +189,7 @@ void oracle_judge(clrs_operation operation, const clrs_job *job, clrs_status sta
     region regions[VIEWS];
     find_regions(operation, job, regions);
     if (status == CLRS_OK)
-        judge_accepted(regions);
+        judge_accepted(regions, reach);
     else
         judge_refused(job, regions, status);
 }

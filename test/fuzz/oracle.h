@@ -4,8 +4,9 @@
 
 #include "clrs.h"
 
-/* Aborts if `status` is a wrong answer to `job`. Overlap is judged in buffers of up to ORACLE_BYTES. */
-void oracle_judge(clrs_operation operation, const clrs_job *job, clrs_status status);
+/* Aborts if `status` is a wrong answer to `job`, on a device whose kernels can index buffers of `reach` bytes.
+ * Overlap is judged in buffers of up to ORACLE_BYTES. */
+void oracle_judge(clrs_operation operation, const clrs_job *job, size_t reach, clrs_status status);
 
 enum { ORACLE_BYTES = 4096 };
 

@@ -37,7 +37,8 @@ harness_dep = declare_dependency(
 
 foreach name : ['cache', 'faults', 'threads']
   program = executable('test-' + name, 'test_@0@.c'.format(name), dependencies: harness_dep)
-  test(name, program, suite: 'trust', timeout: 600)
+  # PoCL's compiler leaks. The spy counts what the library allocates.
+  test(name, program, env: {'LSAN_OPTIONS': 'detect_leaks=0'}, suite: 'trust', timeout: 600)
 endforeach
 
 test_devices = executable('test-devices', 'test_devices.c', dependencies: harness_dep)
@@ -57,6 +58,7 @@ test(
   'small-devices',
   oclgrind.found() ? oclgrind : test_devices,
   args: [small_oclgrind, 'small_*'],
+  env: {'ASAN_OPTIONS': 'verify_asan_link_order=0:detect_leaks=0'}, # Oclgrind is preloaded
   suite: 'trust',
   timeout: 600,
 )

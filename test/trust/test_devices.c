@@ -145,6 +145,16 @@ static void small_devices_may_lack_64_bit_integers(void **state)
     sample_free(&s);
 }
 
+static void small_devices_may_lack_opencl_1_2(void **state)
+{
+    (void)state;
+    static const char version[] = "OpenCL 1.1 of old";
+    spy_driver.answers[0] = (spy_answer){CL_DEVICE_VERSION, version, sizeof version};
+    clrs_handle *handle;
+    assert_int_equal(clrs_create(device.context, device.id, &handle), CLRS_UNSUPPORTED);
+    assert_error_mentions(version);
+}
+
 int main(int count, char **arguments)
 {
     if (count > 1)
@@ -153,6 +163,7 @@ int main(int count, char **arguments)
         TRUST_TEST(several_devices_in_a_context),           TRUST_TEST(several_sub_devices_in_a_context),
         TRUST_TEST(small_limits_of_the_device_itself),      TRUST_TEST(small_groups_that_only_a_built_kernel_reveals),
         TRUST_TEST(small_local_memory_is_the_reason_given), TRUST_TEST(small_devices_may_lack_64_bit_integers),
+        TRUST_TEST(small_devices_may_lack_opencl_1_2),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
