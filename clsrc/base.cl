@@ -8,7 +8,13 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("nounroll")
+
+/* PoCL learns the size at the launch. Given it here, version 3.1 aborts if the binary is fetched during a launch. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define KERNEL_OF_GROUP kernel void
+#else
 #define KERNEL_OF_GROUP kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#endif
 
 /* Global too, because in place one work-item writes what another has read. */
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)

@@ -101,7 +101,8 @@ static size_t count_groups(const run *now, const clrs_plan *plan)
         plan->kernel == CLRS_LONG ? now->needs->most_tiles : divide_up(job->count, plan->lanes) * pieces;
     const bool may_be_idle = plan->ragged && (plan->listed || plan->kernel == CLRS_LONG);
     const size_t groups = (size_t)now->device->compute_units * (may_be_idle ? 8 : plan->lanes == 1 ? 64 : 16);
-    return tasks < groups ? tasks : groups;
+    /* A CPU's kernel keeps one grid: PoCL 3.1 can abort if a wider one starts while two narrower ones run. */
+    return plan->lanes == 1 && tasks < groups ? tasks : groups;
 }
 
 static clrs_status launch(const run *now, const clrs_plan *plan, clrs_program *program, cl_uint step, cl_event *event)

@@ -255,6 +255,7 @@ WRAP(cl_int, clEnqueueNDRangeKernel,
     if (spy_driver.kernel_group_limit && local && *local > spy_driver.kernel_group_limit)
         return CL_INVALID_WORK_GROUP_SIZE;
     spy_count.launches++;
+    spy_count.last_grid = *global;
     return ENQUEUE(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, global, local);
 }
 

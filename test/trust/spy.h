@@ -9,12 +9,13 @@
 #include "clrs.h"
 
 typedef struct spy_counts {
-    atomic_long blocks;     /* of host memory, alive */
-    atomic_long references; /* to OpenCL objects, alive */
-    atomic_long sources;    /* programs ever made from source */
-    atomic_long binaries;   /* binaries ever handed to the driver */
-    atomic_long buffers;    /* ever made */
-    atomic_long launches;   /* of kernels, ever */
+    atomic_long blocks;      /* of host memory, alive */
+    atomic_long references;  /* to OpenCL objects, alive */
+    atomic_long sources;     /* programs ever made from source */
+    atomic_long binaries;    /* binaries ever handed to the driver */
+    atomic_long buffers;     /* ever made */
+    atomic_long launches;    /* of kernels, ever */
+    atomic_size_t last_grid; /* work-items in the latest */
 } spy_counts;
 
 extern spy_counts spy_count;

@@ -2,7 +2,9 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
+#include "lib/handle.h"
 #include "test/trust/harness.h"
 
 enum { THREADS = 6 };
@@ -221,13 +223,60 @@ static void jobs_in_flight_keep_their_own_scratch(void **state)
         CL_MUST(clReleaseCommandQueue(queues[i].queue));
 }
 
-int main(void)
+/* PoCL 3.1 counts a kernel's running launches in a table. It adds a row for each wider grid, and one when it is asked
+ * for the binary, and aborts if a launch ends when the first row with that work-group size counts none. The next two
+ * tests are of what keeps clear of that. */
+static void a_kernel_is_stored_while_it_runs(void **state)
 {
+    (void)state;
+    char unseen[64]; /* so that the driver has to compile, which makes the moment long */
+    snprintf(unseen, sizeof unseen, "typedef int unseen_%lld;\n", (long long)time(NULL));
+    spy_driver.prologue = unseen;
+    sample s = sample_make(&device, SAMPLE_PLAIN, 5000, 1);
+    clrs_handle *const handle = handle_for(&device, folder.text);
+    assert_true(sample_sorts(&s, handle));
+    for (int i = 0; i < 30; i++)
+        CL_MUST(sample_enqueue(&s, handle, NULL));
+    CL_MUST(clFlush(device.queue));
+    nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL); /* for one of them to start */
+    clrs_destroy(handle);
+    assert_true(sample_is_sorted(&s));
+    assert_int_equal(folder_find(folder.text, "*", NULL), 1);
+    sample_free(&s);
+}
+
+static void a_cpu_kernel_has_one_grid(void **state)
+{
+    (void)state;
+    clrs_handle *const handle = handle_for(&device, NULL);
+    handle->device.is_cpu = true;
+    for (sample_kind kind = 0; kind < SAMPLE_KINDS; kind++) {
+        sample s = sample_make(&device, kind, 20, 1);
+        assert_true(sample_sorts(&s, handle));
+        const size_t grid = spy_count.last_grid;
+        sample_free(&s);
+        s = sample_make(&device, kind, 1, 1);
+        assert_true(sample_sorts(&s, handle));
+        assert_int_equal(spy_count.last_grid, grid);
+        sample_free(&s);
+    }
+    clrs_destroy(handle);
+}
+
+int main(int count, char **arguments)
+{
+    if (count > 1)
+        cmocka_set_test_filter(arguments[1]);
     const struct CMUnitTest tests[] = {
-        TRUST_TEST(a_kernel_is_built_once_and_shared_on_one_queue), TRUST_TEST(scratch_is_shared_by_threads_and_queues),
-        TRUST_TEST(handles_of_many_threads_share_a_folder),         TRUST_TEST(each_thread_has_its_own_error),
-        TRUST_TEST(a_slow_build_holds_up_no_other_kernel),          TRUST_TEST(a_waiting_job_holds_up_no_other),
+        TRUST_TEST(a_kernel_is_built_once_and_shared_on_one_queue),
+        TRUST_TEST(scratch_is_shared_by_threads_and_queues),
+        TRUST_TEST(handles_of_many_threads_share_a_folder),
+        TRUST_TEST(each_thread_has_its_own_error),
+        TRUST_TEST(a_slow_build_holds_up_no_other_kernel),
+        TRUST_TEST(a_waiting_job_holds_up_no_other),
         TRUST_TEST(jobs_in_flight_keep_their_own_scratch),
+        TRUST_TEST(a_kernel_is_stored_while_it_runs),
+        TRUST_TEST(a_cpu_kernel_has_one_grid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
