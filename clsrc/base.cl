@@ -35,7 +35,7 @@
 
 /* An index into a buffer. Negative strides work by wrapping round. */
 typedef INDEX index_t;
-typedef PASTE(INDEX, 2) index2;
+
 typedef PASTE(INDEX, 4) index4;
 typedef SIGNED_INDEX distance_t;
 

@@ -5,6 +5,9 @@ typedef struct {
     index_t offset, element_stride, array_stride, group_stride; /* values count in cells */
 } view;
 
+/* An entry of `offsets`, `ends` or `lengths`. Being unsigned, a negative one is above the limit. */
+typedef OFFSET offset_t;
+
 #define ITEMS_OF(type, of) ((global type *)(of)->data)
 
 /* Arrays that are too long for one kernel wait in lists for the next. */
@@ -22,9 +25,9 @@ typedef struct {
     index_t count, group_size;
     uint length, rank, k;
 
-    global const uchar *begins, *ends; /* `ends` holds lengths under RAGGED_LENGTHS */
-    uint offset_size;
-    index_t limit; /* the greatest end that stays inside every buffer */
+    global const offset_t *begins, *ends; /* `ends` holds lengths under RAGGED_LENGTHS */
+
+    offset_t limit; /* the greatest end that stays inside every buffer */
     global uint *skipped;
 
     global tally *tally;
@@ -37,8 +40,9 @@ typedef struct {
 #define JOB_PARAMETERS                                                                                                 \
     global uchar *keys_data, index4 keys_at, global uchar *keys_out_data, index4 keys_out_at,                          \
         global uchar *values_data, index4 values_at, global uchar *values_out_data, index4 values_out_at,              \
-        global uchar *indices_data, index4 indices_at, index4 batch, uint4 ranks, global const uchar *begins,          \
-        global const uchar *ends, global uint *skipped, index4 ragged_at, global uint *lists, global uint4 *tile_list
+        global uchar *indices_data, index4 indices_at, index4 batch, uint4 ranks, global const offset_t *begins,       \
+        global const offset_t *ends, global uint *skipped, index4 ragged_at, global uint *lists,                       \
+        global uint4 *tile_list
 #define VIEW_FROM(data, at)                                                                                            \
     {                                                                                                                  \
         data, at.s0, at.s1, at.s2, at.s3                                                                               \
@@ -47,27 +51,17 @@ typedef struct {
     {                                                                                                                  \
         VIEW_FROM(keys_data, keys_at), VIEW_FROM(keys_out_data, keys_out_at), VIEW_FROM(values_data, values_at),       \
             VIEW_FROM(values_out_data, values_out_at), VIEW_FROM(indices_data, indices_at), batch.s0, batch.s1,        \
-            ranks.s0, ranks.s1, ranks.s2, begins + ragged_at.s0, ends + ragged_at.s1, ranks.s3, ragged_at.s3,          \
+            ranks.s0, ranks.s1, ranks.s2, begins + ragged_at.s0, ends + ragged_at.s1, (offset_t)ragged_at.s3,          \
             skipped + ragged_at.s2, (global tally *)lists, lists + 8, lists + 8 + batch.s0, tile_list, (uint)batch.s2, \
             (uint)batch.s3                                                                                             \
     }
 
 typedef struct {
     index_t number;
-    index_t begin; /* under RAGGED_OFFSETS, else 0 */
+    offset_t begin; /* under RAGGED_OFFSETS, else 0 */
     uint length;
     bool present; /* otherwise the length is 0, and nothing is written for it */
 } array;
-
-/* A negative offset comes out as one above the limit. */
-INLINE index_t read_offset(const job_t *job, global const uchar *offsets, index_t number)
-{
-#if HAS_INT64
-    if (job->offset_size == 8)
-        return (index_t)min(((global const ulong *)offsets)[number], (ulong)(index_t)-1);
-#endif
-    return ((global const uint *)offsets)[number];
-}
 
 /* Any number may be asked for, and no offset is trusted. */
 INLINE array find_array(const job_t *job, index_t number)
@@ -75,8 +69,7 @@ INLINE array find_array(const job_t *job, index_t number)
     array found = {number, 0, 0, number < job->count};
 #if RAGGED
     if (found.present) {
-        const index_t begin = RAGGED == RAGGED_OFFSETS ? read_offset(job, job->begins, number) : 0;
-        const index_t end = read_offset(job, job->ends, number);
+        const offset_t begin = RAGGED == RAGGED_OFFSETS ? job->begins[number] : 0, end = job->ends[number];
         found.present = begin <= end && end <= job->limit && end - begin <= job->length;
         found.begin = found.present ? begin : 0;
         found.length = found.present ? (uint)(end - begin) : 0;
@@ -146,7 +139,7 @@ INLINE index_t origin(const job_t *job, const view *in, index_t number)
 
 INLINE index_t input_origin(const job_t *job, const view *in, array of)
 {
-    const index_t begin = of.begin * in->element_stride;
+    const index_t begin = (index_t)of.begin * in->element_stride;
     /* Offsets leave the other strides 0, except where the long kernel makes arrays of tiles. */
     return RAGGED == RAGGED_OFFSETS && KERNEL != KERNEL_LONG ? in->offset + begin : origin(job, in, of.number) + begin;
 }

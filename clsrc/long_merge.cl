@@ -65,9 +65,13 @@ INLINE void merge_slots(local shared_slot *slots, local const shared_code *code,
             end = middle;
     }
     uint j = lefts + first - i;
+    CODE left = code[min(i, outputs - 1)], right = code[min(j, outputs - 1)];
     for (uint output = first; output < min(first + CAPACITY / GROUP, outputs); output++) {
-        const uint takes_left = (j == outputs) | ((i < lefts) & (code[i] <= code[min(j, outputs - 1)]));
-        slots[SLOT_AT(output)] = (ushort)(takes_left ? i : j);
+        const uint takes_left = (j == outputs) | ((i < lefts) & (left <= right)), slot = takes_left ? i : j;
+        const CODE next = code[min(slot + 1, outputs - 1)];
+        slots[SLOT_AT(output)] = (ushort)slot;
+        left = takes_left ? next : left;
+        right = takes_left ? right : next;
         i += takes_left;
         j += 1 - takes_left;
     }

@@ -10,20 +10,37 @@ typedef struct {
     uint team, member; /* how many neighbouring work-items share the array, and which of them this is */
 
     /* The work-group's arrays together, for views in which they lie back to back. */
-    index_t span_number, span_begin;
+    index_t span_number;
+    offset_t span_begin;
     uint span_arrays, span_keys;
     bool in_span; /* under ACCESS_RAGGED, whether they do */
 } piece;
 
 typedef struct {
     local uchar *tile;
-    local index2 *places; /* the `first` and `to` of each row, for the work-items that move it */
+    local uint2 *places; /* of each row, for the work-items that move it */
 } stage;
 
 #define DECLARE_STAGE(name)                                                                                            \
     local uint4 tile_memory[TILE_BYTES / 16];                                                                          \
-    local index2 place_memory[GROUP];                                                                                  \
+    local uint2 place_memory[GROUP];                                                                                   \
     const stage name = {(local uchar *)tile_memory, place_memory}
+
+/* A row's `first` in the low 56 bits and its `to` above, because each item moved costs a read of this. */
+INLINE uint2 place_of(extent row)
+{
+    return (uint2)((uint)row.first, ((uint)(row.first >> 16 >> 16) & 0xFFFFFF) | row.to << 24);
+}
+
+INLINE bool has_column(uint2 place, uint column)
+{
+    return place.s1 >= (column + 1) << 24;
+}
+
+INLINE index_t first_of(uint2 place)
+{
+    return (index_t)(place.s1 & 0xFFFFFF) << 16 << 16 | place.s0;
+}
 
 /* Local memory is fastest in `unit`s of 16 bytes, and rows allow 4, 8 or 16. */
 INLINE void read_unit(uint *to, local const uchar *from, uint unit)
@@ -59,7 +76,7 @@ typedef struct {
 INLINE span span_in(const view *in, const piece *mine, uint size, uint access)
 {
     span result;
-    const index_t first = access == ACCESS_RAGGED ? mine->span_begin : mine->span_number * in->array_stride;
+    const index_t first = access == ACCESS_RAGGED ? (index_t)mine->span_begin : mine->span_number * in->array_stride;
     result.data = in->data + (size_t)(in->offset + first) * size;
     const uint bytes = (access == ACCESS_RAGGED ? mine->span_keys : mine->span_arrays * (uint)in->array_stride) * size;
     const uint skew = (uint)(size_t)result.data % 16;
@@ -86,10 +103,15 @@ INLINE span span_in(const view *in, const piece *mine, uint size, uint access)
 #define SWEEP_ROWS (GROUP / SWEEP_COLUMNS)
 #define SWEEPS ((GROUP + SWEEP_ROWS - 1) / SWEEP_ROWS)
 #define SWEEP_ROW(sweep) (ITEM_ID / SWEEP_COLUMNS + (sweep)*SWEEP_ROWS)
-#define IN_SWEEP(sweep) ((sweep)*SWEEP_ROWS + SWEEP_ROWS <= GROUP || SWEEP_ROW(sweep) < GROUP)
-#define EACH_OF_MY_COLUMNS(column)                                                                                     \
-    for (uint column = ITEM_ID % SWEEP_COLUMNS; column < COLUMNS && ITEM_ID < SWEEP_ROWS * SWEEP_COLUMNS;              \
-         column += SWEEP_COLUMNS)
+#define IN_SWEEP(column, sweep) ((column) < COLUMNS && ITEM_ID < SWEEP_ROWS * SWEEP_COLUMNS && SWEEP_ROW(sweep) < GROUP)
+
+/* A batch of sweeps reads all its items and then writes them. Where rows are the exception, small batches save
+ * registers. */
+#define SWEEP_BATCH (ACCESS == ACCESS_RAGGED && SWEEPS > 8 ? 8 : SWEEPS)
+#define EACH_BATCH(column, batch)                                                                                      \
+    for (uint column##_base = 0; column##_base < COLUMNS; column##_base += SWEEP_COLUMNS)                              \
+        ROLLED                                                                                                         \
+    for (uint batch = 0, column = column##_base + ITEM_ID % SWEEP_COLUMNS; batch < SWEEPS; batch += SWEEP_BATCH)
 
 #define ROW_UNION                                                                                                      \
     union {                                                                                                            \

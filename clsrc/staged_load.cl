@@ -36,20 +36,20 @@ INLINE void PORT(fetch_span)(span all, stage room)
 INLINE void PORT(fetch_rows)(const view *in, stage room)
 {
     const ITEM zeros = {0};
-    EACH_OF_MY_COLUMNS(column) {
+    EACH_BATCH(column, batch) {
         global const ITEM *const source = ITEMS_OF(ITEM, in) + (distance_t)(column * in->element_stride);
-        ITEM items[SWEEPS];
+        ITEM items[SWEEP_BATCH];
         UNROLLED
-        for (uint i = 0; i < SWEEPS; i++) {
-            const index2 place = IN_SWEEP(i) ? room.places[SWEEP_ROW(i)] : (index2)0;
+        for (uint i = 0; i < SWEEP_BATCH; i++) {
+            const uint2 place = IN_SWEEP(column, batch + i) ? room.places[SWEEP_ROW(batch + i)] : (uint2)0;
             COPY(items[i], zeros);
-            if (column < (uint)place.s1)
-                COPY(items[i], source[place.s0]);
+            if (has_column(place, column))
+                COPY(items[i], source[first_of(place)]);
         }
         UNROLLED
-        for (uint i = 0; i < SWEEPS; i++)
-            if (IN_SWEEP(i))
-                COPY(((local ITEM *)(room.tile + SWEEP_ROW(i) * PITCH))[column], items[i]);
+        for (uint i = 0; i < SWEEP_BATCH; i++)
+            if (IN_SWEEP(column, batch + i))
+                COPY(((local ITEM *)(room.tile + SWEEP_ROW(batch + i) * PITCH))[column], items[i]);
     }
 }
 
@@ -69,7 +69,7 @@ INLINE local const uchar *PORT(fetch)(const job_t *job, const view *in, const pi
 #else
 #if ACCESS != ACCESS_PACKED
     if (!IN_SPAN(mine))
-        room.places[ITEM_ID] = (index2)(place.first, place.to);
+        room.places[ITEM_ID] = place_of(place);
     SYNC();
 #endif
     if (IN_SPAN(mine))

@@ -17,20 +17,22 @@ KERNEL_OF_GROUP clrs_kernel(JOB_PARAMETERS)
     mine.of = is_too_long(found) ? without_keys(found) : found;
 
 #if KEYS_ACCESS == ACCESS_RAGGED
-    /* One span only if every array is good and ends where the next begins. */
+    /* One span if every array is good and ends where the next begins. Arrays that are too long may lie among them,
+     * if all fit: what is written over those here is either their own input or overwritten later. */
     local uint scattered;
     const index_t last = mine.span_number + mine.span_arrays - 1;
-    mine.span_begin = read_offset(&job, job.begins, mine.span_number);
-    const index_t span_end = read_offset(&job, job.ends, last);
-    const index_t next_begin = number < last ? read_offset(&job, job.begins, number + 1) : span_end;
-    mine.span_keys = (uint)(span_end - mine.span_begin);
+    mine.span_begin = job.begins[mine.span_number];
+    const offset_t span_keys = job.ends[last] - mine.span_begin;
+    const bool has_gap = HAS_ENDS && number < last && job.begins[number + 1] != found.begin + found.length;
+    const bool overflows = is_too_long(found) && span_keys > (GROUP - 1) * WIRES;
+    mine.span_keys = (uint)span_keys;
+    if (!mine.of.present)
+        mine.of.begin = mine.span_begin;
     if (ITEM_ID == 0)
         scattered = 0;
     SYNC();
-    if (number <= last && (!mine.of.present || mine.of.begin + mine.of.length != next_begin))
+    if (number <= last && (!found.present || has_gap || overflows))
         atomic_or(&scattered, 1);
-    if (number > last)
-        mine.of.begin = mine.span_begin;
     SYNC();
     mine.in_span = !scattered;
 #endif

@@ -16,17 +16,20 @@ INLINE void PORT(flush_span)(span all, stage room)
 
 INLINE void PORT(flush_rows)(const view *out, stage room)
 {
-    EACH_OF_MY_COLUMNS(column) {
+    EACH_BATCH(column, batch) {
         global ITEM *const target = ITEMS_OF(ITEM, out) + (distance_t)(column * out->element_stride);
+        ITEM items[SWEEP_BATCH];
         UNROLLED
-        for (uint i = 0; i < SWEEPS; i++)
-            if (IN_SWEEP(i)) {
-                const index2 place = room.places[SWEEP_ROW(i)];
-                ITEM item;
-                COPY(item, ((local const ITEM *)(room.tile + SWEEP_ROW(i) * PITCH))[column]);
-                if (column < (uint)place.s1)
-                    COPY(target[place.s0], item);
-            }
+        for (uint i = 0; i < SWEEP_BATCH; i++) {
+            const uint row = min(SWEEP_ROW(batch + i), GROUP - 1U);
+            COPY(items[i], ((local const ITEM *)(room.tile + row * PITCH))[min(column, COLUMNS - 1U)]);
+        }
+        UNROLLED
+        for (uint i = 0; i < SWEEP_BATCH; i++) {
+            const uint2 place = IN_SWEEP(column, batch + i) ? room.places[SWEEP_ROW(batch + i)] : (uint2)0;
+            if (has_column(place, column))
+                COPY(target[first_of(place)], items[i]);
+        }
     }
 }
 
@@ -35,20 +38,23 @@ INLINE void PORT(flush_rows)(const view *out, stage room)
 INLINE void PORT(store_columns)(const view *out, const piece *mine, stage room, const ITEM *items)
 {
     local ITEM *const tile = (local ITEM *)room.tile;
-    SYNC();
+    const uint batch = PITCH / sizeof(ITEM);
     UNROLLED
-    for (uint i = 0; i < COLUMNS; i++)
-        COPY(tile[i * GROUP + ITEM_ID], items[i]);
-    SYNC();
-    UNROLLED
-    for (uint i = 0; i < COLUMNS; i++) {
-        global ITEM *const column =
-            ITEMS_OF(ITEM, out) + (index_t)(out->offset + mine->span_number + i * out->element_stride);
-        const uint turn = (ITEM_ID - (uint)(size_t)column / (uint)sizeof(ITEM)) % GROUP;
-        ITEM item;
-        COPY(item, tile[i * GROUP + turn]);
-        if (turn < mine->span_arrays)
-            COPY(column[turn], item);
+    for (uint first = 0; first < COLUMNS; first += batch) {
+        SYNC();
+        UNROLLED
+        for (uint i = 0; i < batch; i++)
+            if (first + i < COLUMNS)
+                COPY(tile[i * GROUP + ITEM_ID], items[first + i]);
+        SYNC();
+        UNROLLED
+        for (uint i = 0; i < batch; i++) {
+            const index_t start = out->offset + mine->span_number + (first + i) * out->element_stride;
+            global ITEM *const column = ITEMS_OF(ITEM, out) + start;
+            const uint turn = (ITEM_ID - (uint)(size_t)column / (uint)sizeof(ITEM)) % GROUP;
+            if (first + i < COLUMNS && turn < mine->span_arrays)
+                COPY(column[turn], tile[i * GROUP + turn]);
+        }
     }
 }
 
@@ -68,7 +74,7 @@ INLINE void PORT(store)(const job_t *job, const view *out, const piece *mine, st
     SYNC();
 #if ACCESS != ACCESS_PACKED
     if (!IN_SPAN(mine))
-        room.places[ITEM_ID] = (index2)(place.first, place.to);
+        room.places[ITEM_ID] = place_of(place);
 #endif
 #if UNIT
     ROW_UNION copy;

@@ -70,13 +70,12 @@ static void add_job(arguments *to, const run *now, const clrs_plan *plan)
     add_vector(to, plan->wide_index,
                VECTOR(job->count, job->group_size ? job->group_size : job->count, now->needs->most_tiles,
                       now->needs->most_units));
-    add_vector(to, false, VECTOR(length, job->rank, k, ends->item_size));
+    add_vector(to, false, VECTOR(length, job->rank, k));
     add_buffer(to, &begins->buffer);
     add_buffer(to, &ends->buffer);
     add_buffer(to, &skipped->buffer);
     add_vector(to, plan->wide_index,
-               VECTOR(begins->offset * begins->item_size, (ends->offset + (ends == begins)) * ends->item_size,
-                      skipped->offset, now->needs->limit));
+               VECTOR(begins->offset, ends->offset + (ends == begins), skipped->offset, now->needs->limit));
     add_buffer(to, &now->scratch->buffers[CLRS_LISTS]);
     add_buffer(to, &now->scratch->buffers[CLRS_TILE_LIST]);
 }

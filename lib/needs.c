@@ -23,7 +23,9 @@ static size_t saturated_product(size_t a, size_t b)
 static size_t find_limit(const clrs_task *task)
 {
     /* Kernels read offsets as unsigned, which puts the negative ones above this. */
-    size_t limit = task->job.offset_type == CLRS_I32 ? INT32_MAX : PTRDIFF_MAX;
+    size_t limit = task->job.offset_type == CLRS_I32   ? INT32_MAX
+                   : task->job.offset_type == CLRS_U32 ? UINT32_MAX
+                                                       : PTRDIFF_MAX;
     for (clrs_role role = 0; role < CLRS_DATA_VIEWS; role++)
         if (task->streams[role].at_offsets)
             limit = smaller(limit, task->streams[role].axes[CLRS_ELEMENT_AXIS].count);

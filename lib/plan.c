@@ -96,6 +96,7 @@ static clrs_plan common_plan(const clrs_task *task, const clrs_device *device)
         .arrays = 1,
         .group = 1,
         .ragged = task->ragged,
+        .wide_offsets = task->ragged && clrs_key_type_of(job->offset_type)->size == 8,
         .has_int64 = device->has_int64,
         .wide_index = device->has_int64 && device->buffer_bytes > CLRS_NARROW_BUFFER,
     };
@@ -158,6 +159,13 @@ static clrs_plan short_plan(const clrs_task *task, clrs_plan plan, size_t length
         choose_cells(&plan, plan.cell_size, 256 / (plan.arrays * plan.wires));
     }
     choose_accesses(task, &plan);
+    plan.has_ends = plan.access[CLRS_KEYS] == CLRS_ACCESS_RAGGED && task->streams[CLRS_ENDS].buffer;
+    /* The fewer work-items there are to a span, the less they wait for each other. */
+if (plan.access[CLRS_KEYS] == CLRS_ACCESS_RAGGED)
+plan.group = 64;
+/* Only the ends of a work-group's columns write parts of cache lines. */
+    if (plan.access[CLRS_KEYS_OUT] == CLRS_ACCESS_COLUMNS)
+        plan.group = 256;
     return plan;
 }
 
@@ -228,12 +236,11 @@ static clrs_status fit(const clrs_task *task, const clrs_device *device, clrs_pl
 clrs_status clrs_make_plans(const clrs_task *task, const clrs_device *device, clrs_plans *plans)
 {
     const clrs_job *const job = &task->job;
-    const bool has_wide_offsets = task->ragged && clrs_key_type_of(job->offset_type)->size == 8;
-    if (!device->has_int64 && (clrs_key_type_of(job->type)->size == 8 || has_wide_offsets))
-        return clrs_fail(CLRS_UNSUPPORTED, "%s needs 64-bit integers, which the device lacks",
-                         has_wide_offsets ? "offset_type" : "type");
-
     const clrs_plan common = common_plan(task, device);
+    if (!device->has_int64 && (clrs_key_type_of(job->type)->size == 8 || common.wide_offsets))
+        return clrs_fail(CLRS_UNSUPPORTED, "%s needs 64-bit integers, which the device lacks",
+                         common.wide_offsets ? "offset_type" : "type");
+
     const bool unbounded = task->ragged == CLRS_BY_OFFSETS && task->operation != CLRS_REARRANGE;
     const size_t length = unbounded && job->length == 0 ? DEFAULT_HINT : job->length;
     const size_t longest_short = common.lanes == 1 && !job->network && clrs_word_of(&common, false).size > 8

@@ -48,7 +48,9 @@ typedef struct clrs_plan {
     cl_uint group;    /* work-items in a work-group */
     cl_uint capacity; /* the longest array that the kernel takes, or for CLRS_LONG a tile */
 
-    cl_uint ragged;     /* clrs_ragged */
+    cl_uint ragged; /* clrs_ragged */
+    cl_uint wide_offsets;
+    cl_uint has_ends;   /* only where the kernel cares */
     cl_uint exact;      /* every array has `wires` keys */
     cl_uint tournament; /* a selection from the first `ranks` of arrays that work-items share */
     cl_uint in_pieces;  /* a rearrangement of arrays longer than `wires` */

@@ -2,6 +2,8 @@
 
 #include "gen/key_type.h"
 
+enum { COLUMN_BATCH = 16 };
+
 static size_t larger(size_t a, size_t b)
 {
     return a > b ? a : b;
@@ -35,6 +37,8 @@ clrs_row clrs_row_of(const clrs_plan *plan, clrs_role role)
     if (plan->access[role] == CLRS_ACCESS_PACKED || plan->access[role] == CLRS_ACCESS_ROWS) {
         row.unit = bytes % 16 == 0 ? 16 : bytes % 8 == 0 ? 8 : bytes % 4 == 0 ? 4 : 0;
         row.pitch = bytes % 32 == 0 ? bytes + 16 : bytes;
+    } else if (plan->access[role] == CLRS_ACCESS_COLUMNS) { /* a batch of columns at a time */
+        row.pitch = (row.columns < COLUMN_BATCH ? row.columns : COLUMN_BATCH) * row.item_size;
     } else {
         row.pitch = row.item_size < 4 ? ((bytes + 3) / 4 | 1) * 4 : (row.columns | 1) * row.item_size;
     }
@@ -58,7 +62,7 @@ size_t clrs_tile_bytes(const clrs_plan *plan)
 
 size_t clrs_local_bytes(const clrs_plan *plan)
 {
-    enum { ROW_PLACE = 16, SCALARS_AND_ALIGNMENT = 192 };
+    enum { ROW_PLACE = 8, SCALARS_AND_ALIGNMENT = 192 };
     if (plan->lanes == 1)
         return clrs_tile_bytes(plan) + (size_t)plan->group * ROW_PLACE + SCALARS_AND_ALIGNMENT;
     if (plan->kernel == CLRS_SHORT)

@@ -63,6 +63,7 @@ static void print_constants(clrs_text *text, const clrs_plan *plan)
     define_type(text, "POSITION", false, word.position_size ? word.position_size : 4);
     define_type(text, "INDEX", true, plan->wide_index ? 8 : 4);
     define_type(text, "SIGNED_INDEX", false, plan->wide_index ? 8 : 4);
+    define_type(text, "OFFSET", true, plan->wide_offsets ? 8 : 4);
     define(text, "CODE_SIZE", word.code_size);
     define(text, "IS_UNSIGNED", is_unsigned);
     define(text, "FRACTION_BITS", type->fraction_bits);
@@ -87,6 +88,7 @@ static void print_constants(clrs_text *text, const clrs_plan *plan)
     define(text, "CAPACITY", plan->capacity);
     define(text, "SCRATCH_UNIT", CLRS_SCRATCH_UNIT);
     define(text, "TOURNAMENT", plan->tournament);
+    define(text, "HAS_ENDS", plan->has_ends);
     define(text, "EXACT", plan->exact);
     define(text, "IN_PIECES", plan->in_pieces);
     define(text, "LISTED", plan->listed);
