@@ -131,7 +131,7 @@ INLINE array medium_array(const job_t *job, index_t task)
 
 INLINE index_t origin(const job_t *job, const view *in, index_t number)
 {
-    if (number < job->group_size)
+    if (ALL_PACKED || number < job->group_size)
         return in->offset + number * in->array_stride;
     const index_t group = number / job->group_size;
     return in->offset + group * in->group_stride + (number - group * job->group_size) * in->array_stride;

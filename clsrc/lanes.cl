@@ -39,6 +39,25 @@ INLINE bool is_regular(const job_t *job, const block *of, uint access)
         scalar lane[LANES];                                                                                            \
     }
 
+/* The `count` items from index `first` of a view, as a vector of any alignment. PoCL's vstoren stores narrow items
+ * one by one. */
+#define VECTOR_AT(count, of, first)                                                                                    \
+    (((global struct __attribute__((packed)) {                                                                         \
+         PASTE(ITEM, count)                                                                                            \
+         items;                                                                                                        \
+     } *)(ITEMS_OF(ITEM, of) + (index_t)(first)))                                                                      \
+         ->items)
+
+/* Asks for the cache line `bytes` further on, which need not exist. A block is more work than a CPU looks ahead, so
+ * by itself it would compute and wait for memory in turns. OpenCL's own prefetch does nothing in PoCL. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define FETCH_AHEAD(pointer, bytes) __builtin_prefetch((const void *)((size_t)(pointer) + (bytes)))
+#else
+#define FETCH_AHEAD(pointer, bytes) (void)0
+#endif
+#define SPAN_AHEAD 2048
+#define COLUMN_AHEAD 256
+
 /* For the loads and stores, which are pasted once for each view with its own ITEM, COLUMNS and ACCESS.
  *
  * CPUs shuffle fastest within 16 bytes, so a vector is cut into PARTS of SIDE lanes. Each part takes SIDE rows,
@@ -46,6 +65,11 @@ INLINE bool is_regular(const job_t *job, const block *of, uint access)
  * transposes them, whatever COLUMNS is. */
 #define PARTS (LANES / SIDE)
 #define RUN_AT(part, i, pitch) (((part)*SIDE + (i)*SIDE / COLUMNS) * (pitch) + (i)*SIDE % COLUMNS)
+
+/* For the runs that start a cache line's worth of a packed block. */
+#define FETCH_RUN_AHEAD(of, first, i)                                                                                  \
+    if (ACCESS == ACCESS_PACKED && (i)*LANES * sizeof(ITEM) % 64 == 0)                                                 \
+    FETCH_AHEAD(ITEMS_OF(ITEM, of) + (first) + (i)*LANES, SPAN_AHEAD)
 
 /* A run that crosses from one row into the next needs the rows back to back. */
 #define HAS_RUNS(of) (ACCESS == ACCESS_PACKED || (COLUMNS % SIDE == 0 && (of)->element_stride == 1))

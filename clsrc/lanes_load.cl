@@ -2,7 +2,7 @@
 
 INLINE void PORT(load_runs)(const view *in, index_t first, VECTOR(ITEM) * columns)
 {
-#define RUN(part) PASTE(vload, SIDE)(0, ITEMS_OF(ITEM, in) + (index_t)(first + RUN_AT(part, i, ROW_PITCH(in))))
+#define RUN(part) VECTOR_AT(SIDE, in, first + RUN_AT(part, i, ROW_PITCH(in)))
     UNROLLED
     for (uint i = 0; i < COLUMNS; i++)
 #if PARTS == 1
@@ -13,10 +13,13 @@ INLINE void PORT(load_runs)(const view *in, index_t first, VECTOR(ITEM) * column
         columns[i] = (VECTOR(ITEM))(RUN(0), RUN(1), RUN(2), RUN(3));
 #endif
 #undef RUN
+    UNROLLED
+    for (uint i = 0; i < COLUMNS; i++)
+        FETCH_RUN_AHEAD(in, first, i);
 
 #define HALF(number) ((number) % 2 ? columns[(number) / 2].HIGH_HALVES : columns[(number) / 2].LOW_HALVES)
     UNROLLED
-    for (uint round = 1; round < SIDE; round *= 2) {
+    for (uint round = 1; round < SIDE && COLUMNS > 1; round *= 2) {
         VECTOR(ITEM) riffled[COLUMNS];
         UNROLLED
         for (uint i = 0; i < COLUMNS; i++)
@@ -36,8 +39,10 @@ INLINE void PORT(load)(const job_t *job, const view *in, const block *of, uint s
         PORT(load_runs)(in, place.first, columns);
     } else if (ACCESS == ACCESS_DIRECT && full && in->array_stride == 1) {
         UNROLLED
-        for (uint i = 0; i < COLUMNS; i++)
-            columns[i] = PASTE(vload, LANES)(0, ITEMS_OF(ITEM, in) + (index_t)(place.first + i * in->element_stride));
+        for (uint i = 0; i < COLUMNS; i++) {
+            FETCH_AHEAD(&VECTOR_AT(LANES, in, place.first + i * in->element_stride), COLUMN_AHEAD);
+            columns[i] = VECTOR_AT(LANES, in, place.first + i * in->element_stride);
+        }
     } else {
         LANES_OF(ITEM) gathered[COLUMNS] = {{0}};
         for (uint lane = 0; lane < LANES; lane++) {

@@ -1,5 +1,25 @@
 /* Arrays of up to WIRES keys. */
 
+#if ALL_PACKED && OUTPUT != OUTPUT_MEDIAN
+/* As GATHER, for a block that is one span in every view. */
+#define GATHER_SPAN(type, in, out)                                                                                     \
+    do {                                                                                                               \
+        typedef struct {                                                                                               \
+            type at[LANES][WIRES];                                                                                     \
+        } inputs;                                                                                                      \
+        global const inputs *const source = (global const inputs *)(ITEMS_OF(type, in) + origin(job, in, of->first));  \
+        global type *const target = ITEMS_OF(type, out) + origin(job, out, of->first);                                 \
+        const inputs copy = *source;                                                                                   \
+        for (size_t lane = 0; lane < LANES; lane++) {                                                                  \
+            FETCH_AHEAD(source->at[lane], SPAN_AHEAD);                                                                 \
+            FETCH_AHEAD(target + lane * RANKS, SPAN_AHEAD);                                                            \
+            UNROLLED                                                                                                   \
+            for (size_t i = 0; i < RANKS; i++)                                                                         \
+                target[lane * RANKS + i] = copy.at[lane][WIRES == 1 ? 0 : POSITION_AT(rows[i], lane)];                 \
+        }                                                                                                              \
+    } while (0)
+#endif
+
 INLINE void sort_block(const job_t *job, const block *of, uint start)
 {
     word wire[WIRES];
@@ -16,6 +36,15 @@ INLINE void sort_block(const job_t *job, const block *of, uint start)
     UNROLLED
     for (uint i = 0; i < RANKS; i++)
         rows[i].all = wire[FIRST_RANK + i];
+#if ALL_PACKED
+    if (is_regular(job, of, ACCESS_PACKED)) {
+        if (STORES_KEYS && GATHERS_KEYS)
+            GATHER_SPAN(KEY, &job->keys, &job->keys_out);
+        if (CELLS)
+            GATHER_SPAN(cell, &job->values, &job->values_out);
+        return;
+    }
+#endif
     store_gathered(job, of, FIRST_RANK, RANKS, rows, spare);
 #endif
 #endif

@@ -74,32 +74,29 @@ INLINE void store_words(const job_t *job, const block *of, uint start, const wor
 
 /* Through `spare`, because the output may be the input. */
 #define GATHER(type, member, in, out)                                                                                  \
-    do {                                                                                                               \
+    ROLLED                                                                                                             \
+    for (uint lane = 0; lane < LANES; lane++) {                                                                        \
+        const array one = array_in(job, of, lane);                                                                     \
         const extent place = output_extent(job, out, one, start, count);                                               \
         const index_t first = input_origin(job, in, one);                                                              \
         for (uint i = place.from; i < place.to; i++)                                                                   \
             spare[i].member = ITEMS_OF(type, in)[first + POSITION_AT(rows[i], lane) * (in)->element_stride];           \
         for (uint i = place.from; i < place.to; i++)                                                                   \
             ITEMS_OF(type, out)[place.first + i * (out)->element_stride] = spare[i].member;                            \
-    } while (0)
+    }
 
-/* Stores the other outputs, lane by lane. `rows` holds `count` ranks from `start` on. */
+/* Stores the other outputs; `rows` holds `count` ranks from `start` on. One view at a time, because going to and fro
+ * between buffers at equal offsets thrashes some CPUs' first cache. */
 INLINE void store_gathered(const job_t *job, const block *of, uint start, uint count, ROOM const word_row *rows,
                            ROOM spare_item *spare)
 {
-    ROLLED
-    for (uint lane = 0; lane < LANES; lane++) {
-        const array one = array_in(job, of, lane);
-        if (!one.present)
-            continue;
-        if (STORES_KEYS && GATHERS_KEYS)
-            GATHER(KEY, key, &job->keys, &job->keys_out);
-        for (uint pass = 0; pass < CELLS; pass++) {
-            const view in = cell_view(job->values, pass), out = cell_view(job->values_out, pass);
-            GATHER(cell, value, &in, &out);
-        }
-        if (OUTPUT == OUTPUT_RANKS)
-            fill_missing_ranks(job, one, 0, 1);
+    if (STORES_KEYS && GATHERS_KEYS)
+        GATHER(KEY, key, &job->keys, &job->keys_out)
+    for (uint pass = 0; pass < CELLS; pass++) {
+        const view in = cell_view(job->values, pass), out = cell_view(job->values_out, pass);
+        GATHER(cell, value, &in, &out)
     }
+    for (uint lane = 0; lane < LANES && OUTPUT == OUTPUT_RANKS; lane++)
+        fill_missing_ranks(job, array_in(job, of, lane), 0, 1);
 }
 #endif

@@ -4,7 +4,7 @@ INLINE void PORT(store_runs)(const view *out, index_t first, VECTOR(ITEM) * colu
 {
 #define HALF(number) ((number) < COLUMNS ? columns[(number) % COLUMNS].even : columns[(number) % COLUMNS].odd)
     UNROLLED
-    for (uint round = 1; round < SIDE; round *= 2) {
+    for (uint round = 1; round < SIDE && COLUMNS > 1; round *= 2) {
         VECTOR(ITEM) dealt[COLUMNS];
         UNROLLED
         for (uint i = 0; i < COLUMNS; i++)
@@ -15,6 +15,9 @@ INLINE void PORT(store_runs)(const view *out, index_t first, VECTOR(ITEM) * colu
     }
 #undef HALF
 
+    UNROLLED
+    for (uint i = 0; i < COLUMNS; i++)
+        FETCH_RUN_AHEAD(out, first, i);
     UNROLLED
     for (uint part = 0; part < PARTS; part++) {
         UNROLLED
@@ -27,7 +30,7 @@ INLINE void PORT(store_runs)(const view *out, index_t first, VECTOR(ITEM) * colu
             const PASTE(ITEM, SIDE) run = part < 2 ? (part ? columns[i].lo.hi : columns[i].lo.lo)
                                                    : (part == 3 ? columns[i].hi.hi : columns[i].hi.lo);
 #endif
-            PASTE(vstore, SIDE)(run, 0, ITEMS_OF(ITEM, out) + (index_t)(first + RUN_AT(part, i, ROW_PITCH(out))));
+            VECTOR_AT(SIDE, out, first + RUN_AT(part, i, ROW_PITCH(out))) = run;
         }
     }
 }
@@ -40,8 +43,10 @@ INLINE void PORT(store)(const job_t *job, const view *out, const block *of, uint
         PORT(store_runs)(out, place.first, columns);
     } else if (ACCESS == ACCESS_DIRECT && full && out->array_stride == 1) {
         UNROLLED
-        for (uint i = 0; i < COLUMNS; i++)
-            PASTE(vstore, LANES)(columns[i], 0, ITEMS_OF(ITEM, out) + (index_t)(place.first + i * out->element_stride));
+        for (uint i = 0; i < COLUMNS; i++) {
+            FETCH_AHEAD(&VECTOR_AT(LANES, out, place.first + i * out->element_stride), COLUMN_AHEAD);
+            VECTOR_AT(LANES, out, place.first + i * out->element_stride) = columns[i];
+        }
     } else {
         LANES_OF(ITEM) scattered[COLUMNS];
         UNROLLED

@@ -70,10 +70,11 @@ INLINE void merge_slots(local shared_slot *slots, local const shared_code *code,
         const uint takes_left = (j == outputs) | ((i < lefts) & (left <= right)), slot = takes_left ? i : j;
         const CODE next = code[min(slot + 1, outputs - 1)];
         slots[SLOT_AT(output)] = (ushort)slot;
-        left = takes_left ? next : left;
-        right = takes_left ? right : next;
         i += takes_left;
         j += 1 - takes_left;
+        /* A GPU saves a read by choosing. A CPU's compiler would make that an unpredictable branch. */
+        left = LANES > 1 ? code[min(i, outputs - 1)] : takes_left ? next : left;
+        right = LANES > 1 ? code[min(j, outputs - 1)] : takes_left ? right : next;
     }
 }
 

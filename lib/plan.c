@@ -56,7 +56,7 @@ static clrs_access choose_access(const clrs_task *task, const clrs_plan *plan, c
     const bool has_full_pieces =
         staged && plan->kernel == CLRS_MEDIUM && !task->ragged && task->job.length % plan->wires == 0;
     if ((plan->exact || has_full_pieces) && moves_whole_items && is_back_to_back(task, stream))
-        return clrs_row_of(plan, role).columns == 1 ? CLRS_ACCESS_DIRECT : CLRS_ACCESS_PACKED;
+        return staged && clrs_row_of(plan, role).columns == 1 ? CLRS_ACCESS_DIRECT : CLRS_ACCESS_PACKED;
     if (stream->axes[CLRS_ELEMENT_AXIS].count == 1)
         return CLRS_ACCESS_DIRECT;
     if (!has_closer_arrays(stream))
@@ -160,10 +160,13 @@ static clrs_plan short_plan(const clrs_task *task, clrs_plan plan, size_t length
     }
     choose_accesses(task, &plan);
     plan.has_ends = plan.access[CLRS_KEYS] == CLRS_ACCESS_RAGGED && task->streams[CLRS_ENDS].buffer;
+    /* Columns may all compete for one set of a CPU's cache, so each line is used up at once. */
+    if (plan.lanes > 1 && plan.wires > 1 && plan.access[CLRS_KEYS] == CLRS_ACCESS_DIRECT)
+        plan.lanes = key_size_of(&plan) == 8 ? 8 : 16;
     /* The fewer work-items there are to a span, the less they wait for each other. */
-if (plan.access[CLRS_KEYS] == CLRS_ACCESS_RAGGED)
-plan.group = 64;
-/* Only the ends of a work-group's columns write parts of cache lines. */
+    if (plan.access[CLRS_KEYS] == CLRS_ACCESS_RAGGED)
+        plan.group = 64;
+    /* Only the ends of a work-group's columns write parts of cache lines. */
     if (plan.access[CLRS_KEYS_OUT] == CLRS_ACCESS_COLUMNS)
         plan.group = 256;
     return plan;

@@ -37,6 +37,14 @@ static bool stores_all(const clrs_plan *plan)
     return plan->kernel == CLRS_LONG || plan->operation == CLRS_SORT || plan->operation == CLRS_REARRANGE;
 }
 
+static bool is_all_packed(const clrs_plan *plan)
+{
+    for (clrs_role role = 0; role < CLRS_DATA_VIEWS; role++)
+        if (plan->access[role] && plan->access[role] != CLRS_ACCESS_PACKED)
+            return false;
+    return true;
+}
+
 static void print_constants(clrs_text *text, const clrs_plan *plan)
 {
     const clrs_key_type *const type = clrs_key_type_of(plan->type);
@@ -89,6 +97,7 @@ static void print_constants(clrs_text *text, const clrs_plan *plan)
     define(text, "SCRATCH_UNIT", CLRS_SCRATCH_UNIT);
     define(text, "TOURNAMENT", plan->tournament);
     define(text, "HAS_ENDS", plan->has_ends);
+    define(text, "ALL_PACKED", is_all_packed(plan));
     define(text, "EXACT", plan->exact);
     define(text, "IN_PIECES", plan->in_pieces);
     define(text, "LISTED", plan->listed);
