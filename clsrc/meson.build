@@ -4,6 +4,7 @@ kernels = custom_target(
   'kernels',
   input: [
     'base.cl',
+    'double_network.cl',
     'job.cl',
     'key.cl',
     'lanes.cl',

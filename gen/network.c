@@ -89,8 +89,8 @@ void clrs_net_select(clrs_net *net, clrs_net_kind kind, unsigned wires, uint64_t
 void clrs_net_bitonic(clrs_net *net, unsigned wires)
 {
     clrs_net_start(net, wires);
-    for (unsigned distance = wires / 2; distance > 0; distance /= 2)
-        for (unsigned i = 0; i < wires; i++)
+    for (unsigned distance = CLRS_NET_MAX_WIRES / 2; distance > 0; distance /= 2)
+        for (unsigned i = 0; i + distance < wires; i++)
             if (!(i & distance))
                 clrs_net_add(net, i, i + distance);
     clrs_net_arrange(net);

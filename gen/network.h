@@ -50,7 +50,8 @@ void clrs_net_sort(clrs_net *net, clrs_net_kind kind, unsigned wires);
 /* Leaves the key of rank r on wire r for each bit r of `ranks`, and anything on the other wires. */
 void clrs_net_select(clrs_net *net, clrs_net_kind kind, unsigned wires, uint64_t ranks);
 
-/* Sorts any rotation of a sequence that rises and then falls. `wires` is a power of two. */
+/* Sorts any rotation of a sequence that rises and then falls. That needs `wires` to be a power of two; any other
+ * number sorts a sequence that falls and then rises. */
 void clrs_net_bitonic(clrs_net *net, unsigned wires);
 
 #endif

@@ -140,7 +140,7 @@ static clrs_plan short_plan(const clrs_task *task, clrs_plan plan, size_t length
 {
     const clrs_job *const job = &task->job;
     plan.kernel = CLRS_SHORT;
-    plan.in_pieces = length > CLRS_NET_MAX_WIRES;
+    plan.in_pieces = task->operation == CLRS_REARRANGE && length > CLRS_NET_MAX_WIRES;
     plan.exact = !task->ragged && length > 0 && !plan.in_pieces;
     plan.wires = plan.capacity = plan.exact ? (unsigned)length : plan.in_pieces ? 32 : round_bound(length);
     plan.defers = task->ragged == CLRS_BY_OFFSETS && task->operation != CLRS_REARRANGE;
@@ -163,8 +163,8 @@ static clrs_plan short_plan(const clrs_task *task, clrs_plan plan, size_t length
     /* Columns may all compete for one set of a CPU's cache, so each line is used up at once. */
     if (plan.lanes > 1 && plan.wires > 1 && plan.access[CLRS_KEYS] == CLRS_ACCESS_DIRECT)
         plan.lanes = key_size_of(&plan) == 8 ? 8 : 16;
-    /* The fewer work-items there are to a span, the less they wait for each other. */
-    if (plan.access[CLRS_KEYS] == CLRS_ACCESS_RAGGED)
+    /* Small groups wait less for their slowest work-item, and pack large tiles better. */
+    if (plan.access[CLRS_KEYS] == CLRS_ACCESS_RAGGED || plan.wires > CLRS_NET_MAX_WIRES)
         plan.group = 64;
     /* Only the ends of a work-group's columns write parts of cache lines. */
     if (plan.access[CLRS_KEYS_OUT] == CLRS_ACCESS_COLUMNS)
@@ -236,6 +236,16 @@ static clrs_status fit(const clrs_task *task, const clrs_device *device, clrs_pl
     return CLRS_OK;
 }
 
+static size_t longest_short(const clrs_task *task, const clrs_plan *plan)
+{
+    const clrs_word word = clrs_word_of(plan, false);
+    const size_t fitting = REGISTER_BYTES / word.size;
+    if (plan->lanes > 1 || plan->network)
+        return CLRS_NET_MAX_WIRES;
+    /* Beyond that, only bare keys that fill their network are worth their registers. */
+    return fitting > CLRS_NET_MAX_WIRES && (word.stable || task->ragged) ? CLRS_NET_MAX_WIRES : fitting;
+}
+
 clrs_status clrs_make_plans(const clrs_task *task, const clrs_device *device, clrs_plans *plans)
 {
     const clrs_job *const job = &task->job;
@@ -246,12 +256,9 @@ clrs_status clrs_make_plans(const clrs_task *task, const clrs_device *device, cl
 
     const bool unbounded = task->ragged == CLRS_BY_OFFSETS && task->operation != CLRS_REARRANGE;
     const size_t length = unbounded && job->length == 0 ? DEFAULT_HINT : job->length;
-    const size_t longest_short = common.lanes == 1 && !job->network && clrs_word_of(&common, false).size > 8
-                                     ? REGISTER_BYTES / clrs_word_of(&common, false).size
-                                     : CLRS_NET_MAX_WIRES;
     plans->count = 0;
 
-    if (length <= longest_short || task->operation == CLRS_REARRANGE) {
+    if (length <= longest_short(task, &common) || task->operation == CLRS_REARRANGE) {
         clrs_plan *const plan = &plans->plans[plans->count++];
         *plan = short_plan(task, common, length);
         const clrs_status status = fit(task, device, plan);

@@ -119,13 +119,46 @@ static uint64_t wanted_ranks(const clrs_plan *plan)
            (plan->median == CLRS_MEDIAN_LOWER ? 0 : clrs_net_ranks(upper, 1));
 }
 
-static void print_network(clrs_text *text, const char *name, const clrs_net *net)
+/* Returns the network's size. */
+static unsigned print_network(clrs_text *text, const char *name, const clrs_net *net)
 {
     clrs_text_add(text, "\n/* ");
     clrs_print_network_size(text, net);
     clrs_text_add(text, " */\nINLINE void %s(word *wire)\n{\n", name);
     clrs_print_network(text, net, "");
     clrs_text_add(text, "}\n");
+    return net->size;
+}
+
+static unsigned print_double_network(clrs_text *text, unsigned wires)
+{
+    const unsigned rest = wires - CLRS_NET_MAX_WIRES;
+    unsigned size = rest;
+    clrs_net net;
+    clrs_net_sort(&net, CLRS_NET_BEST, CLRS_NET_MAX_WIRES);
+    size += print_network(text, "sort_first", &net);
+    clrs_net_sort(&net, CLRS_NET_BEST, rest);
+    size += print_network(text, "sort_rest", &net);
+    clrs_net_bitonic(&net, CLRS_NET_MAX_WIRES);
+    size += print_network(text, "merge_first", &net);
+    clrs_net_bitonic(&net, rest);
+    size += print_network(text, "merge_rest", &net);
+    paste(text, clrs_cl_double_network);
+    return size;
+}
+
+/* Returns the size of the one that a work-item runs on its array. */
+static unsigned print_networks(clrs_text *text, const clrs_plan *plan)
+{
+    if (plan->wires > CLRS_NET_MAX_WIRES)
+        return print_double_network(text, plan->wires);
+    clrs_net net;
+    if (plan->kernel != CLRS_SHORT) {
+        clrs_net_bitonic(&net, plan->ranks);
+        print_network(text, "bitonic_network", &net);
+    }
+    clrs_net_select(&net, (clrs_net_kind)plan->network, plan->wires, wanted_ranks(plan));
+    return print_network(text, "network", &net);
 }
 
 /* The swizzles with which lanes_load.cl and lanes_store.cl work on each part of `side` lanes by itself. */
@@ -190,14 +223,7 @@ char *clrs_source(const clrs_plan *given, unsigned *comparators)
 
     paste(&text, clrs_cl_base);
     paste(&text, clrs_cl_key);
-    clrs_net net;
-    clrs_net_select(&net, (clrs_net_kind)plan.network, plan.wires, wanted_ranks(&plan));
-    *comparators = net.size;
-    print_network(&text, "network", &net);
-    if (plan.kernel != CLRS_SHORT) {
-        clrs_net_bitonic(&net, plan.ranks);
-        print_network(&text, "bitonic_network", &net);
-    }
+    *comparators = print_networks(&text, &plan);
     if (plan.operation == CLRS_MEDIAN && plan.median == CLRS_MEDIAN_MEAN && clrs_key_type_of(plan.type)->fraction_bits)
         paste(&text, clrs_cl_mean);
     if (plan.operation == CLRS_MEDIAN)

@@ -149,6 +149,24 @@ static void bitonic_networks_sort_bitonic_keys(void **state)
     }
 }
 
+/* On every run of zeros among ones, which is every zero-one input that falls and then rises. */
+static void bitonic_networks_of_any_size_sort_valleys(void **state)
+{
+    (void)state;
+    for (unsigned wires = 1; wires <= CLRS_NET_MAX_WIRES; wires++) {
+        clrs_net net;
+        clrs_net_bitonic(&net, wires);
+        for (unsigned first = 0; first < wires; first++)
+            for (unsigned count = 1; first + count <= wires; count++) {
+                uint64_t zeros = clrs_net_ranks(first, count);
+                for (const clrs_comparator *c = net.comparators; c < net.comparators + net.size; c++)
+                    if (zeros >> c->high & ~(zeros >> c->low) & 1)
+                        zeros ^= UINT64_C(1) << c->low | UINT64_C(1) << c->high;
+                assert_int_equal(zeros, clrs_net_ranks(0, count));
+            }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +175,7 @@ int main(void)
         cmocka_unit_test(every_run_of_ranks_is_selected_from_few_keys),
         cmocka_unit_test(medians_ends_and_scattered_ranks_are_selected),
         cmocka_unit_test(bitonic_networks_sort_bitonic_keys),
+        cmocka_unit_test(bitonic_networks_of_any_size_sort_valleys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
