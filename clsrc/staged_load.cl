@@ -6,8 +6,14 @@ INLINE void PORT(read_directly)(const view *in, extent mine, ITEM *items)
     UNROLLED
     for (uint i = 0; i < COLUMNS; i++) {
         COPY(items[i], zeros);
+        global const ITEM *const source = ITEMS_OF(ITEM, in) + (index_t)(mine.first + i * in->element_stride);
         if (i < mine.to)
-            COPY(items[i], ITEMS_OF(ITEM, in)[mine.first + i * in->element_stride]);
+#if READS_AHEAD
+            /* Many columns are many streams, which memory serves better in longer bursts. */
+            asm volatile("ld.global.L2::256B.u32 %0, [%1];" : "=r"(items[i]) : "l"(source));
+#else
+            COPY(items[i], *source);
+#endif
     }
 }
 

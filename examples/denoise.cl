@@ -7,7 +7,7 @@ kernel void denoise(global const uchar4 *in, global uchar4 *out, int width, int 
     uchar4 window[SIDE * SIDE];
 #pragma unroll
     for (int i = 0; i < SIDE * SIDE; i++)
-        window[i] = in[clamp(y + i / SIDE - SIDE / 2, 0, height - 1) * width +
-                       clamp(x + i % SIDE - SIDE / 2, 0, width - 1)];
+        window[i] =
+            in[clamp(y + i / SIDE - SIDE / 2, 0, height - 1) * width + clamp(x + i % SIDE - SIDE / 2, 0, width - 1)];
     out[pixel] = median(window);
 }

@@ -5,6 +5,8 @@
 
 #include "lib/error.h"
 
+enum { COMPUTE_CAPABILITY_MAJOR_NV = 0x4000 }; /* from cl_nv_device_attribute_query */
+
 /* Does nothing after a failure, so that a run of queries is checked once. */
 static void ask(clrs_status *status, cl_device_id id, cl_device_info name, size_t size, void *value)
 {
@@ -53,6 +55,10 @@ clrs_status clrs_device_query(cl_device_id id, clrs_device *device)
         device->has_int64 = strcmp(profile, "FULL_PROFILE") == 0 || strstr(extensions, "cles_khr_int64");
         device->vector_bytes = int_lanes >= 16 ? 64 : int_lanes >= 8 ? 32 : 16;
         device->local_bytes = (size_t)local_bytes;
+        cl_uint capability = 0;
+        if (strstr(extensions, "cl_nv_device_attribute_query"))
+            ask(&status, id, COMPUTE_CAPABILITY_MAJOR_NV, sizeof capability, &capability);
+        device->has_ptx_90 = capability >= 9;
         if (item_sizes[0] < device->max_group)
             device->max_group = item_sizes[0];
     }

@@ -9,6 +9,7 @@
 typedef struct clrs_device {
     bool is_cpu; /* chooses the lanes shapes over the staged ones */
     bool has_int64;
+    bool has_ptx_90;       /* an NVIDIA GPU of compute capability 9 or later, whose kernels may use inline PTX */
     unsigned vector_bytes; /* of a CPU's SIMD registers: 16, 32 or 64 */
     unsigned compute_units;
     size_t max_group;      /* work-items in a one-dimensional work-group */

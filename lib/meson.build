@@ -1,6 +1,7 @@
 subdir('cache')
 
 lib_sources = cache_sources + files(
+  'access.c',
   'buffers.c',
   'device.c',
   'error.c',

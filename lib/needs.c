@@ -40,7 +40,7 @@ static size_t long_keys(const clrs_task *task, size_t limit)
     size_t reach = 1;
     for (unsigned i = 0; i < CLRS_AXES; i++) {
         const clrs_axis axis = task->streams[CLRS_KEYS].axes[i];
-        reach += (axis.count - 1) * (axis.stride < 0 ? -(size_t)axis.stride : (size_t)axis.stride);
+        reach += (axis.count - 1) * clrs_stride_size(axis.stride);
     }
     const size_t all = saturated_product(task->job.count, task->job.length);
     if (task->operation == CLRS_SORT)

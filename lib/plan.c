@@ -2,6 +2,7 @@
 
 #include "gen/key_type.h"
 #include "gen/network.h"
+#include "lib/access.h"
 #include "lib/error.h"
 #include "lib/shape.h"
 
@@ -12,57 +13,9 @@ enum {
     PIECE_BYTES = 128,    /* of words in a staged work-item that shares its array */
 };
 
-static size_t magnitude(ptrdiff_t stride)
-{
-    return stride < 0 ? -(size_t)stride : (size_t)stride;
-}
-
 static unsigned key_size_of(const clrs_plan *plan)
 {
     return clrs_key_type_of(plan->type)->size;
-}
-
-static bool is_back_to_back(const clrs_task *task, const clrs_stream *stream)
-{
-    const size_t columns = stream->axes[CLRS_ELEMENT_AXIS].count;
-    if (stream->layout != CLRS_STRIDED)
-        return stream->layout == CLRS_PACKED || columns == 1;
-    return (columns == 1 || stream->axes[CLRS_ELEMENT_AXIS].stride == 1) &&
-           stream->axes[CLRS_ARRAY_AXIS].stride == (ptrdiff_t)columns &&
-           (!task->job.group_size || (size_t)stream->axes[CLRS_GROUP_AXIS].stride == task->job.group_size * columns);
-}
-
-static bool has_closer_arrays(const clrs_stream *stream)
-{
-    if (stream->layout != CLRS_STRIDED)
-        return stream->layout == CLRS_INTERLEAVED;
-    return magnitude(stream->axes[CLRS_ARRAY_AXIS].stride) < magnitude(stream->axes[CLRS_ELEMENT_AXIS].stride);
-}
-
-static clrs_access choose_access(const clrs_task *task, const clrs_plan *plan, clrs_role role)
-{
-    const clrs_stream *const stream = &task->streams[role];
-    const bool is_value = role == CLRS_VALUES || role == CLRS_VALUES_OUT, staged = plan->lanes == 1;
-    const bool moves_whole_items = !is_value || plan->cells == 1;
-    const bool is_output = role != CLRS_KEYS && role != CLRS_VALUES;
-    if (plan->kernel == CLRS_LONG)
-        return CLRS_ACCESS_ROWS;
-    if (plan->kernel == CLRS_MEDIUM && is_output && plan->operation != CLRS_SORT && staged)
-        return CLRS_ACCESS_DIRECT;
-    if (stream->at_offsets) {
-        const bool spans = staged && plan->kernel == CLRS_SHORT && !plan->in_pieces && moves_whole_items;
-        return spans ? CLRS_ACCESS_RAGGED : CLRS_ACCESS_ROWS;
-    }
-    const bool has_full_pieces =
-        staged && plan->kernel == CLRS_MEDIUM && !task->ragged && task->job.length % plan->wires == 0;
-    if ((plan->exact || has_full_pieces) && moves_whole_items && is_back_to_back(task, stream))
-        return staged && clrs_row_of(plan, role).columns == 1 ? CLRS_ACCESS_DIRECT : CLRS_ACCESS_PACKED;
-    if (stream->axes[CLRS_ELEMENT_AXIS].count == 1)
-        return CLRS_ACCESS_DIRECT;
-    if (!has_closer_arrays(stream))
-        return CLRS_ACCESS_ROWS;
-    const bool is_adjacent = stream->axes[CLRS_ARRAY_AXIS].stride == 1 && !task->job.group_size && moves_whole_items;
-    return staged && plan->exact && is_output && is_adjacent ? CLRS_ACCESS_COLUMNS : CLRS_ACCESS_DIRECT;
 }
 
 /* The largest part of a value, up to `most` bytes, that divides it. */
@@ -72,13 +25,6 @@ static void choose_cells(clrs_plan *plan, unsigned value_size, unsigned most)
     while (plan->cell_size > 4 && (plan->cell_size > most || value_size % plan->cell_size))
         plan->cell_size -= 4;
     plan->cells = value_size ? value_size / plan->cell_size : 0;
-}
-
-static void choose_accesses(const clrs_task *task, clrs_plan *plan)
-{
-    for (clrs_role role = 0; role < CLRS_DATA_VIEWS; role++)
-        if (plan->access[role])
-            plan->access[role] = choose_access(task, plan, role);
 }
 
 /* What all of a task's plans have in common. A view that is present has some access, to be chosen later. */
@@ -98,6 +44,7 @@ static clrs_plan common_plan(const clrs_task *task, const clrs_device *device)
         .ragged = task->ragged,
         .wide_offsets = task->ragged && clrs_key_type_of(job->offset_type)->size == 8,
         .has_int64 = device->has_int64,
+        .has_ptx_90 = device->has_ptx_90,
         .wide_index = device->has_int64 && device->buffer_bytes > CLRS_NARROW_BUFFER,
     };
     if (task->operation == CLRS_REARRANGE) /* only the size matters */
@@ -125,9 +72,8 @@ static unsigned round_bound(size_t length)
 /* A staged work-item takes several tiny arrays, so that it moves whole words and keeps enough loads in flight. */
 static unsigned choose_arrays(const clrs_task *task, const clrs_plan *plan)
 {
-    for (clrs_role role = 0; role < CLRS_DATA_VIEWS; role++)
-        if (plan->access[role] && !is_back_to_back(task, &task->streams[role]))
-            return 1;
+    if (!clrs_is_all_back_to_back(task))
+        return 1;
     const unsigned bytes = plan->wires * key_size_of(plan), value_bytes = plan->wires * plan->cell_size * plan->cells;
     unsigned arrays = 1;
     while ((arrays * bytes < (key_size_of(plan) == 1 ? 64 : 32) || arrays * bytes % 4) &&
@@ -158,7 +104,7 @@ static clrs_plan short_plan(const clrs_task *task, clrs_plan plan, size_t length
         plan.group = plan.arrays * plan.wires * key_size_of(&plan) < 32 ? 256 : 128;
         choose_cells(&plan, plan.cell_size, 256 / (plan.arrays * plan.wires));
     }
-    choose_accesses(task, &plan);
+    clrs_choose_accesses(task, &plan);
     plan.has_ends = plan.access[CLRS_KEYS] == CLRS_ACCESS_RAGGED && task->streams[CLRS_ENDS].buffer;
     /* Columns may all compete for one set of a CPU's cache, so each line is used up at once. */
     if (plan.lanes > 1 && plan.wires > 1 && plan.access[CLRS_KEYS] == CLRS_ACCESS_DIRECT)
@@ -192,7 +138,7 @@ static clrs_plan medium_plan(const clrs_task *task, clrs_plan plan)
     while (plan.tournament && plan.ranks / 2 >= task->job.rank + task->job.k && plan.ranks > 4)
         plan.ranks /= 2;
     choose_cells(&plan, plan.cell_size, PIECE_BYTES / plan.wires);
-    choose_accesses(task, &plan);
+    clrs_choose_accesses(task, &plan);
     return plan;
 }
 
@@ -202,7 +148,7 @@ static clrs_plan long_plan(const clrs_task *task, clrs_plan plan)
     plan.kernel = CLRS_LONG;
     plan.ranks = plan.wires;
     plan.listed = plan.defers = plan.tournament = false;
-    choose_accesses(task, &plan);
+    clrs_choose_accesses(task, &plan);
     return plan;
 }
 

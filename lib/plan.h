@@ -57,6 +57,7 @@ typedef struct clrs_plan {
     cl_uint listed;     /* the kernel takes the arrays that the one before has listed */
     cl_uint defers;     /* it lists those beyond its capacity */
     cl_uint has_int64;
+    cl_uint has_ptx_90;
     cl_uint wide_index;
 } clrs_plan;
 

@@ -32,7 +32,7 @@ clrs_status clrs_region_of(const clrs_stream *stream, size_t base, size_t buffer
     bool wraps = false;
     for (unsigned i = 0; i < CLRS_AXES; i++) {
         const clrs_axis axis = stream->axes[i];
-        const size_t stride = axis.stride < 0 ? -(size_t)axis.stride : (size_t)axis.stride;
+        const size_t stride = clrs_stride_size(axis.stride);
         size_t *const side = axis.stride < 0 ? &before : &last;
         size_t reach = 0;
         wraps = wraps || __builtin_mul_overflow(axis.count - 1, stride, &reach) ||

@@ -193,11 +193,13 @@ static void print_port(clrs_text *text, const clrs_plan *plan, clrs_role role)
     define(text, "ACCESS", plan->access[role]);
     define(text, "COLUMNS", row.columns);
     if (plan->lanes == 1) {
-        static const char *const staged[] = {"PORT", "ITEM", "COLUMNS", "COPY", "GRAIN", "UNIT", "PITCH", NULL};
+        static const char *const staged[] = {"PORT",        "ITEM", "COLUMNS", "COPY", "GRAIN",
+                                             "READS_AHEAD", "UNIT", "PITCH",   NULL};
         constants = staged;
         clrs_text_add(text, "#define COPY COPY_%s\n",
                       role == CLRS_VALUES || role == CLRS_VALUES_OUT ? "CELL" : "SCALAR");
         define_type(text, "GRAIN", true, row.item_size < 4 ? row.item_size : 4);
+        define(text, "READS_AHEAD", plan->has_ptx_90 && plan->exact && row.item_size == 4);
         define(text, "UNIT", row.unit);
         define(text, "PITCH", row.pitch);
         paste(text, is_input ? clrs_cl_staged_load : clrs_cl_staged_store);

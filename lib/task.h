@@ -33,6 +33,11 @@ typedef struct clrs_axis {
     ptrdiff_t stride; /* in items */
 } clrs_axis;
 
+static inline size_t clrs_stride_size(ptrdiff_t stride)
+{
+    return stride < 0 ? -(size_t)stride : (size_t)stride;
+}
+
 /* A view of any layout, as strides. */
 typedef struct clrs_stream {
     const char *name; /* of the field it came from */

@@ -4,8 +4,13 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
-#define AT(e) (INTERLEAVED ? (e) * count + array : array * N + (e))
-#define EXCHANGE(i, j) { const KEY low = min(a[i], a[j]); a[j] = max(a[i], a[j]); a[i] = low; }
+#define AT(e) (INTERLEAVED ? (e)*count + array : array * N + (e))
+#define EXCHANGE(i, j)                                                                                                 \
+    {                                                                                                                  \
+        const KEY low = min(a[i], a[j]);                                                                               \
+        a[j] = max(a[i], a[j]);                                                                                        \
+        a[i] = low;                                                                                                    \
+    }
 
 kernel void baseline(global const KEY *keys, global KEY *out, ulong count)
 {

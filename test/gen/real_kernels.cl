@@ -3,7 +3,7 @@
 #define IN (in + 32 * get_global_id(0))
 #define OUT (out + 32 * get_global_id(0))
 #define KERNEL(name) kernel void name(global const float *in, global float *out)
-#define UNROLLED(i, n) _Pragma("unroll") for (int i = 0; i < n; i++)
+#define EACH_INDEX(i, n) _Pragma("unroll") for (int i = 0; i < n; i++)
 
 // An image filter: medians of 9 and 25, each channel on its own. Channel c holds the keys from c on.
 // clrs-gen median --type uchar --length 9 --lanes 4 --name median3x3
@@ -11,7 +11,8 @@
 KERNEL(channels)
 {
     uchar4 window[25];
-    UNROLLED(i, 25) window[i] = convert_uchar4(vload4(0, IN + i));
+    EACH_INDEX(i, 25)
+        window[i] = convert_uchar4(vload4(0, IN + i));
     vstore4(convert_float4(median3x3(window)), 0, OUT);
     vstore4(convert_float4(median5x5(window)), 1, OUT);
 }
@@ -21,18 +22,25 @@ KERNEL(channels)
 KERNEL(some_invalid)
 {
     float a[9];
-    UNROLLED(i, 9) a[i] = (int)IN[i] % 2 ? NAN : IN[i];
+    EACH_INDEX(i, 9)
+        a[i] = (int)IN[i] % 2 ? NAN : IN[i];
     OUT[0] = median_of_valid(a);
 }
 
 // A file with macros of its own.
 #define T float
-#define swap(a, b) { T old = a; a = b; b = old; }
+#define swap(a, b)                                                                                                     \
+    {                                                                                                                  \
+        T old = a;                                                                                                     \
+        a = b;                                                                                                         \
+        b = old;                                                                                                       \
+    }
 // clrs-gen median --type float --length 9
 KERNEL(beside_macros)
 {
     T a[9];
-    UNROLLED(i, 9) a[i] = IN[i];
+    EACH_INDEX(i, 9)
+        a[i] = IN[i];
     OUT[0] = clrs_median9_f32(a);
 }
 
@@ -42,7 +50,8 @@ KERNEL(along_z)
 {
     const int depth = 1 + (int)IN[31] % 16;
     float a[16];
-    UNROLLED(z, 16) a[z] = z < depth ? IN[z] : 0;
+    EACH_INDEX(z, 16)
+        a[z] = z < depth ? IN[z] : 0;
     OUT[0] = median_z(a, depth);
 }
 
@@ -51,9 +60,11 @@ KERNEL(along_z)
 KERNEL(deviation)
 {
     float a[27];
-    UNROLLED(i, 27) a[i] = IN[i];
+    EACH_INDEX(i, 27)
+        a[i] = IN[i];
     const float median = OUT[0] = clrs_median27_f32(a);
-    UNROLLED(i, 27) a[i] = fabs(a[i] - median);
+    EACH_INDEX(i, 27)
+        a[i] = fabs(a[i] - median);
     OUT[1] = clrs_median27_f32(a);
 }
 
@@ -65,7 +76,8 @@ KERNEL(nearest)
     uint ids[8] = {0};
     for (uint i = 0; i < 32; i++)
         offer(best, ids, i, IN[i], i);
-    UNROLLED(i, 8) OUT[i] = ids[i];
+    EACH_INDEX(i, 8)
+        OUT[i] = ids[i];
 }
 
 // A ray tracer: the hit distances in one vector, ordered with their children.
@@ -74,7 +86,8 @@ KERNEL(hits)
 {
     int children[4] = {0, 1, 2, 3};
     vstore4(order_hits(vload4(0, IN), children), 0, OUT);
-    UNROLLED(i, 4) OUT[4 + i] = children[i];
+    EACH_INDEX(i, 4)
+        OUT[4 + i] = children[i];
 }
 
 // A sliding median of 6: the mean of the middle two.
@@ -86,7 +99,8 @@ KERNEL(sliding)
     for (int t = 0; t < 32; t++) {
         float a[6];
         recent_push(&window, IN[t]);
-        UNROLLED(i, 6) a[i] = recent_get(&window, i);
+        EACH_INDEX(i, 6)
+            a[i] = recent_get(&window, i);
         if (t >= 5)
             OUT[t - 5] = clrs_median6_f32(a);
     }
