@@ -189,9 +189,10 @@ typedef struct clrs_job {
      * - `offsets` (count + 1 entries): array a is elements [offsets[a], offsets[a + 1]) of packed `keys` and
      *   `values`; with `ends` (count entries each), [offsets[a], ends[a]). Sort and argsort write their packed
      *   outputs at those same positions, so there arrays that overlap get undefined contents. Arrays of any
-     *   length are handled: `length` is only a hint of the longest usual one, 0 if unknown.
+     *   length below 2^31 are handled: `length` is only a hint of the longest usual one, 0 if unknown. For overlap
+     *   and scratch memory, the views that offsets cut up reach to the ends of their buffers.
      * An array is skipped, and nothing is written for it, if it ends before it begins, leaves a buffer, or is
-     * longer than its slots. */
+     * longer than its slots or than 2^31 - 1. `count` must be below 2^32. */
     clrs_view lengths;
     clrs_view offsets;
     clrs_view ends;

@@ -92,7 +92,7 @@ static bool is_in_place(const clrs_stream *in, const clrs_stream *out, const clr
 clrs_status clrs_check_buffers(cl_context context, clrs_task *task)
 {
     buffer_facts facts[CLRS_VIEWS] = {0};
-    clrs_region regions[CLRS_VIEWS];
+    clrs_region regions[CLRS_VIEWS] = {0};
     for (clrs_role role = 0; role < CLRS_VIEWS; role++) {
         clrs_stream *const stream = &task->streams[role];
         if (!stream->buffer)

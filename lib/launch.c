@@ -8,12 +8,12 @@ enum { STEP_FINISH = 32 };
 
 /* The kernels' parameters: JOB_PARAMETERS of clsrc/job.cl, then the long kernel's own. */
 typedef struct arguments {
-    clrs_argument list[32];
-    cl_uint count;
     union {
         cl_ulong4 wide;
         cl_uint4 narrow;
     } vectors[16];
+    clrs_argument list[32];
+    cl_uint count;
     unsigned vector_count;
 } arguments;
 

@@ -55,7 +55,7 @@ static clrs_status find_long_needs(const clrs_task *task, const clrs_plan *plan,
     const size_t item_sizes[CLRS_SIDE_BUFFERS] = {clrs_key_type_of(plan->type)->size,
                                                   (size_t)plan->cells * plan->cell_size,
                                                   plan->access[CLRS_INDICES_OUT] ? sizeof(cl_uint) : 0};
-    size_t widest = 0;
+    size_t widest = 1;
     for (unsigned i = 0; i < CLRS_SIDE_BUFFERS; i++)
         widest = item_sizes[i] > widest ? item_sizes[i] : widest;
 

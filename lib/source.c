@@ -161,10 +161,13 @@ static unsigned print_networks(clrs_text *text, const clrs_plan *plan)
     return print_network(text, "network", &net);
 }
 
-/* The swizzles with which lanes_load.cl and lanes_store.cl work on each part of `side` lanes by itself. */
-static void print_swizzles(clrs_text *text, unsigned lanes, unsigned side)
+/* The swizzles with which lanes_load.cl and lanes_store.cl work on each 16 bytes of a vector by themselves. */
+static void print_swizzles(clrs_text *text, unsigned lanes, unsigned item_size)
 {
-    const unsigned half = side / 2;
+    unsigned half = 1;
+    while (2 * half < lanes && 2 * half * item_size < 16)
+        half *= 2;
+    const unsigned side = 2 * half;
     clrs_text_add(text, "#define SIDE %u", side);
     for (unsigned high = 0; high < 2; high++) {
         clrs_text_add(text, "\n#define %s_HALVES s", high ? "HIGH" : "LOW");
@@ -207,7 +210,7 @@ static void print_port(clrs_text *text, const clrs_plan *plan, clrs_role role)
         static const char *const lanes[] = {"PORT",        "ITEM",   "COLUMNS",     "SIDE", "LOW_HALVES",
                                             "HIGH_HALVES", "RIFFLE", "JOIN_HALVES", NULL};
         constants = lanes;
-        print_swizzles(text, plan->lanes, 16 / row.item_size < plan->lanes ? 16 / row.item_size : plan->lanes);
+        print_swizzles(text, plan->lanes, row.item_size);
         paste(text, is_input ? clrs_cl_lanes_load : clrs_cl_lanes_store);
     }
     for (; *constants; constants++)
