@@ -20,7 +20,7 @@ typedef struct {
 /* The splits at both edges of a tile: how many of a stable merge's outputs before the edge come from the left run.
  * Each round probes PROBES places at once, because a round costs a trip to global memory. Whatever the keys are, a
  * split takes no more from either run than it has. */
-#define PROBES (GROUP >= 32 ? 15 : 1)
+#define PROBES (GROUP >= 64 ? 31 : 1)
 INLINE uint2 find_splits(const side *from, run_pair runs, uint2 edges, local uint *passed)
 {
     uint2 splits = sub_sat(edges, (uint2)runs.right_length);
@@ -52,29 +52,59 @@ typedef ushort __attribute__((may_alias)) shared_slot;
 /* Two spare slots in every 32 keep the work-items' writes in different banks. */
 #define SLOT_AT(output) ((output) + (output) / 32 * 2)
 
-/* Merges `code`, which is `lefts` sorted codes and then the rest of `outputs`, noting each output's slot. */
-INLINE void merge_slots(local shared_slot *slots, local const shared_code *code, uint lefts, uint outputs)
+/* Where a serial merge stands: the next slot of each run, and its code. */
+typedef struct {
+    uint i, j;
+    CODE left, right;
+} cursor;
+
+/* `code` is `lefts` sorted codes and then the rest of `outputs`. */
+INLINE cursor cursor_at(local const shared_code *code, uint lefts, uint outputs, uint output)
 {
-    const uint first = min((uint)get_local_id(0) * (CAPACITY / GROUP), outputs);
-    uint i = sub_sat(first, outputs - lefts);
-    for (uint end = min(first, lefts); i < end;) {
+    uint i = sub_sat(output, outputs - lefts);
+    for (uint end = min(output, lefts); i < end;) {
         const uint middle = (i + end) / 2;
-        if (code[middle] <= code[lefts + first - 1 - middle])
+        if (code[middle] <= code[lefts + output - 1 - middle])
             i = middle + 1;
         else
             end = middle;
     }
-    uint j = lefts + first - i;
-    CODE left = code[min(i, outputs - 1)], right = code[min(j, outputs - 1)];
-    for (uint output = first; output < min(first + CAPACITY / GROUP, outputs); output++) {
-        const uint takes_left = (j == outputs) | ((i < lefts) & (left <= right)), slot = takes_left ? i : j;
-        const CODE next = code[min(slot + 1, outputs - 1)];
-        slots[SLOT_AT(output)] = (ushort)slot;
-        i += takes_left;
-        j += 1 - takes_left;
-        /* A GPU saves a read by choosing. A CPU's compiler would make that an unpredictable branch. */
-        left = LANES > 1 ? code[min(i, outputs - 1)] : takes_left ? next : left;
-        right = LANES > 1 ? code[min(j, outputs - 1)] : takes_left ? right : next;
+    const uint j = lefts + output - i;
+    const cursor found = {i, j, code[min(i, outputs - 1)], code[min(j, outputs - 1)]};
+    return found;
+}
+
+/* Returns the next output's slot. */
+INLINE uint advance(cursor *at, local const shared_code *code, uint lefts, uint outputs)
+{
+    const uint takes_left = (at->j == outputs) | ((at->i < lefts) & (at->left <= at->right));
+    const uint slot = takes_left ? at->i : at->j;
+    const CODE next = code[min(slot + 1, outputs - 1)];
+    at->i += takes_left;
+    at->j += 1 - takes_left;
+    /* A GPU saves a read by choosing. A CPU's compiler would make that an unpredictable branch. */
+    at->left = LANES > 1 ? code[min(at->i, outputs - 1)] : takes_left ? next : at->left;
+    at->right = LANES > 1 ? code[min(at->j, outputs - 1)] : takes_left ? at->right : next;
+    return slot;
+}
+
+/* Each step of a merge waits for the one before, so a CPU's lone work-item runs several merges by turns. */
+#define MERGES (LANES > 1 ? 4 : 1)
+#define MERGE_LENGTH (CAPACITY / GROUP / MERGES)
+
+/* Notes which slot of `code` each output comes from. */
+INLINE void merge_slots(local shared_slot *slots, local const shared_code *code, uint lefts, uint outputs)
+{
+    const uint first = (uint)get_local_id(0) * MERGES * MERGE_LENGTH;
+    cursor cursors[MERGES];
+    UNROLLED
+    for (uint n = 0; n < MERGES; n++)
+        cursors[n] = cursor_at(code, lefts, outputs, min(first + n * MERGE_LENGTH, outputs));
+    for (uint output = first; output < min(first + MERGE_LENGTH, outputs); output++) {
+        UNROLLED
+        for (uint n = 0; n < MERGES; n++)
+            if (output + n * MERGE_LENGTH < outputs)
+                slots[SLOT_AT(output + n * MERGE_LENGTH)] = (ushort)advance(&cursors[n], code, lefts, outputs);
     }
 }
 

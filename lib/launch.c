@@ -146,7 +146,8 @@ static clrs_status clear_tally(run *now, bool in_order)
     return clrs_check_call(status, "clEnqueueFillBuffer");
 }
 
-/* Events cost time on the device, so an in-order queue gets one only for the last command. */
+/* Events cost time on the device, so where the queue's order is enough only the last command gets one. It is
+ * not enough after a wait list: some drivers pass a failure on only through events. */
 static clrs_status launch_chain(run *now, const clrs_kernels *kernels, bool in_order)
 {
     clrs_status status = clear_tally(now, in_order);
@@ -180,7 +181,7 @@ static clrs_status launch_with_scratch(clrs_scratch_pool *pool, run *now, const 
     const bool in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
                may_follow = in_order || !now->wait_count;
     now->scratch = scratch;
-    status = launch_chain(now, kernels, in_order);
+    status = launch_chain(now, kernels, in_order && !now->wait_count);
     if (status == CLRS_OK && event && (status = clrs_check_call(clRetainEvent(now->last), "clRetainEvent")) == CLRS_OK)
         *event = now->last;
     clrs_scratch_return(pool, scratch, now->queue, now->last, may_follow);

@@ -6,8 +6,8 @@
 #include "lib/error.h"
 #include "lib/shape.h"
 
-/* Keys of scratch memory that overlapping arrays of known length may use, even if their buffer is smaller. */
-#define OVERLAP_ALLOWANCE ((size_t)1 << 24)
+/* Arrays that may overlap get scratch memory for this many copies of their buffer, up to this many keys. */
+enum { OVERLAP_COPIES = 64, OVERLAP_KEYS = 1 << 24 };
 
 static size_t smaller(size_t a, size_t b)
 {
@@ -32,20 +32,21 @@ static size_t find_limit(const clrs_task *task)
     return task->ragged == CLRS_BY_OFFSETS ? limit : task->job.length;
 }
 
-/* The most keys that the long arrays can have together without overlapping. */
+/* The keys to find room for: all that the long arrays can have without overlapping, and some overlap. */
 static size_t long_keys(const clrs_task *task, size_t limit)
 {
-    if (task->ragged == CLRS_BY_OFFSETS)
+    const size_t all = saturated_product(task->job.count, limit);
+    if (task->ragged == CLRS_BY_OFFSETS && (task->operation == CLRS_SORT || !task->streams[CLRS_ENDS].buffer))
         return limit;
-    size_t reach = 1;
-    for (unsigned i = 0; i < CLRS_AXES; i++) {
-        const clrs_axis axis = task->streams[CLRS_KEYS].axes[i];
-        reach += (axis.count - 1) * clrs_stride_size(axis.stride);
-    }
-    const size_t all = saturated_product(task->job.count, task->job.length);
     if (task->operation == CLRS_SORT)
         return all;
-    return smaller(all, (reach > OVERLAP_ALLOWANCE ? reach : OVERLAP_ALLOWANCE) + task->job.length);
+    size_t reach = 1;
+    for (unsigned i = 0; i < CLRS_AXES; i++)
+        reach +=
+            (task->streams[CLRS_KEYS].axes[i].count - 1) * clrs_stride_size(task->streams[CLRS_KEYS].axes[i].stride);
+    reach = reach > limit ? reach : limit; /* one array may overlap itself */
+    const size_t allowance = smaller(saturated_product(reach, OVERLAP_COPIES), OVERLAP_KEYS);
+    return smaller(all, reach > allowance ? reach : allowance);
 }
 
 static clrs_status find_long_needs(const clrs_task *task, const clrs_plan *plan, const clrs_device *device,

@@ -7,7 +7,7 @@
 #include "lib/shape.h"
 
 enum {
-    DEFAULT_HINT = 32,
+    DEFAULT_HINT = 24,
     MEDIUM_CAPACITY = 4096,
     REGISTER_BYTES = 512, /* of words in a staged work-item, beyond which GPUs spill */
     PIECE_BYTES = 128,    /* of words in a staged work-item that shares its array */

@@ -34,7 +34,8 @@ clrs_row clrs_row_of(const clrs_plan *plan, clrs_role role)
 
     /* Neighbouring work-items use different banks of local memory if their rows are an odd number of accesses
      * apart. Packed rows are padded only by whole chunks of 16 bytes, so that chunks stay whole. */
-    if (plan->access[role] == CLRS_ACCESS_PACKED || plan->access[role] == CLRS_ACCESS_ROWS) {
+    if (plan->access[role] == CLRS_ACCESS_PACKED || plan->access[role] == CLRS_ACCESS_ROWS ||
+        plan->kernel == CLRS_LONG) {
         row.unit = bytes % 16 == 0 ? 16 : bytes % 8 == 0 ? 8 : bytes % 4 == 0 ? 4 : 0;
         row.pitch = bytes % 32 == 0 ? bytes + 16 : bytes;
     } else if (plan->access[role] == CLRS_ACCESS_COLUMNS) { /* a batch of columns at a time */
@@ -62,9 +63,10 @@ size_t clrs_tile_bytes(const clrs_plan *plan)
 
 size_t clrs_local_bytes(const clrs_plan *plan)
 {
-    enum { ROW_PLACE = 8, SCALARS_AND_ALIGNMENT = 192 };
+    enum { ROW_PLACE = 8, SCALARS_AND_ALIGNMENT = 128, PROBES = 2 * 31 };
     if (plan->lanes == 1)
-        return clrs_tile_bytes(plan) + (size_t)plan->group * ROW_PLACE + SCALARS_AND_ALIGNMENT;
+        return clrs_tile_bytes(plan) + (size_t)plan->group * ROW_PLACE +
+               (plan->group >= 64 ? PROBES * sizeof(cl_uint) : 0) + SCALARS_AND_ALIGNMENT;
     if (plan->kernel == CLRS_SHORT)
         return 0;
     const size_t row = (size_t)plan->lanes * clrs_word_of(plan, true).size, spare = larger(8, plan->cell_size + 4);

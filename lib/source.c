@@ -31,7 +31,11 @@ static void paste(clrs_text *text, const char *file)
     clrs_text_add(text, "\n%s", file);
 }
 
-/* The long kernel sorts whole tiles, keys and all, whatever the operation. */
+/* The long kernel sorts whole tiles, keys and all, whatever the operation and its outputs. */
+static clrs_access access_of(const clrs_plan *plan, clrs_role role)
+{
+    return plan->kernel == CLRS_LONG && role == CLRS_KEYS_OUT ? CLRS_ACCESS_ROWS : plan->access[role];
+}
 static bool stores_all(const clrs_plan *plan)
 {
     return plan->kernel == CLRS_LONG || plan->operation == CLRS_SORT || plan->operation == CLRS_REARRANGE;
@@ -82,7 +86,7 @@ static void print_constants(clrs_text *text, const clrs_plan *plan)
     define(text, "HAS_INT64", plan->has_int64);
 
     define(text, "HAS_KEYS_OUT", plan->access[CLRS_KEYS_OUT] != CLRS_ACCESS_NONE);
-    define(text, "STORES_KEYS", plan->access[CLRS_KEYS_OUT] || plan->kernel == CLRS_LONG);
+    define(text, "STORES_KEYS", access_of(plan, CLRS_KEYS_OUT) != CLRS_ACCESS_NONE);
     define(text, "HAS_INDICES", plan->access[CLRS_INDICES_OUT] != CLRS_ACCESS_NONE);
     define(text, "CELLS", plan->cells);
     define(text, "CELL_SIZE", plan->cell_size);
@@ -193,7 +197,7 @@ static void print_port(clrs_text *text, const clrs_plan *plan, clrs_role role)
     const char *const *constants = NULL;
 
     clrs_text_add(text, "\n#undef ACCESS\n#define PORT(name) %s_##name\n#define ITEM %s\n", names[role], items[role]);
-    define(text, "ACCESS", plan->access[role]);
+    define(text, "ACCESS", access_of(plan, role));
     define(text, "COLUMNS", row.columns);
     if (plan->lanes == 1) {
         static const char *const staged[] = {"PORT",        "ITEM", "COLUMNS", "COPY", "GRAIN",
@@ -217,35 +221,33 @@ static void print_port(clrs_text *text, const clrs_plan *plan, clrs_role role)
         clrs_text_add(text, "#undef %s\n", *constants);
 }
 
-char *clrs_source(const clrs_plan *given, unsigned *comparators)
+char *clrs_source(const clrs_plan *plan, unsigned *comparators)
 {
     clrs_text text = {0};
-    print_constants(&text, given);
-    clrs_plan plan = *given;
-    if (plan.kernel == CLRS_LONG)
-        plan.access[CLRS_KEYS_OUT] = CLRS_ACCESS_ROWS;
-    const bool staged = plan.lanes == 1;
+    print_constants(&text, plan);
+    const bool staged = plan->lanes == 1;
 
     paste(&text, clrs_cl_base);
     paste(&text, clrs_cl_key);
-    *comparators = print_networks(&text, &plan);
-    if (plan.operation == CLRS_MEDIAN && plan.median == CLRS_MEDIAN_MEAN && clrs_key_type_of(plan.type)->fraction_bits)
+    *comparators = print_networks(&text, plan);
+    if (plan->operation == CLRS_MEDIAN && plan->median == CLRS_MEDIAN_MEAN &&
+        clrs_key_type_of(plan->type)->fraction_bits)
         paste(&text, clrs_cl_mean);
-    if (plan.operation == CLRS_MEDIAN)
+    if (plan->operation == CLRS_MEDIAN)
         paste(&text, clrs_cl_median);
     paste(&text, clrs_cl_job);
 
     paste(&text, staged ? clrs_cl_staged : clrs_cl_lanes);
     for (clrs_role role = 0; role < CLRS_DATA_VIEWS; role++)
-        if (plan.access[role] && (staged || (role != CLRS_VALUES && role != CLRS_VALUES_OUT)))
-            print_port(&text, &plan, role);
+        if (access_of(plan, role) && (staged || (role != CLRS_VALUES && role != CLRS_VALUES_OUT)))
+            print_port(&text, plan, role);
     paste(&text, staged ? clrs_cl_staged_sort : clrs_cl_lanes_sort);
-    if (!staged && plan.kernel != CLRS_SHORT)
+    if (!staged && plan->kernel != CLRS_SHORT)
         paste(&text, clrs_cl_lanes_merge);
 
-    if (plan.kernel == CLRS_SHORT) {
+    if (plan->kernel == CLRS_SHORT) {
         paste(&text, staged ? clrs_cl_staged_short : clrs_cl_lanes_short);
-    } else if (plan.kernel == CLRS_MEDIUM) {
+    } else if (plan->kernel == CLRS_MEDIUM) {
         paste(&text, staged ? clrs_cl_staged_medium : clrs_cl_lanes_medium);
     } else {
         paste(&text, clrs_cl_long_merge);

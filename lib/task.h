@@ -63,6 +63,6 @@ typedef struct clrs_task {
 } clrs_task;
 
 /* Checks all that can be checked without a device. With `for_any_count`, a count of 0 is like any other. */
-clrs_status clrs_make_task(clrs_operation operation, const clrs_job *job, bool for_any_count, clrs_task *task);
+clrs_status clrs_make_task(clrs_operation operation, const clrs_job *given, bool for_any_count, clrs_task *task);
 
 #endif
