@@ -74,7 +74,7 @@ static clrs_status find_long_needs(const clrs_task *task, const clrs_plan *plan,
     needs->most_tiles = (cl_uint)smaller(2 * (room / plan->capacity) + 1, INT32_MAX);
     if (task->ragged)
         needs->sizes[CLRS_TILE_LIST] = needs->most_tiles * sizeof(cl_uint4);
-    while ((size_t)plan->capacity << needs->merge_passes < needs->longest)
+    for (size_t run = plan->capacity; run < needs->longest; run *= 2)
         needs->merge_passes++;
 
     const size_t items = (size_t)needs->most_units * CLRS_SCRATCH_UNIT;
