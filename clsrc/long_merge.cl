@@ -20,7 +20,7 @@ typedef struct {
 /* The splits at both edges of a tile: how many of a stable merge's outputs before the edge come from the left run.
  * Each round probes PROBES places at once, because a round costs a trip to global memory. Whatever the keys are, a
  * split takes no more from either run than it has. */
-#define PROBES (GROUP >= 64 ? 31 : 1)
+#define PROBES (GROUP >= 32 ? 15 : 1)
 INLINE uint2 find_splits(const side *from, run_pair runs, uint2 edges, local uint *passed)
 {
     uint2 splits = sub_sat(edges, (uint2)runs.right_length);

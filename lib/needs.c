@@ -83,8 +83,8 @@ static clrs_status find_long_needs(const clrs_task *task, const clrs_plan *plan,
         const bool in_scratch = item_sizes[i] && (task->operation != CLRS_SORT || !out->buffer || out->write_only);
         needs->sizes[CLRS_SIDES + i] = in_scratch ? items * item_sizes[i] : 0;
         needs->sizes[CLRS_SIDES + CLRS_SIDE_BUFFERS + i] = items * item_sizes[i];
-        needs->in_scratch |= (cl_uint)in_scratch << i;
-        needs->finished |= (cl_uint)(in_scratch && out->buffer) << i;
+        needs->in_scratch |= in_scratch ? 1U << i : 0;
+        needs->finished |= in_scratch && out->buffer ? 1U << i : 0;
     }
     return CLRS_OK;
 }

@@ -63,10 +63,9 @@ size_t clrs_tile_bytes(const clrs_plan *plan)
 
 size_t clrs_local_bytes(const clrs_plan *plan)
 {
-    enum { ROW_PLACE = 8, SCALARS_AND_ALIGNMENT = 128, PROBES = 2 * 31 };
+    enum { ROW_PLACE = 8, SCALARS_AND_ALIGNMENT = 192 };
     if (plan->lanes == 1)
-        return clrs_tile_bytes(plan) + (size_t)plan->group * ROW_PLACE +
-               (plan->group >= 64 ? PROBES * sizeof(cl_uint) : 0) + SCALARS_AND_ALIGNMENT;
+        return clrs_tile_bytes(plan) + (size_t)plan->group * ROW_PLACE + SCALARS_AND_ALIGNMENT;
     if (plan->kernel == CLRS_SHORT)
         return 0;
     const size_t row = (size_t)plan->lanes * clrs_word_of(plan, true).size, spare = larger(8, plan->cell_size + 4);
