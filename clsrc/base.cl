@@ -16,8 +16,13 @@
 #define KERNEL_OF_GROUP kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #endif
 
-/* Global too, because in place one work-item writes what another has read. */
+/* Global too, because in place one work-item writes what another has read. A lone work-item needs none, and
+ * PoCL 5.0's compiler crashes on those of the long kernel. */
+#if GROUP == 1
+#define SYNC() (void)0
+#else
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif
 
 #define PASTE_(left, right) left##right
 #define PASTE(left, right) PASTE_(left, right)
