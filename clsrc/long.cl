@@ -120,11 +120,15 @@ INLINE void run_task(const job_t *job, const workspace *work, const task *now, r
 {
     const uint passes = merge_passes(now->of.length), number = sub_sat(passes, now->step) % 2;
     const side to = side_of(job, work, now, number), from = side_of(job, work, now, 1 - number);
+    /* Not one chain of else-ifs: PoCL 5.0's compiler crashes if branches that hold barriers meet. */
+    SYNC();
     if (now->step == 0)
         start_tile(job, now, &to, room);
-    else if (now->step <= passes)
+    SYNC();
+    if (now->step > 0 && now->step <= passes)
         merge_tile(&to, &from, now->of.length, CAPACITY << (now->step - 1), now->tile, MERGE_MEMORY(room), passed);
-    else if (now->step == STEP_FINISH)
+    SYNC();
+    if (now->step == STEP_FINISH)
         finish_tile(job, work, now, &to);
     SYNC();
 }

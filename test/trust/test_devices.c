@@ -63,9 +63,8 @@ static void several_sub_devices_in_a_context(void **state)
     cl_device_id ids[2];
     if (clCreateSubDevices(device.id, halves, 2, ids, NULL) != CL_SUCCESS)
         skip();
+    /* They are never released: PoCL 3.1's queues do not retain them, and its threads read them after clFinish. */
     use_the_second_of(ids);
-    CL_MUST(clReleaseDevice(ids[0]));
-    CL_MUST(clReleaseDevice(ids[1]));
 }
 
 /* For Oclgrind, whose options give its device limits that it then enforces. */
