@@ -118,13 +118,13 @@ INLINE void account_for(const job_t *job, array found)
         list_long_array(job, found);
 }
 
-/* The medium kernel's work: the whole batch, or what the short kernel has left. */
-INLINE index_t medium_arrays(const job_t *job)
+/* A kernel's work: the whole batch, or what the short kernel has left for the medium one. */
+INLINE index_t arrays_to_take(const job_t *job)
 {
     return LISTED ? job->tally->medium_arrays : job->count;
 }
 
-INLINE array medium_array(const job_t *job, index_t task)
+INLINE array array_to_take(const job_t *job, index_t task)
 {
     return find_array(job, LISTED ? job->medium_list[task] : task);
 }

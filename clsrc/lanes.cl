@@ -12,6 +12,22 @@ typedef struct {
 #endif
 } block;
 
+/* The kernel's next LANES arrays, of `arrays` in all. Only one of the calls for a block `accounts` for them. */
+INLINE void take_block(const job_t *job, index_t first, index_t arrays, bool accounts, block *taken)
+{
+#if PLAIN_BLOCKS
+    taken->first = first;
+#else
+    ROLLED
+    for (uint lane = 0; lane < LANES; lane++) {
+        const array found = first + lane < arrays ? array_to_take(job, first + lane) : find_array(job, job->count);
+        if (accounts)
+            account_for(job, found);
+        taken->lanes[lane] = is_too_long(found) ? without_keys(found) : found;
+    }
+#endif
+}
+
 INLINE array array_in(const job_t *job, const block *of, uint lane)
 {
 #if PLAIN_BLOCKS

@@ -60,18 +60,8 @@ KERNEL_OF_GROUP clrs_kernel(JOB_PARAMETERS)
     for (index_t task = tasks.from; task < tasks.to; task++) {
         const index_t first = task / pieces * LANES;
         const uint start = (uint)(task % pieces) * WIRES;
-#if PLAIN_BLOCKS
-        const block next = {first};
-#else
         block next;
-        ROLLED
-        for (uint lane = 0; lane < LANES; lane++) {
-            const array found = find_array(&job, first + lane);
-            if (start == 0)
-                account_for(&job, found);
-            next.lanes[lane] = is_too_long(found) ? without_keys(found) : found;
-        }
-#endif
+        take_block(&job, first, job.count, start == 0, &next);
         sort_block(&job, &next, start);
     }
 }

@@ -43,10 +43,10 @@ KERNEL_OF_GROUP clrs_kernel(JOB_PARAMETERS)
     local uint *const totals = (local uint *)room.tile;
     const job_t job = JOB_FROM_PARAMETERS;
 
-    const share tasks = share_of(medium_arrays(&job));
+    const share tasks = share_of(arrays_to_take(&job));
     for (index_t next = tasks.from; next < tasks.to;) {
         const array found =
-            next + ITEM_ID < tasks.to ? medium_array(&job, next + ITEM_ID) : find_array(&job, job.count);
+            next + ITEM_ID < tasks.to ? array_to_take(&job, next + ITEM_ID) : find_array(&job, job.count);
         /* An empty array has a median and missing ranks to write. */
         const uint least = OUTPUT != OUTPUT_ALL;
         const uint team = found.present && !is_too_long(found) ? max((found.length + WIRES - 1) / WIRES, least) : 0;
@@ -65,7 +65,7 @@ KERNEL_OF_GROUP clrs_kernel(JOB_PARAMETERS)
         piece mine = piece_of(without_keys(found), 1, 0);
         if (owner < taken) {
             const uint first = owner > 0 ? totals[owner - 1] : 0;
-            mine = piece_of(medium_array(&job, next + owner), totals[owner] - first, ITEM_ID - first);
+            mine = piece_of(array_to_take(&job, next + owner), totals[owner] - first, ITEM_ID - first);
         }
         next += taken;
         SYNC();

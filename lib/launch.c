@@ -90,18 +90,19 @@ static size_t divide_up(size_t dividend, size_t divisor)
 static size_t count_groups(const run *now, const clrs_plan *plan)
 {
     const clrs_job *const job = &now->task->job;
-    const size_t pieces = plan->in_pieces ? divide_up(job->length, plan->wires) : 1;
-    if (plan->lanes == 1 && plan->kernel == CLRS_SHORT)
-        return divide_up(job->count * pieces, (size_t)plan->group * plan->arrays);
-    if (plan->lanes == 1 && plan->kernel == CLRS_MEDIUM && !plan->ragged)
-        return divide_up(job->count, plan->group / divide_up(job->length, plan->wires));
-
-    const size_t tasks =
-        plan->kernel == CLRS_LONG ? now->needs->most_tiles : divide_up(job->count, plan->lanes) * pieces;
     const bool may_be_idle = plan->ragged && (plan->listed || plan->kernel == CLRS_LONG);
     const size_t groups = (size_t)now->device->compute_units * (may_be_idle ? 8 : plan->lanes == 1 ? 64 : 16);
     /* A CPU's kernel keeps one grid: PoCL 3.1 can abort if a wider one starts while two narrower ones run. */
-    return plan->lanes == 1 && tasks < groups ? tasks : groups;
+    if (plan->lanes > 1)
+        return groups;
+
+    const size_t pieces = plan->in_pieces ? divide_up(job->length, plan->wires) : 1;
+    if (plan->kernel == CLRS_SHORT)
+        return divide_up(job->count * pieces, (size_t)plan->group * plan->arrays);
+    if (plan->kernel == CLRS_MEDIUM && !plan->ragged)
+        return divide_up(job->count, plan->group / divide_up(job->length, plan->wires));
+    const size_t tasks = plan->kernel == CLRS_LONG ? now->needs->most_tiles : job->count;
+    return tasks < groups ? tasks : groups;
 }
 
 static clrs_status launch(const run *now, const clrs_plan *plan, clrs_program *program, cl_uint step, cl_event *event)

@@ -9,6 +9,11 @@ static size_t larger(size_t a, size_t b)
     return a > b ? a : b;
 }
 
+clrs_access clrs_access_of(const clrs_plan *plan, clrs_role role)
+{
+    return plan->kernel == CLRS_LONG && role == CLRS_KEYS_OUT ? CLRS_ACCESS_ROWS : plan->access[role];
+}
+
 clrs_word clrs_word_of(const clrs_plan *plan, bool in_lanes)
 {
     const unsigned key_size = clrs_key_type_of(plan->type)->size;
@@ -31,14 +36,14 @@ clrs_row clrs_row_of(const clrs_plan *plan, clrs_role role)
         .columns = plan->arrays * (is_input ? plan->wires : plan->ranks),
     };
     const unsigned bytes = row.columns * row.item_size;
+    const clrs_access access = clrs_access_of(plan, role);
 
     /* Neighbouring work-items use different banks of local memory if their rows are an odd number of accesses
      * apart. Packed rows are padded only by whole chunks of 16 bytes, so that chunks stay whole. */
-    if (plan->access[role] == CLRS_ACCESS_PACKED || plan->access[role] == CLRS_ACCESS_ROWS ||
-        plan->kernel == CLRS_LONG) {
+    if (access == CLRS_ACCESS_PACKED || access == CLRS_ACCESS_ROWS) {
         row.unit = bytes % 16 == 0 ? 16 : bytes % 8 == 0 ? 8 : bytes % 4 == 0 ? 4 : 0;
         row.pitch = bytes % 32 == 0 ? bytes + 16 : bytes;
-    } else if (plan->access[role] == CLRS_ACCESS_COLUMNS) { /* a batch of columns at a time */
+    } else if (access == CLRS_ACCESS_COLUMNS) { /* a batch of columns at a time */
         row.pitch = (row.columns < COLUMN_BATCH ? row.columns : COLUMN_BATCH) * row.item_size;
     } else {
         row.pitch = row.item_size < 4 ? ((bytes + 3) / 4 | 1) * 4 : (row.columns | 1) * row.item_size;

@@ -25,6 +25,9 @@ typedef struct clrs_row {
     unsigned pitch; /* bytes from one row to the next */
 } clrs_row;
 
+/* The long kernel stores keys whether or not the task has an output for them. */
+clrs_access clrs_access_of(const clrs_plan *plan, clrs_role role);
+
 clrs_word clrs_word_of(const clrs_plan *plan, bool in_lanes);
 clrs_row clrs_row_of(const clrs_plan *plan, clrs_role role);
 

@@ -31,11 +31,7 @@ static void paste(clrs_text *text, const char *file)
     clrs_text_add(text, "\n%s", file);
 }
 
-/* The long kernel sorts whole tiles, keys and all, whatever the operation and its outputs. */
-static clrs_access access_of(const clrs_plan *plan, clrs_role role)
-{
-    return plan->kernel == CLRS_LONG && role == CLRS_KEYS_OUT ? CLRS_ACCESS_ROWS : plan->access[role];
-}
+/* The long kernel sorts whole tiles, keys and all, whatever the operation. */
 static bool stores_all(const clrs_plan *plan)
 {
     return plan->kernel == CLRS_LONG || plan->operation == CLRS_SORT || plan->operation == CLRS_REARRANGE;
@@ -86,7 +82,7 @@ static void print_constants(clrs_text *text, const clrs_plan *plan)
     define(text, "HAS_INT64", plan->has_int64);
 
     define(text, "HAS_KEYS_OUT", plan->access[CLRS_KEYS_OUT] != CLRS_ACCESS_NONE);
-    define(text, "STORES_KEYS", access_of(plan, CLRS_KEYS_OUT) != CLRS_ACCESS_NONE);
+    define(text, "STORES_KEYS", clrs_access_of(plan, CLRS_KEYS_OUT) != CLRS_ACCESS_NONE);
     define(text, "HAS_INDICES", plan->access[CLRS_INDICES_OUT] != CLRS_ACCESS_NONE);
     define(text, "CELLS", plan->cells);
     define(text, "CELL_SIZE", plan->cell_size);
@@ -197,7 +193,7 @@ static void print_port(clrs_text *text, const clrs_plan *plan, clrs_role role)
     const char *const *constants = NULL;
 
     clrs_text_add(text, "\n#undef ACCESS\n#define PORT(name) %s_##name\n#define ITEM %s\n", names[role], items[role]);
-    define(text, "ACCESS", access_of(plan, role));
+    define(text, "ACCESS", clrs_access_of(plan, role));
     define(text, "COLUMNS", row.columns);
     if (plan->lanes == 1) {
         static const char *const staged[] = {"PORT",        "ITEM", "COLUMNS", "COPY", "GRAIN",
@@ -239,7 +235,7 @@ char *clrs_source(const clrs_plan *plan, unsigned *comparators)
 
     paste(&text, staged ? clrs_cl_staged : clrs_cl_lanes);
     for (clrs_role role = 0; role < CLRS_DATA_VIEWS; role++)
-        if (access_of(plan, role) && (staged || (role != CLRS_VALUES && role != CLRS_VALUES_OUT)))
+        if (clrs_access_of(plan, role) && (staged || (role != CLRS_VALUES && role != CLRS_VALUES_OUT)))
             print_port(&text, plan, role);
     paste(&text, staged ? clrs_cl_staged_sort : clrs_cl_lanes_sort);
     if (!staged && plan->kernel != CLRS_SHORT)
