@@ -2,10 +2,13 @@
 kernel_files = []
 subdir('common')
 subdir('filter')
-subdir('select/rowwise')
-subdir('select/staged')
+subdir('filter/cpu')
+subdir('filter/gpu')
+subdir('select/cpu')
+subdir('select/gpu')
 subdir('sort')
-subdir('sort/rowwise')
+subdir('sort/cpu')
+subdir('sort/gpu')
 
 kernels = custom_target(
   'kernels',

@@ -37,7 +37,7 @@
 
 /* For a constant that is chosen against a byte, which C widens first. Rusticl 25.0 narrows that choice to 8 bits again
  * but the constant to 16, and then crashes. So it is kept from seeing a constant. */
-#if SHAPE == SHAPE_STAGED
+#if TARGET == TARGET_GPU
 #define HIDDEN_IF_BYTE(constant) (sizeof(constant) == 1 ? (constant) + (int)(OPAQUE_ONE - 1) : (constant))
 #else
 #define HIDDEN_IF_BYTE(constant) (constant)
@@ -48,7 +48,7 @@
  * The staged shape keeps its barriers even in a group of one, since they also keep the compiler from reordering
  * accesses to local memory that is written as one type and read as another. The lanes shape never does that without
  * `may_alias`, and PoCL 5.0's compiler crashes on its barriers. */
-#if SHAPE == SHAPE_LANES && GROUP == 1
+#if TARGET == TARGET_CPU && GROUP == 1
 #define SYNC() (void)0
 #else
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)

@@ -2,8 +2,8 @@
  * them, and lib/plan asserts that they agree with the host's enumerations. */
 #pragma once
 
-#define SHAPE_STAGED 0
-#define SHAPE_LANES 1
+#define TARGET_GPU 0
+#define TARGET_CPU 1
 
 #define MEDIAN_MEAN 0
 #define MEDIAN_LOWER 1

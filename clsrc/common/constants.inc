@@ -15,7 +15,7 @@ CONSTANT(converted_size, CONVERTED_SIZE, "Bytes in the floats that results are c
 CONSTANT(skip_nan, SKIP_NAN, "Whether NaNs count as absent.")
 
 /* The device, and how the kernel uses it. */
-CONSTANT(shape, SHAPE, "A SHAPE_ choice: many scalar work-items in a group, or one that uses vectors.")
+CONSTANT(target, TARGET, "A TARGET_ choice: many scalar work-items in a group, or one that uses vectors.")
 CONSTANT(lanes, LANES, "Keys in a vector; 1 for scalars.")
 CONSTANT(group, GROUP, "Work-items in a work-group.")
 CONSTANT(index_size, INDEX_SIZE, "Bytes in an index into a buffer, and in each number of the arguments.")

@@ -13,7 +13,7 @@ typedef uint number_t;
 #endif
 #define BUFFER(name) global uchar *name,
 #else
-#include <lib/job/stream.h>
-typedef cl_ulong number_t;
+#include <lib/job/operand.h>
+typedef uint64_t number_t;
 #define BUFFER(name) clrs_memory name;
 #endif

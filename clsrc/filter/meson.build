@@ -1,16 +1,7 @@
 kernel_files += files(
   'grid.cl',
   'parameters.h',
-  'ranked/bitset.cl',
   'ranked/block.cl',
-  'ranked/buckets.cl',
-  'ranked/group.cl',
-  'ranked/histogram.cl',
-  'ranked/wavelet.cl',
   'tile/block.cl',
   'tile/gaps.cl',
-  'tile/lanes.cl',
-  'tile/staged.cl',
-  'tile/staged_load.cl',
-  'tile/staged_store.cl',
 )

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "lib/api/error.h"
+#include "lib/base/error.h"
 
 void clrs_ask_device(clrs_status *status, cl_device_id device, cl_device_info name, size_t size, void *value)
 {
@@ -59,7 +59,7 @@ bool clrs_driver_breaks_optimised(const clrs_driver *driver, const char *file)
 {
     /* PoCL's work-item loops can lose a work-item among these kernels' barriers. A CPU gets them only in tests. */
     return is_pocl_cpu(driver) &&
-           (strstr(file, "/select/staged/") || strstr(file, "/buckets.cl") || strstr(file, "/wavelet.cl"));
+           (strstr(file, "/select/gpu/") || strstr(file, "/buckets.cl") || strstr(file, "/wavelet.cl"));
 }
 
 cl_mem_flags clrs_driver_scratch_flags(const clrs_driver *driver)

@@ -1,9 +1,9 @@
 /* The public operations on a clrs_filter_job. */
 #include "lib/plan/filter/filter.h"
-#include "lib/api/error.h"
 #include "lib/api/handle.h"
 #include "lib/api/query.h"
 #include "lib/api/submit.h"
+#include "lib/base/error.h"
 
 clrs_status clrs_filter(clrs_handle *handle, cl_command_queue queue, const clrs_filter_job *job, cl_uint wait_count,
                         const cl_event *wait_list, cl_event *event)
@@ -18,7 +18,7 @@ clrs_status clrs_filter(clrs_handle *handle, cl_command_queue queue, const clrs_
             clrs_fail(CLRS_INVALID_ARGUMENT, "%s is host memory, which clrs_run_filter takes but clrs_filter does not",
                       task.job.keys.host ? "keys" : "keys_out");
     if (status == CLRS_OK)
-        status = clrs_check_buffers(handle->context, task.streams, CLRS_FILTER_STREAMS);
+        status = clrs_check_buffers(handle->context, task.operands, CLRS_FILTER_OPERANDS);
     return status == CLRS_OK ? clrs_submit(handle, clrs_plan_filter, task.is_empty ? NULL : &task, &to) : status;
 }
 

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "lib/api/error.h"
 #include "lib/api/query.h"
+#include "lib/base/error.h"
 #include "lib/check/verify.h"
 #include "lib/host/runner.h"
 #include "lib/program/programs.h"

@@ -1,5 +1,5 @@
-#ifndef CLRS_LIB_HANDLE_H
-#define CLRS_LIB_HANDLE_H
+#ifndef CLRS_LIB_API_HANDLE_H
+#define CLRS_LIB_API_HANDLE_H
 
 #include "clrs.h"
 #include "lib/api/driver.h"

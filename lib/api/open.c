@@ -5,8 +5,8 @@
 #include <strings.h>
 
 #include "gen/common/text.h"
-#include "lib/api/error.h"
 #include "lib/api/handle.h"
+#include "lib/base/error.h"
 
 enum { MAX_PLATFORMS = 32, MAX_DEVICES = 256 };
 

@@ -14,7 +14,7 @@ clrs_status clrs_enqueue(clrs_operation operation, clrs_handle *handle, const cl
     if (status == CLRS_OK)
         status = clrs_make_task(operation, job, false, &task);
     if (status == CLRS_OK)
-        status = clrs_check_buffers(handle->context, task.streams, CLRS_ROLES);
+        status = clrs_check_buffers(handle->context, task.operands, CLRS_ROLES);
     return status == CLRS_OK ? clrs_submit(handle, clrs_plan_task, task.is_empty ? NULL : &task, to) : status;
 }
 

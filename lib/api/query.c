@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/api/error.h"
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
 
 enum { COMPUTE_CAPABILITY_MAJOR_NV = 0x4000 }; /* from cl_nv_device_attribute_query */
 
@@ -68,9 +68,9 @@ static void ask_buffer(cl_int *status, cl_mem buffer, cl_mem_info name, size_t s
         *status = clGetMemObjectInfo(buffer, name, size, value, NULL);
 }
 
-clrs_status clrs_query_buffer(cl_context context, const clrs_stream *stream, clrs_buffer_facts *facts)
+clrs_status clrs_query_buffer(cl_context context, const clrs_operand *operand, clrs_buffer_facts *facts)
 {
-    cl_mem buffer = stream->memory.buffer;
+    cl_mem buffer = operand->memory.buffer;
     cl_context owner = NULL;
     cl_mem_object_type type = 0;
     cl_int status = CL_SUCCESS;
@@ -88,20 +88,20 @@ clrs_status clrs_query_buffer(cl_context context, const clrs_stream *stream, clr
         ask_buffer(&status, buffer, CL_MEM_HOST_PTR, sizeof facts->host, &facts->host);
 
     if (status != CL_SUCCESS)
-        return clrs_fail(status, "%s: clGetMemObjectInfo failed: %s", stream->name, clrs_status_string(status));
+        return clrs_fail(status, "%s: clGetMemObjectInfo failed: %s", operand->name, clrs_status_string(status));
     if (owner != context)
-        return clrs_fail(CLRS_INVALID_ARGUMENT, "%s belongs to another context", stream->name);
+        return clrs_fail(CLRS_INVALID_ARGUMENT, "%s belongs to another context", operand->name);
     if (type != CL_MEM_OBJECT_BUFFER)
-        return clrs_fail(CLRS_INVALID_ARGUMENT, "%s is not a buffer", stream->name);
+        return clrs_fail(CLRS_INVALID_ARGUMENT, "%s is not a buffer", operand->name);
     return CLRS_OK;
 }
 
-clrs_status clrs_check_buffers(cl_context context, clrs_stream *streams, unsigned count)
+clrs_status clrs_check_buffers(cl_context context, clrs_operand *operands, unsigned count)
 {
-    clrs_buffer_facts facts[CLRS_MAX_STREAMS];
+    clrs_buffer_facts facts[CLRS_MAX_OPERANDS];
     clrs_status status = CLRS_OK;
     for (unsigned i = 0; i < count && status == CLRS_OK; i++)
-        if (clrs_is_present(&streams[i]))
-            status = clrs_query_buffer(context, &streams[i], &facts[i]);
-    return status == CLRS_OK ? clrs_check_streams(streams, facts, count) : status;
+        if (clrs_is_present(&operands[i]))
+            status = clrs_query_buffer(context, &operands[i], &facts[i]);
+    return status == CLRS_OK ? clrs_check_operands(operands, facts, count) : status;
 }

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "lib/api/error.h"
 #include "lib/api/handle.h"
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
 
 /* A plan with a program for each of its variants. */
 typedef struct built_plan {

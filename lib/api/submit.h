@@ -7,7 +7,7 @@
 /* Refuses a NULL handle, a queue that is not of its device, and a wait list at odds with its count. */
 clrs_status clrs_check_destination(const clrs_handle *handle, const clrs_destination *to);
 
-/* Enqueues the task, whose streams have been checked against their buffers. A NULL `task` has nothing to do, and still
+/* Enqueues the task, whose operands have been checked against their buffers. A NULL `task` has nothing to do, and still
  * gets its event. */
 clrs_status clrs_submit(clrs_handle *handle, clrs_planner *planner, const void *task, const clrs_destination *to);
 

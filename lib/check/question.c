@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "gen/common/key_type.h"
-#include "lib/api/error.h"
 #include "lib/api/handle.h"
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
 
 /* The arrays of numbers that a question has, on the host and on the device. A position is a key's place in its own
  * array. Positions are the values of a sort too, so that values and indices come out alike. */

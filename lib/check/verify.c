@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/api/error.h"
 #include "lib/api/handle.h"
+#include "lib/base/error.h"
 #include "lib/check/question.h"
 
 /* Every clrs_create on such a driver pays for their builds, so there are only two, of one program each. The first sorts

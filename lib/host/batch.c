@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/api/error.h"
 #include "lib/api/operations.h"
+#include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
 #include "lib/host/whole.h"
-#include "lib/job/arithmetic.h"
 #include "lib/job/fields.h"
 
 static clrs_view *view_in(clrs_job *job, clrs_role role)
@@ -42,17 +42,17 @@ static clrs_status make_task(const clrs_job *given, clrs_batch *batch)
         host[CLRS_KEYS_OUT] = host[CLRS_KEYS];
         host[CLRS_VALUES_OUT] = host[CLRS_VALUES];
     }
-    batch->places.streams = batch->task.streams;
+    batch->places.operands = batch->task.operands;
     batch->places.count = CLRS_ROLES;
     return clrs_make_task(batch->operation, &job, false, &batch->task);
 }
 
-/* The name of a stream that `offsets` cut up, in host memory or in a buffer. NULL if there is none. */
+/* The name of an operand that `offsets` cut up, in host memory or in a buffer. NULL if there is none. */
 static const char *name_at_offsets(const clrs_batch *batch, bool in_host)
 {
     for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++)
-        if (batch->task.streams[role].at_offsets && (batch->places.host[role] != NULL) == in_host)
-            return batch->task.streams[role].name;
+        if (batch->task.operands[role].at_offsets && (batch->places.host[role] != NULL) == in_host)
+            return batch->task.operands[role].name;
     return NULL;
 }
 
@@ -60,12 +60,12 @@ static const char *name_at_offsets(const clrs_batch *batch, bool in_host)
 static size_t find_limit(clrs_batch *batch)
 {
     for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++) {
-        clrs_stream *const stream = &batch->task.streams[role];
-        if (!stream->at_offsets)
+        clrs_operand *const operand = &batch->task.operands[role];
+        if (!operand->at_offsets)
             continue;
         const size_t bytes = batch->places.host[role] ? PTRDIFF_MAX / 2 : batch->places.facts[role].size;
-        const size_t items = bytes / stream->item_size;
-        stream->axes[CLRS_ELEMENT_AXIS].count = items - clrs_smaller(items, stream->offset);
+        const size_t items = bytes / operand->item_size;
+        operand->axes[CLRS_ELEMENT_AXIS].count = items - clrs_smaller(items, operand->offset);
     }
     return clrs_limit_of(&batch->task);
 }
@@ -83,7 +83,7 @@ static size_t round_bound(const clrs_job *job, size_t longest)
     return bound;
 }
 
-/* Reads the offsets, and narrows the streams that they cut up to the part that they reach. */
+/* Reads the offsets, and narrows the operands that they cut up to the part that they reach. */
 static clrs_status find_segments(clrs_batch *batch)
 {
     clrs_task *const task = &batch->task;
@@ -97,7 +97,7 @@ static clrs_status find_segments(clrs_batch *batch)
         if (status != CLRS_OK)
             return status;
     }
-    const size_t entry_size = task->streams[CLRS_OFFSETS].item_size;
+    const size_t entry_size = task->operands[CLRS_OFFSETS].item_size;
     clrs_segments *const segments = &batch->segments;
     *segments = (clrs_segments){
         .begins = clrs_address(&batch->places.boxes[CLRS_OFFSETS]),
@@ -111,10 +111,10 @@ static clrs_status find_segments(clrs_batch *batch)
     job->longest = clrs_smaller(round_bound(job, segments->longest), clrs_larger(segments->max_length, 1));
 
     for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++) {
-        clrs_stream *const stream = &task->streams[role];
-        if (stream->at_offsets) {
-            stream->offset += segments->least_begin;
-            stream->axes[CLRS_ELEMENT_AXIS].count = segments->greatest_end - segments->least_begin;
+        clrs_operand *const operand = &task->operands[role];
+        if (operand->at_offsets) {
+            operand->offset += segments->least_begin;
+            operand->axes[CLRS_ELEMENT_AXIS].count = segments->greatest_end - segments->least_begin;
         }
     }
     return CLRS_OK;
@@ -138,7 +138,7 @@ clrs_status clrs_start_batch(const clrs_batch *batch, clrs_job *job, const clrs_
     for (clrs_role role = 0; role < CLRS_ROLES; role++) {
         const clrs_box *const box = &boxes[role];
         clrs_view *const view = view_in(job, role);
-        if (!box->buffer || (is_in_place && batch->task.streams[role].may_be_in_place)) {
+        if (!box->buffer || (is_in_place && batch->task.operands[role].may_be_in_place)) {
             *view = (clrs_view){0};
             continue;
         }

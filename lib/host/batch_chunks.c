@@ -4,9 +4,9 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "lib/api/error.h"
+#include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
 #include "lib/host/ferry.h"
-#include "lib/job/arithmetic.h"
 
 /* Where neighbouring arrays share cache lines, a chunk should have at least this many. */
 enum { NEIGHBOURS = 32 };
@@ -16,20 +16,20 @@ static size_t group_size_of(const clrs_job *job)
     return job->group_size ? job->group_size : job->count;
 }
 
-/* Whether the stream's arrays lie apart or out of order, and are laid back to back for each chunk. */
+/* Whether the operand's arrays lie apart or out of order, and are laid back to back for each chunk. */
 static bool is_gathered(const clrs_batch *batch, clrs_role role)
 {
-    return batch->task.streams[role].at_offsets && !batch->segments.is_back_to_back;
+    return batch->task.operands[role].at_offsets && !batch->segments.is_back_to_back;
 }
 
-/* The part of a stream that belongs to a chunk. One that is gathered has no such box, and is given whole. */
+/* The part of an operand that belongs to a chunk. One that is gathered has no such box, and is given whole. */
 static clrs_box part_of(const clrs_batch *batch, clrs_role role, size_t first, size_t count)
 {
     const clrs_box whole = batch->places.boxes[role];
     const size_t group_size = group_size_of(&batch->task.job);
     if (!clrs_has(&batch->task, role) || role == CLRS_SKIPPED || is_gathered(batch, role))
         return whole;
-    if (batch->task.streams[role].at_offsets)
+    if (batch->task.operands[role].at_offsets)
         return clrs_slice(whole, 0, clrs_count_keys(&batch->segments, 0, first),
                           clrs_count_keys(&batch->segments, first, count));
     if (role >= CLRS_DATA_ROLES) /* Offsets without ends have one entry more than there are arrays. */
@@ -46,8 +46,8 @@ static size_t chunk_bytes(const clrs_batch *batch, size_t first, size_t count, s
         if (!batch->places.host[role] || clrs_overwrites_input(&batch->places, role))
             continue;
         const clrs_box part = part_of(batch, role, first, count);
-        const size_t bytes = batch->task.streams[role].at_offsets ? clrs_saturated_product(keys, part.item_size)
-                                                                  : clrs_cargo_bytes(&part);
+        const size_t bytes = batch->task.operands[role].at_offsets ? clrs_saturated_product(keys, part.item_size)
+                                                                   : clrs_cargo_bytes(&part);
         if (__builtin_add_overflow(total, bytes, &total))
             return SIZE_MAX;
     }
@@ -72,7 +72,7 @@ static size_t measure(void *state, size_t first, size_t *count)
 
 /* ---- Loading ---- */
 
-/* The hold that a stream travels in: an output that is its own input shares that one's. */
+/* The hold that an operand travels in: an output that is its own input shares that one's. */
 static unsigned hold_of(const clrs_batch *batch, clrs_role role)
 {
     return clrs_overwrites_input(&batch->places, role) ? role - 1 : role;
@@ -107,7 +107,7 @@ static clrs_status send_arrays(const clrs_batch *batch, clrs_ferry *ferry, clrs_
     const clrs_box *const line = &batch->places.boxes[role];
     const clrs_status status = clrs_reserve(ferry, role, keys * line->item_size);
     *placed = line_in(ferry, role);
-    if (status != CLRS_OK || !batch->task.streams[role].is_read)
+    if (status != CLRS_OK || !batch->task.operands[role].is_read)
         return status;
     clrs_gather_arrays(&batch->segments, ferry->first, ferry->count, line, ferry->holds[role].staging);
     return clrs_upload(ferry, role, keys * line->item_size);
@@ -133,10 +133,10 @@ static bool leaves_slots(const clrs_batch *batch)
     return batch->segments.has_skips || batch->operation == CLRS_REARRANGE;
 }
 
-/* Sets `boxes[role]` to where the chunk's part of the stream is on the device. */
+/* Sets `boxes[role]` to where the chunk's part of the operand is on the device. */
 static clrs_status send_part(const clrs_batch *batch, clrs_ferry *ferry, clrs_role role, size_t keys, clrs_box *boxes)
 {
-    const clrs_stream *const stream = &batch->task.streams[role];
+    const clrs_operand *const operand = &batch->task.operands[role];
     const clrs_box part = part_of(batch, role, ferry->first, ferry->count);
     if (!part.host || hold_of(batch, role) != role) {
         boxes[role] = part.host ? boxes[role - 1] : part;
@@ -146,7 +146,7 @@ static clrs_status send_part(const clrs_batch *batch, clrs_ferry *ferry, clrs_ro
         return send_counter(ferry, &boxes[role]);
     if (is_gathered(batch, role))
         return send_arrays(batch, ferry, role, keys, &boxes[role]);
-    const bool sends = stream->is_read || (!stream->at_offsets && leaves_slots(batch));
+    const bool sends = operand->is_read || (!operand->at_offsets && leaves_slots(batch));
     return clrs_place(ferry, role, &part, sends, &boxes[role]);
 }
 
@@ -162,7 +162,7 @@ static clrs_status fetch_part(const clrs_batch *batch, clrs_ferry *ferry, clrs_r
 
 static bool comes_back(const clrs_batch *batch, clrs_role role)
 {
-    return batch->places.host[role] && batch->task.streams[role].is_written;
+    return batch->places.host[role] && batch->task.operands[role].is_written;
 }
 
 static clrs_status load(void *state, clrs_ferry *ferry)
@@ -212,11 +212,11 @@ clrs_status clrs_run_batch_in_chunks(clrs_runner *runner, clrs_batch *batch)
 {
     /* Without segments, all chunks are alike, so the first is refused if any is, before anything is written. */
     for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++) {
-        const clrs_stream *const stream = &batch->task.streams[role];
-        if (stream->at_offsets && batch->segments.longest > runner->link.buffer_bytes / stream->item_size)
+        const clrs_operand *const operand = &batch->task.operands[role];
+        if (operand->at_offsets && batch->segments.longest > runner->link.buffer_bytes / operand->item_size)
             return clrs_fail(CLRS_UNSUPPORTED,
                              "%s: an array of %zu elements is more than the device's largest buffer of %zu bytes holds",
-                             stream->name, batch->segments.longest, runner->link.buffer_bytes);
+                             operand->name, batch->segments.longest, runner->link.buffer_bytes);
     }
     const clrs_route route = {
         .state = batch,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
 
 clrs_box clrs_line_of(void *host, size_t item_size, size_t count)
 {
@@ -41,7 +41,7 @@ clrs_box clrs_extent(const clrs_box *box)
 }
 
 /* Lists the box's axes from the shortest stride to the longest. */
-static void order_axes(const clrs_box *box, unsigned order[CLRS_STREAM_AXES])
+static void order_axes(const clrs_box *box, unsigned order[CLRS_OPERAND_AXES])
 {
     for (unsigned axis = 0; axis < box->axis_count; axis++) {
         const size_t stride = clrs_stride_size(box->axes[axis].stride);
@@ -55,7 +55,7 @@ static void order_axes(const clrs_box *box, unsigned order[CLRS_STREAM_AXES])
 clrs_box clrs_compact(const clrs_box *box)
 {
     clrs_box compact = {.item_size = box->item_size, .axis_count = box->axis_count};
-    unsigned order[CLRS_STREAM_AXES];
+    unsigned order[CLRS_OPERAND_AXES];
     order_axes(box, order);
     size_t stride = 1;
     for (unsigned i = 0; i < box->axis_count; i++) {
@@ -77,7 +77,7 @@ bool clrs_is_compact(const clrs_box *box)
 
 unsigned clrs_slowest_axis(const clrs_box *box)
 {
-    unsigned order[CLRS_STREAM_AXES] = {0};
+    unsigned order[CLRS_OPERAND_AXES] = {0};
     order_axes(box, order);
     unsigned at = box->axis_count - 1;
     while (at > 0 && box->axes[order[at]].count == 1)
@@ -118,11 +118,11 @@ void clrs_copy_box(const clrs_box *to, const clrs_box *from)
 {
     if (clrs_item_bytes(to) == 0)
         return;
-    unsigned order[CLRS_STREAM_AXES];
+    unsigned order[CLRS_OPERAND_AXES];
     order_axes(to, order);
 
     /* The innermost axes along which both boxes are contiguous make up one run. The others are loops. */
-    loop loops[CLRS_STREAM_AXES] = {{.count = 1}};
+    loop loops[CLRS_OPERAND_AXES] = {{.count = 1}};
     unsigned depth = 0;
     size_t run_bytes = to->item_size;
     for (unsigned i = 0; i < to->axis_count; i++) {
@@ -137,7 +137,7 @@ void clrs_copy_box(const clrs_box *to, const clrs_box *from)
             loops[depth++] = next;
     }
 
-    size_t indices[CLRS_STREAM_AXES] = {0};
+    size_t indices[CLRS_OPERAND_AXES] = {0};
     for (unsigned level = 0; level < depth || level == 0;) {
         ptrdiff_t to_at = 0, from_at = 0;
         for (unsigned i = 1; i < depth; i++) {

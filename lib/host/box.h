@@ -1,8 +1,8 @@
-/* A box is the items of a stream, or of a slice of one, with the place where they lie: host memory or a buffer. */
+/* A box is the items of an operand, or of a slice of one, with the place where they lie: host memory or a buffer. */
 #ifndef CLRS_LIB_HOST_BOX_H
 #define CLRS_LIB_HOST_BOX_H
 
-#include "lib/job/stream.h"
+#include "lib/job/operand.h"
 
 /* A box with neither `host` nor `buffer` is absent. */
 typedef struct clrs_box {
@@ -11,7 +11,7 @@ typedef struct clrs_box {
     ptrdiff_t offset; /* in items, of the one whose indices are all 0 */
     size_t item_size;
     unsigned axis_count;
-    clrs_axis axes[CLRS_STREAM_AXES];
+    clrs_axis axes[CLRS_OPERAND_AXES];
 } clrs_box;
 
 /* `count` items in a row. */

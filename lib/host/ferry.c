@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "lib/api/error.h"
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
 
 enum {
     FERRIES = 3,          /* one on its way there, one on its way back, and one that the host loads or unloads */
@@ -206,7 +206,7 @@ void clrs_fleet_destroy(const clrs_runner *runner, clrs_fleet *fleet)
     if (!fleet)
         return;
     for (unsigned i = 0; i < FERRIES; i++) {
-        for (unsigned hold = 0; hold < CLRS_MAX_STREAMS; hold++)
+        for (unsigned hold = 0; hold < CLRS_MAX_OPERANDS; hold++)
             empty_hold(runner, &fleet->ferries[i].holds[hold]);
         if (fleet->queues[i])
             clReleaseCommandQueue(fleet->queues[i]);
@@ -218,7 +218,7 @@ void clrs_fleet_destroy(const clrs_runner *runner, clrs_fleet *fleet)
 static void retire(clrs_runner *runner, clrs_fleet *fleet)
 {
     for (unsigned i = 0; i < FERRIES; i++)
-        for (unsigned hold = 0; hold < CLRS_MAX_STREAMS; hold++)
+        for (unsigned hold = 0; hold < CLRS_MAX_OPERANDS; hold++)
             if (is_oversize(runner, fleet->ferries[i].holds[hold].capacity))
                 empty_hold(runner, &fleet->ferries[i].holds[hold]);
     clrs_fleet_destroy(runner, atomic_exchange(&runner->idle_fleet, fleet));
@@ -239,7 +239,7 @@ static clrs_status arrive(const clrs_route *route, clrs_ferry *ferry, clrs_statu
     if (ferry->count == 0)
         return status;
     status = clrs_wait_for_job(ferry->queue, status, ferry->job, ferry->last);
-    for (clrs_hold *hold = ferry->holds; hold < ferry->holds + CLRS_MAX_STREAMS; hold++) {
+    for (clrs_hold *hold = ferry->holds; hold < ferry->holds + CLRS_MAX_OPERANDS; hold++) {
         if (status == CLRS_OK && hold->destination.host) {
             const clrs_box copy = staged(hold, &hold->destination);
             clrs_copy_box(&hold->destination, &copy);

@@ -1,5 +1,5 @@
 /* Runs a job in chunks. A ferry takes one chunk to the device, has it worked on, and brings the results back, all on a
- * queue of its own. It has a hold for each of the job's streams. The ferries of a fleet take turns, so that the host's
+ * queue of its own. It has a hold for each of the job's operands. The ferries of a fleet take turns, so that the host's
  * copies, the transfers each way and the kernels overlap. */
 #ifndef CLRS_LIB_HOST_FERRY_H
 #define CLRS_LIB_HOST_FERRY_H
@@ -7,7 +7,7 @@
 #include "lib/host/places.h"
 #include "lib/host/runner.h"
 
-/* A ferry's room for one stream. */
+/* A ferry's room for one operand. */
 typedef struct clrs_hold {
     cl_mem buffer; /* on the device */
     size_t capacity;
@@ -26,7 +26,7 @@ typedef struct clrs_ferry {
     cl_command_queue queue;
     size_t first, count; /* its chunk: a run of the job's arrays, or of a filter's slices */
     cl_event job, last;  /* of the chunk's job, and of the ferry's return; NULL while it is idle */
-    clrs_hold holds[CLRS_MAX_STREAMS];
+    clrs_hold holds[CLRS_MAX_OPERANDS];
 } clrs_ferry;
 
 /* A job as a series of chunks. Each function is given `state`. */

@@ -7,9 +7,9 @@
 
 #include "lib/api/query.h"
 #include "lib/api/submit.h"
+#include "lib/base/arithmetic.h"
 #include "lib/host/ferry.h"
 #include "lib/host/whole.h"
-#include "lib/job/arithmetic.h"
 
 /* A halo's slices travel with two chunks, so a chunk should have this many times as many of its own. */
 enum { SLICES_PER_HALO = 8 };
@@ -20,16 +20,16 @@ typedef struct host_filter {
     clrs_places places;
 } host_filter;
 
-/* Enqueues `task`, which is the filter's own or a chunk of it, with its streams moved to `boxes`. */
+/* Enqueues `task`, which is the filter's own or a chunk of it, with its operands moved to `boxes`. */
 static clrs_status start(clrs_handle *handle, clrs_filter_task *task, const clrs_box *boxes, cl_command_queue queue,
                          cl_event *event)
 {
-    for (unsigned i = 0; i < CLRS_FILTER_STREAMS; i++) {
-        task->streams[i].memory.buffer = boxes[i].buffer;
-        task->streams[i].offset = (size_t)boxes[i].offset;
-        memcpy(task->streams[i].axes, boxes[i].axes, sizeof boxes[i].axes);
+    for (unsigned i = 0; i < CLRS_FILTER_OPERANDS; i++) {
+        task->operands[i].memory.buffer = boxes[i].buffer;
+        task->operands[i].offset = (size_t)boxes[i].offset;
+        memcpy(task->operands[i].axes, boxes[i].axes, sizeof boxes[i].axes);
     }
-    const clrs_status status = clrs_check_buffers(clrs_get_context(handle), task->streams, CLRS_FILTER_STREAMS);
+    const clrs_status status = clrs_check_buffers(clrs_get_context(handle), task->operands, CLRS_FILTER_OPERANDS);
     const clrs_destination to = {.queue = queue, .event = event};
     return status == CLRS_OK ? clrs_submit(handle, clrs_plan_filter, task, &to) : status;
 }
@@ -72,9 +72,9 @@ static slices inputs_of(const host_filter *filter, size_t first, size_t count)
 
 static size_t chunk_bytes(const host_filter *filter, size_t inputs, size_t outputs)
 {
-    const size_t counts[CLRS_FILTER_STREAMS] = {inputs, outputs};
+    const size_t counts[CLRS_FILTER_OPERANDS] = {inputs, outputs};
     size_t total = 0;
-    for (unsigned i = 0; i < CLRS_FILTER_STREAMS; i++) {
+    for (unsigned i = 0; i < CLRS_FILTER_OPERANDS; i++) {
         const clrs_box part =
             clrs_slice(filter->places.boxes[i], 0, 0, clrs_smaller(counts[i], filter->task.job.shape[0]));
         if (part.host && __builtin_add_overflow(total, clrs_item_bytes(&part), &total))
@@ -121,7 +121,7 @@ static clrs_status load(void *state, clrs_ferry *ferry)
     const host_filter *const filter = state;
     const slices inputs = inputs_of(filter, ferry->first, ferry->count);
     const clrs_box out = clrs_slice(filter->places.boxes[CLRS_FILTER_OUT], 0, ferry->first, ferry->count);
-    clrs_box boxes[CLRS_FILTER_STREAMS] = {[CLRS_FILTER_OUT] = out};
+    clrs_box boxes[CLRS_FILTER_OPERANDS] = {[CLRS_FILTER_OUT] = out};
     clrs_status status = send_inputs(filter, ferry, inputs, &boxes[CLRS_FILTER_IN]);
     if (status == CLRS_OK && out.host)
         status = clrs_place(ferry, CLRS_FILTER_OUT, &out, false, &boxes[CLRS_FILTER_OUT]);
@@ -160,12 +160,12 @@ clrs_status clrs_run_filter(clrs_handle *handle, const clrs_filter_job *job)
         return status;
 
     clrs_places *const places = &filter.places;
-    *places = (clrs_places){.count = CLRS_FILTER_STREAMS,
-                            .streams = filter.task.streams,
+    *places = (clrs_places){.count = CLRS_FILTER_OPERANDS,
+                            .operands = filter.task.operands,
                             .host = {filter.task.job.keys.host, filter.task.job.keys_out.host}};
     for (unsigned i = 0; i < places->count; i++)
         if (places->host[i])
-            places->streams[i].memory.buffer = clrs_stand_in();
+            places->operands[i].memory.buffer = clrs_stand_in();
     status = clrs_query_places(runner->context, places);
     if (status == CLRS_OK)
         status = clrs_check_places(places);

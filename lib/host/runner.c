@@ -3,8 +3,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "lib/api/error.h"
 #include "lib/api/handle.h"
+#include "lib/base/error.h"
 #include "lib/host/ferry.h"
 
 /* Large enough to hide the cost of a chunk's commands, and small enough for a handle to keep its buffers. */

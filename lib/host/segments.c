@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
 
 static inline uint64_t read_entry(const unsigned char *entries, size_t size, size_t index)
 {

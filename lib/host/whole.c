@@ -2,19 +2,19 @@
 
 #include <stdint.h>
 
-#include "lib/api/error.h"
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
 
-/* The host memory that one buffer is made over. OpenCL leaves two buffers over the same bytes undefined, so streams
+/* The host memory that one buffer is made over. OpenCL leaves two buffers over the same bytes undefined, so operands
  * whose extents cross share a cover. */
 typedef struct cover {
     unsigned char *begin;
     size_t bytes;
     size_t written_bytes; /* in the items of the largest output that lies in it; 0 if it is only read */
-    unsigned owner;       /* the first of the streams that share it */
+    unsigned owner;       /* the first of the operands that share it */
 } cover;
 
-/* A stream with no items needs a buffer too, but no particular one. */
+/* An operand with no items needs a buffer too, but no particular one. */
 enum { PLACEHOLDER_BYTES = 64 };
 
 static uintptr_t end_of(const cover *range)
@@ -34,15 +34,15 @@ static cover join(const cover *a, const cover *b)
                    clrs_larger(a->written_bytes, b->written_bytes), a->owner < b->owner ? a->owner : b->owner};
 }
 
-/* Gives every stream the cover that it lies in. A stream that is not in host memory gets an empty one. */
-static void find_covers(const clrs_places *places, cover covers[CLRS_MAX_STREAMS])
+/* Gives every operand the cover that it lies in. An operand that is not in host memory gets an empty one. */
+static void find_covers(const clrs_places *places, cover covers[CLRS_MAX_OPERANDS])
 {
     for (unsigned i = 0; i < places->count; i++) {
         covers[i] = (cover){.owner = i};
         if (!places->boxes[i].host)
             continue;
         const clrs_box extent = clrs_extent(&places->boxes[i]);
-        const size_t written_bytes = places->streams[i].is_written ? clrs_item_bytes(&places->boxes[i]) : 0;
+        const size_t written_bytes = places->operands[i].is_written ? clrs_item_bytes(&places->boxes[i]) : 0;
         covers[i] = (cover){clrs_address(&extent), clrs_item_bytes(&extent), written_bytes, i};
         /* Earlier covers are equal or apart, so joining one cannot make this cross another that it did not cross. */
         for (unsigned earlier = 0; earlier < i; earlier++)
@@ -68,7 +68,7 @@ static bool needs_copy(const clrs_host_link *link, const cover *range)
 
 bool clrs_can_run_whole(const clrs_host_link *link, const clrs_places *places)
 {
-    cover covers[CLRS_MAX_STREAMS];
+    cover covers[CLRS_MAX_OPERANDS];
     find_covers(places, covers);
     for (unsigned i = 0; i < places->count; i++) {
         /* A view's offset is a whole number of its items. */
@@ -85,7 +85,7 @@ bool clrs_should_run_whole(const clrs_host_link *link, const clrs_places *places
         return true;
     if (!link->shares_memory || !clrs_can_run_whole(link, places))
         return false;
-    cover covers[CLRS_MAX_STREAMS];
+    cover covers[CLRS_MAX_OPERANDS];
     find_covers(places, covers);
     size_t room = link->memory_bytes / 2; /* The other half is for scratch memory. */
     for (unsigned i = 0; i < places->count; i++) {
@@ -120,7 +120,7 @@ static clrs_status make_buffer(const clrs_runner *runner, const char *name, cons
 static void copy_outputs(const clrs_places *places, const cover *covers, unsigned owner, unsigned char *copy)
 {
     for (unsigned i = 0; i < places->count; i++) {
-        if (covers[i].owner != owner || !places->streams[i].is_written)
+        if (covers[i].owner != owner || !places->operands[i].is_written)
             continue;
         clrs_box from = places->boxes[i];
         from.host = copy + bytes_into(&covers[i], &places->boxes[i]);
@@ -151,9 +151,9 @@ static clrs_status publish(const clrs_runner *runner, const clrs_places *places,
 
 clrs_status clrs_run_whole(const clrs_runner *runner, const clrs_places *places, clrs_job_starter *start, void *state)
 {
-    cover covers[CLRS_MAX_STREAMS];
-    clrs_box boxes[CLRS_MAX_STREAMS];
-    cl_mem made[CLRS_MAX_STREAMS] = {NULL};
+    cover covers[CLRS_MAX_OPERANDS];
+    clrs_box boxes[CLRS_MAX_OPERANDS];
+    cl_mem made[CLRS_MAX_OPERANDS] = {NULL};
     clrs_status status = CLRS_OK;
     find_covers(places, covers);
     for (unsigned i = 0; i < places->count && status == CLRS_OK; i++) {
@@ -161,7 +161,7 @@ clrs_status clrs_run_whole(const clrs_runner *runner, const clrs_places *places,
         if (!boxes[i].host)
             continue;
         if (covers[i].owner == i)
-            status = make_buffer(runner, places->streams[i].name, &covers[i], &made[i]);
+            status = make_buffer(runner, places->operands[i].name, &covers[i], &made[i]);
         boxes[i].offset = (ptrdiff_t)(bytes_into(&covers[i], &boxes[i]) / boxes[i].item_size);
         boxes[i].buffer = made[covers[i].owner];
         boxes[i].host = NULL;

@@ -6,7 +6,7 @@
 #include "lib/host/places.h"
 #include "lib/host/runner.h"
 
-/* Enqueues the job that `state` describes, with its streams at these boxes, which are all in buffers. */
+/* Enqueues the job that `state` describes, with its operands at these boxes, which are all in buffers. */
 typedef clrs_status clrs_job_starter(void *state, const clrs_box *boxes, cl_command_queue queue, cl_event *event);
 
 /* Whether buffers can be made over the job's host memory at all. */

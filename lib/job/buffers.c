@@ -2,41 +2,41 @@
 
 #include <stdint.h>
 
-#include "lib/api/error.h"
+#include "lib/base/error.h"
 #include "lib/job/region.h"
 
-static clrs_status check_use(const clrs_stream *stream, const clrs_buffer_facts *facts)
+static clrs_status check_use(const clrs_operand *operand, const clrs_buffer_facts *facts)
 {
-    if (stream->is_written && facts->flags & CL_MEM_READ_ONLY)
-        return clrs_fail(CLRS_INVALID_ARGUMENT, "%s is written, but is read-only", stream->name);
-    if (stream->is_read && facts->flags & CL_MEM_WRITE_ONLY)
-        return clrs_fail(CLRS_INVALID_ARGUMENT, "%s is read, but is write-only", stream->name);
-    if ((uintptr_t)facts->host % stream->alignment)
+    if (operand->is_written && facts->flags & CL_MEM_READ_ONLY)
+        return clrs_fail(CLRS_INVALID_ARGUMENT, "%s is written, but is read-only", operand->name);
+    if (operand->is_read && facts->flags & CL_MEM_WRITE_ONLY)
+        return clrs_fail(CLRS_INVALID_ARGUMENT, "%s is read, but is write-only", operand->name);
+    if ((uintptr_t)facts->host % operand->alignment)
         return clrs_fail(CLRS_INVALID_ARGUMENT, "%s uses host memory at %p, which is not aligned to %zu bytes",
-                         stream->name, facts->host, stream->alignment);
+                         operand->name, facts->host, operand->alignment);
     return CLRS_OK;
 }
 
-static clrs_status find_region(clrs_stream *stream, const clrs_buffer_facts *facts, clrs_region *region)
+static clrs_status find_region(clrs_operand *operand, const clrs_buffer_facts *facts, clrs_region *region)
 {
-    stream->buffer_size = facts->size;
-    stream->write_only = facts->flags & CL_MEM_WRITE_ONLY;
-    if (stream->at_offsets) {
-        const size_t items = facts->size / stream->item_size;
-        if (stream->offset > items)
-            return clrs_fail(CLRS_OUT_OF_BOUNDS, "%s.offset is %zu, but its buffer holds %zu elements", stream->name,
-                             stream->offset, items);
-        stream->axes[0].count = items - stream->offset;
+    operand->buffer_size = facts->size;
+    operand->write_only = facts->flags & CL_MEM_WRITE_ONLY;
+    if (operand->at_offsets) {
+        const size_t items = facts->size / operand->item_size;
+        if (operand->offset > items)
+            return clrs_fail(CLRS_OUT_OF_BOUNDS, "%s.offset is %zu, but its buffer holds %zu elements", operand->name,
+                             operand->offset, items);
+        operand->axes[0].count = items - operand->offset;
     }
-    const clrs_status status = clrs_region_of(stream, facts->base, facts->size, region);
-    if (status == CLRS_OK && stream->is_written && clrs_region_repeats(region))
-        return clrs_fail(CLRS_OVERLAP, "%s is written, but overlaps itself: %s", stream->name,
-                         clrs_describe_axes(stream).text);
+    const clrs_status status = clrs_region_of(operand, facts->base, facts->size, region);
+    if (status == CLRS_OK && operand->is_written && clrs_region_repeats(region))
+        return clrs_fail(CLRS_OVERLAP, "%s is written, but overlaps itself: %s", operand->name,
+                         clrs_describe_axes(operand).text);
     return status;
 }
 
 /* Whether every element of the output is the same element of the input. */
-static bool is_in_place(const clrs_stream *in, const clrs_stream *out, const clrs_region *from, const clrs_region *to)
+static bool is_in_place(const clrs_operand *in, const clrs_operand *out, const clrs_region *from, const clrs_region *to)
 {
     if (from->first != to->first || in->item_size != out->item_size || in->at_offsets != out->at_offsets)
         return false;
@@ -48,29 +48,29 @@ static bool is_in_place(const clrs_stream *in, const clrs_stream *out, const clr
     return true;
 }
 
-clrs_status clrs_check_streams(clrs_stream *streams, const clrs_buffer_facts *facts, unsigned count)
+clrs_status clrs_check_operands(clrs_operand *operands, const clrs_buffer_facts *facts, unsigned count)
 {
-    clrs_region regions[CLRS_MAX_STREAMS] = {0};
+    clrs_region regions[CLRS_MAX_OPERANDS] = {0};
     for (unsigned i = 0; i < count; i++) {
-        clrs_stream *const stream = &streams[i];
-        if (!clrs_is_present(stream))
+        clrs_operand *const operand = &operands[i];
+        if (!clrs_is_present(operand))
             continue;
-        clrs_status status = check_use(stream, &facts[i]);
+        clrs_status status = check_use(operand, &facts[i]);
         if (status == CLRS_OK)
-            status = find_region(stream, &facts[i], &regions[i]);
+            status = find_region(operand, &facts[i], &regions[i]);
         if (status != CLRS_OK)
             return status;
 
         for (unsigned earlier = 0; earlier < i; earlier++) {
-            const clrs_stream *const other = &streams[earlier];
+            const clrs_operand *const other = &operands[earlier];
             if (!clrs_is_present(other) || facts[earlier].root != facts[i].root ||
-                !(stream->is_written || other->is_written))
+                !(operand->is_written || other->is_written))
                 continue;
             const clrs_region *const a = &regions[earlier], *const b = &regions[i];
-            const bool is_own_input = stream->may_be_in_place && earlier + 1 == i && is_in_place(other, stream, a, b);
+            const bool is_own_input = operand->may_be_in_place && earlier + 1 == i && is_in_place(other, operand, a, b);
             if (!is_own_input && clrs_regions_meet(a, b))
                 return clrs_fail(CLRS_OVERLAP, "%s (bytes %zu to %zu of its buffer) overlaps %s (bytes %zu to %zu)",
-                                 stream->name, b->first, b->end, other->name, a->first, a->end);
+                                 operand->name, b->first, b->end, other->name, a->first, a->end);
         }
     }
     return CLRS_OK;

@@ -5,7 +5,7 @@
 
 #include "gen/common/key_type.h"
 #include "gen/network/network.h"
-#include "lib/api/error.h"
+#include "lib/base/error.h"
 
 #define INVALID(...) clrs_fail(CLRS_INVALID_ARGUMENT, __VA_ARGS__)
 
@@ -19,7 +19,7 @@ clrs_status clrs_copy_struct(const void *given, void *copy, size_t size, const c
     if (!given)
         return INVALID("job is NULL");
     const size_t given_size = *(const size_t *)given;
-    if (given_size < sizeof given_size || given_size > LARGEST_STRUCT || given_size % sizeof(cl_uint))
+    if (given_size < sizeof given_size || given_size > LARGEST_STRUCT || given_size % sizeof(uint32_t))
         return INVALID("struct_size is %zu, not the size of a %s (%zu): use %s", given_size, type_name, size, makers);
     for (size_t i = size; i < given_size; i++)
         if (((const char *)given)[i])

@@ -4,13 +4,13 @@
 #include <string.h>
 
 #include "gen/common/key_type.h"
-#include "lib/api/error.h"
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
 #include "lib/job/fields.h"
 
 #define INVALID(...) clrs_fail(CLRS_INVALID_ARGUMENT, __VA_ARGS__)
 
-_Static_assert(CLRS_MAX_AXES <= CLRS_STREAM_AXES, "a stream has room for a grid's axes");
+_Static_assert(CLRS_MAX_AXES <= CLRS_OPERAND_AXES, "an operand has room for a grid's axes");
 
 static clrs_status check_choices(const clrs_filter_job *job)
 {
@@ -110,7 +110,7 @@ static clrs_status count_keys(clrs_filter_task *task)
     return CLRS_OK;
 }
 
-static cl_ulong bits_of(const void *key, unsigned size)
+static uint64_t bits_of(const void *key, unsigned size)
 {
     union {
         uint8_t u8;
@@ -123,10 +123,10 @@ static cl_ulong bits_of(const void *key, unsigned size)
 }
 
 /* A packed grid too large for any buffer gets strides that are too large as well, so the bounds check refuses it. */
-static clrs_stream stream_of(const clrs_filter_job *job, const clrs_grid *grid, const char *name, clrs_type type)
+static clrs_operand operand_of(const clrs_filter_job *job, const clrs_grid *grid, const char *name, clrs_type type)
 {
     const size_t size = clrs_key_type_of(type)->size;
-    clrs_stream stream = {
+    clrs_operand operand = {
         .name = name,
         .memory = {.buffer = grid->buffer},
         .offset = grid->offset,
@@ -139,10 +139,11 @@ static clrs_stream stream_of(const clrs_filter_job *job, const clrs_grid *grid, 
     };
     size_t packed = 1;
     for (size_t i = job->axes; i-- > 0;) {
-        stream.axes[i] = (clrs_axis){job->shape[i], grid->layout == CLRS_PACKED ? (ptrdiff_t)packed : grid->strides[i]};
+        operand.axes[i] =
+            (clrs_axis){job->shape[i], grid->layout == CLRS_PACKED ? (ptrdiff_t)packed : grid->strides[i]};
         packed = clrs_smaller(clrs_saturated_product(packed, job->shape[i]), PTRDIFF_MAX);
     }
-    return stream;
+    return operand;
 }
 
 clrs_status clrs_make_filter_task(const clrs_filter_job *given, bool is_ahead, clrs_filter_task *task)
@@ -170,8 +171,8 @@ clrs_status clrs_make_filter_task(const clrs_filter_job *given, bool is_ahead, c
 
     job->result_type = job->result_type ? job->result_type : job->type;
     task->fill = job->fill ? bits_of(job->fill, clrs_key_type_of(job->type)->size) : 0;
-    task->streams[CLRS_FILTER_IN] = stream_of(job, &job->keys, "keys", job->type);
-    task->streams[CLRS_FILTER_OUT] = stream_of(job, &job->keys_out, "keys_out", job->result_type);
+    task->operands[CLRS_FILTER_IN] = operand_of(job, &job->keys, "keys", job->type);
+    task->operands[CLRS_FILTER_OUT] = operand_of(job, &job->keys_out, "keys_out", job->result_type);
     return CLRS_OK;
 }
 
@@ -179,7 +180,7 @@ clrs_status clrs_make_filter_task(const clrs_filter_job *given, bool is_ahead, c
 bool clrs_is_running_median(const clrs_task *task)
 {
     const clrs_job *const job = &task->job;
-    const clrs_axis *const axes = task->streams[CLRS_KEYS].axes;
+    const clrs_axis *const axes = task->operands[CLRS_KEYS].axes;
     const size_t step = clrs_stride_size(axes[CLRS_ARRAY_AXIS].stride);
     return task->operation == CLRS_MEDIAN && task->ragged == CLRS_FIXED && job->network == CLRS_NETWORK_BEST &&
            job->keys.layout == CLRS_STRIDED && step != 0 && step == clrs_stride_size(axes[CLRS_ELEMENT_AXIS].stride) &&
@@ -200,18 +201,18 @@ void clrs_filter_of_running_median(const clrs_task *median, clrs_filter_task *fi
                 .result_type = job->result_type ? job->result_type : job->type},
         .keys = job->length,
         .is_open_ended = true,
-        .streams = {median->streams[CLRS_KEYS], median->streams[CLRS_KEYS_OUT]},
+        .operands = {median->operands[CLRS_KEYS], median->operands[CLRS_KEYS_OUT]},
     };
     filter->job.window[sliding] = job->length;
-    for (clrs_stream *stream = filter->streams; stream < filter->streams + CLRS_FILTER_STREAMS; stream++) {
-        const clrs_axis arrays = stream->axes[CLRS_ARRAY_AXIS];
-        stream->axis_count = axes;
-        stream->axes[0] = stream->axes[CLRS_GROUP_AXIS];
-        stream->axes[sliding] = arrays;
+    for (clrs_operand *operand = filter->operands; operand < filter->operands + CLRS_FILTER_OPERANDS; operand++) {
+        const clrs_axis arrays = operand->axes[CLRS_ARRAY_AXIS];
+        operand->axis_count = axes;
+        operand->axes[0] = operand->axes[CLRS_GROUP_AXIS];
+        operand->axes[sliding] = arrays;
     }
 
     /* Where the arrays run against the direction in which they move, the input begins at the first one's last key. */
-    clrs_stream *const in = &filter->streams[CLRS_FILTER_IN];
+    clrs_operand *const in = &filter->operands[CLRS_FILTER_IN];
     in->axes[sliding].count += job->length - 1;
     if (job->keys.element_stride != job->keys.array_stride)
         in->offset += (job->length - 1) * (size_t)job->keys.element_stride;

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "lib/api/error.h"
+#include "lib/base/error.h"
 
 static size_t gcd(size_t a, size_t b)
 {
@@ -22,27 +22,27 @@ static void insert_step(clrs_region *region, struct clrs_step step)
     region->steps[at] = step;
 }
 
-clrs_axes_text clrs_describe_axes(const clrs_stream *stream)
+clrs_axes_text clrs_describe_axes(const clrs_operand *operand)
 {
     clrs_axes_text result = {""};
-    for (size_t i = 0, used = 0; i < stream->axis_count; i++)
+    for (size_t i = 0, used = 0; i < operand->axis_count; i++)
         used += (size_t)snprintf(result.text + used, sizeof result.text - used, "%s%zu at stride %td",
-                                 i ? ", times " : "", stream->axes[i].count, stream->axes[i].stride);
+                                 i ? ", times " : "", operand->axes[i].count, operand->axes[i].stride);
     return result;
 }
 
-clrs_status clrs_region_of(const clrs_stream *stream, size_t base, size_t buffer_size, clrs_region *region)
+clrs_status clrs_region_of(const clrs_operand *operand, size_t base, size_t buffer_size, clrs_region *region)
 {
-    const size_t size = stream->item_size, items = buffer_size / size;
+    const size_t size = operand->item_size, items = buffer_size / size;
     *region = (clrs_region){.item_size = size};
-    for (unsigned i = 0; i < stream->axis_count; i++)
-        if (stream->axes[i].count == 0)
+    for (unsigned i = 0; i < operand->axis_count; i++)
+        if (operand->axes[i].count == 0)
             return CLRS_OK;
 
-    size_t before = 0, last = stream->offset;
+    size_t before = 0, last = operand->offset;
     bool wraps = false;
-    for (unsigned i = 0; i < stream->axis_count; i++) {
-        const clrs_axis axis = stream->axes[i];
+    for (unsigned i = 0; i < operand->axis_count; i++) {
+        const clrs_axis axis = operand->axes[i];
         const size_t stride = clrs_stride_size(axis.stride);
         size_t *const side = axis.stride < 0 ? &before : &last;
         size_t reach = 0;
@@ -52,16 +52,16 @@ clrs_status clrs_region_of(const clrs_stream *stream, size_t base, size_t buffer
             insert_step(region, (struct clrs_step){axis.count, stride * size});
     }
     if (wraps)
-        return clrs_fail(CLRS_OUT_OF_BOUNDS, "%s reaches past any buffer: from offset %zu, %s", stream->name,
-                         stream->offset, clrs_describe_axes(stream).text);
-    if (before > stream->offset)
+        return clrs_fail(CLRS_OUT_OF_BOUNDS, "%s reaches past any buffer: from offset %zu, %s", operand->name,
+                         operand->offset, clrs_describe_axes(operand).text);
+    if (before > operand->offset)
         return clrs_fail(CLRS_OUT_OF_BOUNDS, "%s reaches %zu elements back from offset %zu, to before its buffer",
-                         stream->name, before, stream->offset);
+                         operand->name, before, operand->offset);
     if (last >= items)
         return clrs_fail(CLRS_OUT_OF_BOUNDS,
                          "%s reaches element %zu, but its buffer of %zu bytes holds %zu elements of %zu bytes",
-                         stream->name, last, buffer_size, items, size);
-    region->first = base + (stream->offset - before) * size;
+                         operand->name, last, buffer_size, items, size);
+    region->first = base + (operand->offset - before) * size;
     region->end = base + (last + 1) * size;
     return CLRS_OK;
 }

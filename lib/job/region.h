@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "lib/job/stream.h"
+#include "lib/job/operand.h"
 
 /* Items of `item_size` bytes at first + the sum of i * step over the axes. Only axes with several items count, in
  * ascending order of step. */
@@ -17,19 +17,19 @@ typedef struct clrs_region {
     struct clrs_step {
         size_t count;
         size_t bytes;
-    } steps[CLRS_STREAM_AXES];
+    } steps[CLRS_OPERAND_AXES];
 } clrs_region;
 
-/* A stream's counts and strides in words, for a message. */
+/* An operand's counts and strides in words, for a message. */
 typedef struct clrs_axes_text {
-    char text[64 * CLRS_STREAM_AXES];
+    char text[64 * CLRS_OPERAND_AXES];
 } clrs_axes_text;
 
-clrs_axes_text clrs_describe_axes(const clrs_stream *stream);
+clrs_axes_text clrs_describe_axes(const clrs_operand *operand);
 
-/* The stream's region in a buffer of `buffer_size` bytes that begins at byte `base` of its parent, or
+/* The operand's region in a buffer of `buffer_size` bytes that begins at byte `base` of its parent, or
  * CLRS_OUT_OF_BOUNDS. */
-clrs_status clrs_region_of(const clrs_stream *stream, size_t base, size_t buffer_size, clrs_region *region);
+clrs_status clrs_region_of(const clrs_operand *operand, size_t base, size_t buffer_size, clrs_region *region);
 
 /* Whether two items of one region, or one item of each of two regions, share a byte. Both answer true where they cannot
  * tell. */

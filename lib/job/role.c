@@ -28,12 +28,12 @@ size_t clrs_item_size(const clrs_job *job, clrs_role role)
     case CLRS_ITEM_RESULT:
         return clrs_key_type_of(job->result_type ? job->result_type : job->type)->size;
     case CLRS_ITEM_INDEX:
-        return job->index_type == CLRS_I64 ? sizeof(cl_long) : sizeof(cl_uint);
+        return job->index_type == CLRS_I64 ? sizeof(int64_t) : sizeof(uint32_t);
     case CLRS_ITEM_VALUE:
         return job->value_size;
     case CLRS_ITEM_OFFSET:
         return job->offset_type ? clrs_key_type_of(job->offset_type)->size : 0;
     default:
-        return sizeof(cl_uint);
+        return sizeof(uint32_t);
     }
 }

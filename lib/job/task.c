@@ -2,18 +2,18 @@
 
 #include <stdint.h>
 
-#include "lib/api/error.h"
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
 #include "lib/job/fields.h"
 
-/* Gives the stream the counts and strides of a view whose arrays have `columns` items each. */
-static clrs_status spell_out(const clrs_job *job, const clrs_view *view, size_t columns, clrs_stream *stream)
+/* Gives the operand the counts and strides of a view whose arrays have `columns` items each. */
+static clrs_status spell_out(const clrs_job *job, const clrs_view *view, size_t columns, clrs_operand *operand)
 {
     const size_t arrays = job->group_size ? job->group_size : job->count;
     ptrdiff_t group_items = 0;
     if (__builtin_mul_overflow(arrays, columns, &group_items) && view->layout != CLRS_STRIDED)
         return clrs_fail(CLRS_OUT_OF_BOUNDS, "%s: count %zu times %zu elements is more than any buffer holds",
-                         stream->name, job->count, columns);
+                         operand->name, job->count, columns);
     const ptrdiff_t strides[][CLRS_BATCH_AXES] = {
         [CLRS_PACKED] = {1, (ptrdiff_t)columns, group_items},
         [CLRS_INTERLEAVED] = {(ptrdiff_t)arrays, 1, group_items},
@@ -21,7 +21,7 @@ static clrs_status spell_out(const clrs_job *job, const clrs_view *view, size_t 
     };
     const size_t counts[CLRS_BATCH_AXES] = {columns, arrays, arrays ? job->count / arrays : 0};
     for (unsigned axis = 0; axis < CLRS_BATCH_AXES; axis++)
-        stream->axes[axis] = (clrs_axis){counts[axis], strides[view->layout][axis]};
+        operand->axes[axis] = (clrs_axis){counts[axis], strides[view->layout][axis]};
     return CLRS_OK;
 }
 
@@ -30,18 +30,18 @@ static size_t output_columns(const clrs_task *task)
     return task->job.k ? task->job.k : task->operation == CLRS_MEDIAN ? 1 : task->job.length;
 }
 
-static clrs_status make_stream(clrs_task *task, clrs_role role)
+static clrs_status make_operand(clrs_task *task, clrs_role role)
 {
     const clrs_job *const job = &task->job;
     const clrs_view *const view = clrs_view_of(job, role);
     const clrs_role_facts *const facts = &clrs_roles[role];
-    clrs_stream *const stream = &task->streams[role];
+    clrs_operand *const operand = &task->operands[role];
     if (!view->buffer)
         return CLRS_OK;
 
     const size_t item_size = clrs_item_size(job, role);
     const bool holds_arrays = role < CLRS_DATA_ROLES;
-    *stream = (clrs_stream){
+    *operand = (clrs_operand){
         .name = facts->name,
         .memory = {.buffer = view->buffer},
         .offset = view->offset,
@@ -56,20 +56,20 @@ static clrs_status make_stream(clrs_task *task, clrs_role role)
         .at_offsets =
             task->ragged == CLRS_BY_OFFSETS && holds_arrays && (facts->is_read || task->operation == CLRS_SORT),
     };
-    if (stream->at_offsets && view->layout != CLRS_PACKED)
-        return clrs_fail(CLRS_INVALID_ARGUMENT, "%s must be packed, since offsets is given", stream->name);
+    if (operand->at_offsets && view->layout != CLRS_PACKED)
+        return clrs_fail(CLRS_INVALID_ARGUMENT, "%s must be packed, since offsets is given", operand->name);
     if (facts->item == CLRS_ITEM_OFFSET)
-        stream->axes[CLRS_ELEMENT_AXIS].count = job->count + (role == CLRS_OFFSETS && !job->ends.buffer);
-    if (stream->at_offsets || !holds_arrays)
+        operand->axes[CLRS_ELEMENT_AXIS].count = job->count + (role == CLRS_OFFSETS && !job->ends.buffer);
+    if (operand->at_offsets || !holds_arrays)
         return CLRS_OK;
-    return spell_out(job, view, facts->is_written ? output_columns(task) : job->length, stream);
+    return spell_out(job, view, facts->is_written ? output_columns(task) : job->length, operand);
 }
 
 static void write_in_place(clrs_task *task, clrs_role input, clrs_role output)
 {
-    task->streams[output] = task->streams[input];
-    task->streams[output].is_written = true;
-    task->streams[output].may_be_in_place = true;
+    task->operands[output] = task->operands[input];
+    task->operands[output].is_written = true;
+    task->operands[output].may_be_in_place = true;
 }
 
 clrs_status clrs_make_task(clrs_operation operation, const clrs_job *given, bool for_any_count, clrs_task *task)
@@ -91,7 +91,7 @@ clrs_status clrs_make_task(clrs_operation operation, const clrs_job *given, bool
         return status;
     status = clrs_check_presence(operation, job, task->ragged);
     for (clrs_role role = 0; status == CLRS_OK && role < CLRS_ROLES; role++)
-        status = make_stream(task, role);
+        status = make_operand(task, role);
     if (operation == CLRS_SORT && !job->keys_out.buffer) {
         write_in_place(task, CLRS_KEYS, CLRS_KEYS_OUT);
         write_in_place(task, CLRS_VALUES, CLRS_VALUES_OUT);
@@ -108,8 +108,8 @@ size_t clrs_limit_of(const clrs_task *task)
                    : task->job.offset_type == CLRS_U32 ? UINT32_MAX
                                                        : PTRDIFF_MAX;
     for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++)
-        if (task->streams[role].at_offsets)
-            limit = clrs_smaller(limit, task->streams[role].axes[CLRS_ELEMENT_AXIS].count);
+        if (task->operands[role].at_offsets)
+            limit = clrs_smaller(limit, task->operands[role].axes[CLRS_ELEMENT_AXIS].count);
     return limit;
 }
 

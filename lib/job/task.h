@@ -1,10 +1,10 @@
 /* job -> task. A task is a job whose fields make sense together, with its defaults filled in and its views spelled out
- * as streams. */
+ * as operands. */
 #ifndef CLRS_LIB_JOB_TASK_H
 #define CLRS_LIB_JOB_TASK_H
 
+#include "lib/job/operand.h"
 #include "lib/job/role.h"
-#include "lib/job/stream.h"
 
 /* Kernels hold lengths, ranks and their sums in 32 bits. */
 #define CLRS_MAX_LENGTH ((size_t)0x7FFFFFFF)
@@ -12,15 +12,15 @@
 /* What gives each array its length. */
 typedef enum clrs_ragged { CLRS_FIXED, CLRS_BY_LENGTHS, CLRS_BY_OFFSETS } clrs_ragged;
 
-/* The axes of a task's streams. */
+/* The axes of a task's operands. */
 enum { CLRS_ELEMENT_AXIS, CLRS_ARRAY_AXIS, CLRS_GROUP_AXIS, CLRS_BATCH_AXES };
 
 typedef struct clrs_task {
     clrs_operation operation; /* an argsort is a CLRS_SORT here */
     clrs_job job;
     clrs_ragged ragged;
-    bool is_empty;                   /* there is nothing to do, and no streams */
-    clrs_stream streams[CLRS_ROLES]; /* in place, the outputs are copies of the inputs */
+    bool is_empty;                     /* there is nothing to do, and no operands */
+    clrs_operand operands[CLRS_ROLES]; /* in place, the outputs are copies of the inputs */
 } clrs_task;
 
 /* Checks all that can be checked without looking at a buffer. With `for_any_count`, a count of 0 is like any other. */
@@ -28,14 +28,14 @@ clrs_status clrs_make_task(clrs_operation operation, const clrs_job *given, bool
 
 static inline bool clrs_has(const clrs_task *task, clrs_role role)
 {
-    return clrs_is_present(&task->streams[role]);
+    return clrs_is_present(&task->operands[role]);
 }
 
 /* The length beyond which an array is skipped, whatever the buffers are. */
 size_t clrs_length_bound(const clrs_task *task);
 
-/* The greatest offset, or without offsets the greatest length, that stays inside every buffer. The streams must have
- * passed clrs_check_streams. */
+/* The greatest offset, or without offsets the greatest length, that stays inside every buffer. The operands must have
+ * passed clrs_check_operands. */
 size_t clrs_limit_of(const clrs_task *task);
 
 /* The most keys that one array can have. The host never reads an offset, so this is the length's bound, or

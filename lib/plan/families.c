@@ -1,12 +1,12 @@
 #include "lib/plan/families.h"
 
-#include "lib/api/error.h"
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
 #include "lib/plan/filter/filter.h"
 #include "lib/plan/quantiles.h"
-#include "lib/plan/select/rowwise.h"
-#include "lib/plan/select/staged/select.h"
-#include "lib/plan/sort/rowwise.h"
+#include "lib/plan/select/cpu/select.h"
+#include "lib/plan/select/gpu/select.h"
+#include "lib/plan/sort/cpu/long.h"
 #include "lib/plan/sort/sort.h"
 
 /* The first family that takes a task plans it. The last takes any. */
@@ -15,9 +15,9 @@ static const struct family {
     clrs_status (*plan)(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan);
 } families[] = {
     {clrs_takes_running_median, clrs_plan_running_median},
-    {clrs_takes_rowwise_sort, clrs_plan_rowwise_sort},
-    {clrs_takes_rowwise_select, clrs_plan_rowwise_select},
-    {clrs_takes_staged_select, clrs_plan_staged_select},
+    {clrs_takes_long_cpu_sort, clrs_plan_long_cpu_sort},
+    {clrs_takes_cpu_select, clrs_plan_cpu_select},
+    {clrs_takes_gpu_select, clrs_plan_gpu_select},
     {NULL, clrs_plan_sort},
 };
 
@@ -47,7 +47,7 @@ clrs_status clrs_plan_task(const void *any_task, const clrs_profile *profile, cl
     const clrs_task *const task = any_task;
     clrs_status status = check_int64(task, profile);
     if (status == CLRS_OK)
-        status = clrs_check_reach(task->streams, CLRS_ROLES, profile);
+        status = clrs_check_reach(task->operands, CLRS_ROLES, profile);
     if (status == CLRS_OK && task->operation == CLRS_QUANTILE && !plan->is_ahead)
         status = clrs_add_quantile_table(task, plan);
     if (status != CLRS_OK)

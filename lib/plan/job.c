@@ -37,12 +37,12 @@ clrs_job_constants clrs_task_job_constants(const clrs_task *task)
     return (clrs_job_constants){
         .operation = task->operation,
         .ragged = task->ragged,
-        .offset_size = task->ragged ? (cl_uint)clrs_item_size(&task->job, CLRS_OFFSETS) : 4,
+        .offset_size = task->ragged ? (uint32_t)clrs_item_size(&task->job, CLRS_OFFSETS) : 4,
         .has_keys_out = clrs_has(task, CLRS_KEYS_OUT),
         .has_indices = clrs_has(task, CLRS_INDICES_OUT),
-        .out_index_size = (cl_uint)clrs_item_size(&task->job, CLRS_INDICES_OUT),
+        .out_index_size = (uint32_t)clrs_item_size(&task->job, CLRS_INDICES_OUT),
         .cells = has_values,
-        .cell_size = has_values ? (cl_uint)task->job.value_size : 0,
+        .cell_size = has_values ? (uint32_t)task->job.value_size : 0,
     };
 }
 
@@ -64,50 +64,50 @@ static clrs_role role_of_ends(const clrs_task *task)
 
 job_buffers clrs_job_buffers(const clrs_task *task)
 {
-    const clrs_stream *const streams = task->streams;
+    const clrs_operand *const operands = task->operands;
     return (job_buffers){
-        .keys_data = streams[CLRS_KEYS].memory,
-        .keys_out_data = streams[CLRS_KEYS_OUT].memory,
-        .values_data = streams[CLRS_VALUES].memory,
-        .values_out_data = streams[CLRS_VALUES_OUT].memory,
-        .indices_out_data = streams[CLRS_INDICES_OUT].memory,
-        .begins_data = streams[CLRS_OFFSETS].memory,
-        .ends_data = streams[role_of_ends(task)].memory,
-        .skipped_data = streams[CLRS_SKIPPED].memory,
+        .keys_data = operands[CLRS_KEYS].memory,
+        .keys_out_data = operands[CLRS_KEYS_OUT].memory,
+        .values_data = operands[CLRS_VALUES].memory,
+        .values_out_data = operands[CLRS_VALUES_OUT].memory,
+        .indices_out_data = operands[CLRS_INDICES_OUT].memory,
+        .begins_data = operands[CLRS_OFFSETS].memory,
+        .ends_data = operands[role_of_ends(task)].memory,
+        .skipped_data = operands[CLRS_SKIPPED].memory,
         .table_data = task->operation == CLRS_QUANTILE ? CLRS_TABLE_MEMORY : (clrs_memory){0},
     };
 }
 
-/* Kernels count the stream in parts of which `parts` make an item. */
-static view_numbers numbers_of(const clrs_stream *stream, cl_ulong parts)
+/* Kernels count the operand in parts of which `parts` make an item. */
+static view_numbers numbers_of(const clrs_operand *operand, uint64_t parts)
 {
     return (view_numbers){
-        .offset = parts * stream->offset,
-        .element_stride = parts * (cl_ulong)stream->axes[CLRS_ELEMENT_AXIS].stride,
-        .array_stride = parts * (cl_ulong)stream->axes[CLRS_ARRAY_AXIS].stride,
-        .group_stride = parts * (cl_ulong)stream->axes[CLRS_GROUP_AXIS].stride,
+        .offset = parts * operand->offset,
+        .element_stride = parts * (uint64_t)operand->axes[CLRS_ELEMENT_AXIS].stride,
+        .array_stride = parts * (uint64_t)operand->axes[CLRS_ARRAY_AXIS].stride,
+        .group_stride = parts * (uint64_t)operand->axes[CLRS_GROUP_AXIS].stride,
     };
 }
 
 job_numbers clrs_job_numbers(const clrs_task *task, const clrs_job_constants *constants)
 {
     const clrs_job *const job = &task->job;
-    const clrs_stream *const streams = task->streams;
+    const clrs_operand *const operands = task->operands;
     const clrs_role ends = role_of_ends(task);
     return (job_numbers){
-        .keys = numbers_of(&streams[CLRS_KEYS], 1),
-        .keys_out = numbers_of(&streams[CLRS_KEYS_OUT], 1),
-        .values = numbers_of(&streams[CLRS_VALUES], constants->cells),
-        .values_out = numbers_of(&streams[CLRS_VALUES_OUT], constants->cells),
-        .indices_out = numbers_of(&streams[CLRS_INDICES_OUT], 1),
+        .keys = numbers_of(&operands[CLRS_KEYS], 1),
+        .keys_out = numbers_of(&operands[CLRS_KEYS_OUT], 1),
+        .values = numbers_of(&operands[CLRS_VALUES], constants->cells),
+        .values_out = numbers_of(&operands[CLRS_VALUES_OUT], constants->cells),
+        .indices_out = numbers_of(&operands[CLRS_INDICES_OUT], 1),
         .count = job->count,
         .group_size = job->group_size ? job->group_size : job->count,
         .length = clrs_length_bound(task),
         .rank = job->rank,
         .k = job->k,
-        .first_begin = streams[CLRS_OFFSETS].offset,
-        .first_end = streams[ends].offset + (ends == CLRS_OFFSETS),
-        .skipped_at = streams[CLRS_SKIPPED].offset,
+        .first_begin = operands[CLRS_OFFSETS].offset,
+        .first_end = operands[ends].offset + (ends == CLRS_OFFSETS),
+        .skipped_at = operands[CLRS_SKIPPED].offset,
         .limit = clrs_limit_of(task),
     };
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/api/error.h"
+#include "lib/base/error.h"
 
 /* The lists are left as they are, since clearing them would cost a cached call a microsecond. */
 void clrs_start_plan(clrs_plan *plan, bool is_ahead)
@@ -66,13 +66,13 @@ void clrs_add_pass(clrs_plan *plan, unsigned variant, size_t groups, const void 
 }
 
 /* Some drivers hand out buffers larger than they say they can. */
-clrs_status clrs_check_reach(const clrs_stream *streams, unsigned count, const clrs_profile *profile)
+clrs_status clrs_check_reach(const clrs_operand *operands, unsigned count, const clrs_profile *profile)
 {
     for (unsigned i = 0; i < count && clrs_index_size(profile) == 4; i++)
-        if (streams[i].buffer_size > CLRS_NARROW_BUFFER)
+        if (operands[i].buffer_size > CLRS_NARROW_BUFFER)
             return clrs_fail(CLRS_UNSUPPORTED,
                              "%s has a buffer of %zu bytes, but this device's kernels index at most %zu",
-                             streams[i].name, streams[i].buffer_size, CLRS_NARROW_BUFFER);
+                             operands[i].name, operands[i].buffer_size, CLRS_NARROW_BUFFER);
     return CLRS_OK;
 }
 
@@ -80,7 +80,7 @@ clrs_status clrs_check_parameters(const clrs_plan *plan, const clrs_profile *pro
 {
     for (const clrs_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
         const size_t bytes =
-            pass->buffer_count * sizeof(cl_ulong) + (size_t)pass->number_count * clrs_index_size(profile);
+            pass->buffer_count * sizeof(uint64_t) + (size_t)pass->number_count * clrs_index_size(profile);
         if (bytes > profile->parameter_bytes)
             return clrs_fail(CLRS_UNSUPPORTED, "the job needs %zu bytes of kernel arguments, and the device takes %zu",
                              bytes, profile->parameter_bytes);

@@ -3,7 +3,7 @@
 #ifndef CLRS_LIB_PLAN_PLAN_H
 #define CLRS_LIB_PLAN_PLAN_H
 
-#include "lib/job/stream.h"
+#include "lib/job/operand.h"
 #include "lib/plan/variant.h"
 
 enum {
@@ -23,12 +23,12 @@ typedef struct clrs_pass {
     unsigned buffer_count;
     unsigned number_count;
     clrs_memory buffers[CLRS_MAX_BUFFERS];
-    cl_ulong numbers[CLRS_MAX_NUMBERS];
+    uint64_t numbers[CLRS_MAX_NUMBERS];
 } clrs_pass;
 
 typedef struct clrs_plan {
     /* For clrs_prepare. The planner adds every variant that any count, buffers and offsets could need, the main one
-     * first, and nothing else. The streams have not been checked against their buffers. */
+     * first, and nothing else. The operands have not been checked against their buffers. */
     bool is_ahead;
 
     /* About how many keys the task has, where its planner heeds the profile's `shares_programs`. Else SIZE_MAX. */
@@ -74,8 +74,8 @@ void *clrs_add_table(clrs_plan *plan, size_t size);
 void clrs_add_pass(clrs_plan *plan, unsigned variant, size_t groups, const void *buffers, size_t buffers_size,
                    const void *numbers, size_t numbers_size);
 
-/* Refuses streams whose buffers are too large for the indices of this device's kernels. */
-clrs_status clrs_check_reach(const clrs_stream *streams, unsigned count, const clrs_profile *profile);
+/* Refuses operands whose buffers are too large for the indices of this device's kernels. */
+clrs_status clrs_check_reach(const clrs_operand *operands, unsigned count, const clrs_profile *profile);
 
 /* Refuses a plan with more arguments than the device takes. */
 clrs_status clrs_check_parameters(const clrs_plan *plan, const clrs_profile *profile);

@@ -3,11 +3,11 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
 
 /* What a vendor's GPUs can afford, as far as their compilers' reports show: see docs/drivers.md. */
 typedef struct gpu_budget {
-    cl_uint vendor_id;
+    uint32_t vendor_id;
     unsigned register_bytes;
     size_t local_bytes; /* beyond which too few work-groups fit a compute unit */
 } gpu_budget;
@@ -31,9 +31,9 @@ static bool is_cpu(const clrs_device_facts *device)
     return (device->type & CL_DEVICE_TYPE_CPU) && !(device->type & CL_DEVICE_TYPE_GPU);
 }
 
-static const gpu_budget *budget_of(const clrs_device_facts *device, clrs_shape shape)
+static const gpu_budget *budget_of(const clrs_device_facts *device, clrs_target target)
 {
-    if (is_cpu(device) && shape == CLRS_STAGED)
+    if (is_cpu(device) && target == CLRS_GPU)
         return &posing_cpu;
     for (size_t i = 0; i < sizeof gpu_budgets / sizeof *gpu_budgets; i++)
         if (gpu_budgets[i].vendor_id == device->vendor_id)
@@ -41,28 +41,28 @@ static const gpu_budget *budget_of(const clrs_device_facts *device, clrs_shape s
     return &unknown_gpu;
 }
 
-static clrs_shape shape_of(const clrs_device_facts *device)
+static clrs_target target_of(const clrs_device_facts *device)
 {
     /* Mesa runs a CPU as it would a GPU: it splits vectors into scalars, and fills SIMD lanes with work-items. */
-    return is_cpu(device) && strcmp(device->platform_name, "rusticl") != 0 ? CLRS_LANES : CLRS_STAGED;
+    return is_cpu(device) && strcmp(device->platform_name, "rusticl") != 0 ? CLRS_CPU : CLRS_GPU;
 }
 
 clrs_profile clrs_profile_of(const clrs_device_facts *device)
 {
-    const clrs_shape shape = shape_of(device);
-    const gpu_budget *const budget = budget_of(device, shape);
+    const clrs_target target = target_of(device);
+    const gpu_budget *const budget = budget_of(device, target);
     const size_t local_bytes = (size_t)(device->local_bytes < SIZE_MAX ? device->local_bytes : SIZE_MAX);
     /* PoCL's CUDA back end reports a compute capability too, but cannot compile `asm`. */
     const bool has_ptx_90 = device->compute_capability >= 9 && strcmp(device->platform_name, "NVIDIA CUDA") == 0;
     return (clrs_profile){
-        .shape = shape,
+        .target = target,
         .compute_units = device->compute_units,
         .vector_bytes = device->int_lanes >= 16  ? 64
                         : device->int_lanes >= 8 ? 32
                                                  : 16,
         .register_bytes = budget->register_bytes,
         .max_group = device->max_group,
-        .local_bytes = shape == CLRS_STAGED ? clrs_smaller(local_bytes, budget->local_bytes) : local_bytes,
+        .local_bytes = target == CLRS_GPU ? clrs_smaller(local_bytes, budget->local_bytes) : local_bytes,
         .parameter_bytes = device->parameter_bytes,
         .buffer_bytes = device->buffer_bytes,
         .has_local_memory = device->local_type == CL_LOCAL,

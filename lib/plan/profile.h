@@ -15,20 +15,20 @@
 enum { CLRS_SMALL_JOB_KEYS = 1 << 20, CLRS_SMALL_JOBS_IN_A_BUILD = 64 };
 
 /* How kernels spread their work over the device. */
-typedef enum clrs_shape {
-    CLRS_STAGED, /* for GPUs: many scalar work-items, which cooperate through local memory */
-    CLRS_LANES,  /* for CPUs: one work-item in a group, which fills the lanes of its vectors */
-} clrs_shape;
+typedef enum clrs_target {
+    CLRS_GPU, /* for GPUs: many scalar work-items, which cooperate through local memory */
+    CLRS_CPU, /* for CPUs: one work-item in a group, which fills the lanes of its vectors */
+} clrs_target;
 
 typedef struct clrs_profile {
-    clrs_shape shape;
+    clrs_target target;
     unsigned compute_units;
     unsigned vector_bytes;   /* lanes: of a SIMD register, 16, 32 or 64 */
     unsigned register_bytes; /* staged: of the keys and positions that a work-item can hold without spilling */
     size_t max_group;        /* work-items in a one-dimensional work-group */
     size_t local_bytes;      /* that one work-group should take at most, which may be less than it could */
     size_t parameter_bytes;  /* in all the arguments of one kernel */
-    cl_ulong buffer_bytes;   /* in the largest buffer that kernels may be given */
+    uint64_t buffer_bytes;   /* in the largest buffer that kernels may be given */
     bool has_local_memory;   /* false where it is only global memory, so that passing through it gains nothing */
     bool groups_can_wait;    /* a work-group may wait for one that started before it, and then read what that wrote */
     bool has_int64;
@@ -44,16 +44,16 @@ typedef struct clrs_profile {
 /* What a driver says of a device. */
 typedef struct clrs_device_facts {
     cl_device_type type;
-    cl_uint vendor_id;
-    const char *platform_name;  /* which tells whose compiler builds the kernels */
-    cl_uint compute_capability; /* the major one, of an NVIDIA GPU; else 0 */
-    cl_uint compute_units;
-    cl_uint int_lanes; /* CL_DEVICE_NATIVE_VECTOR_WIDTH_INT */
+    uint32_t vendor_id;
+    const char *platform_name;   /* which tells whose compiler builds the kernels */
+    uint32_t compute_capability; /* the major one, of an NVIDIA GPU; else 0 */
+    uint32_t compute_units;
+    uint32_t int_lanes; /* CL_DEVICE_NATIVE_VECTOR_WIDTH_INT */
     size_t max_group;
-    cl_ulong local_bytes;
+    uint64_t local_bytes;
     cl_device_local_mem_type local_type;
     size_t parameter_bytes;
-    cl_ulong buffer_bytes;
+    uint64_t buffer_bytes;
     bool has_int64;
 } clrs_device_facts;
 

@@ -3,8 +3,8 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "lib/api/error.h"
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
 
 _Static_assert(METHOD_LINEAR == CLRS_METHOD_LINEAR && METHOD_LOWER == CLRS_METHOD_LOWER &&
                    METHOD_HIGHER == CLRS_METHOD_HIGHER && METHOD_NEAREST == CLRS_METHOD_NEAREST &&

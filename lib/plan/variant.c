@@ -3,7 +3,7 @@
 #include "clsrc/common/choices.h"
 #include "gen/common/key_type.h"
 
-_Static_assert(SHAPE_STAGED == CLRS_STAGED && SHAPE_LANES == CLRS_LANES, "kernels number the shapes as the host does");
+_Static_assert(TARGET_GPU == CLRS_GPU && TARGET_CPU == CLRS_CPU, "kernels number the targets as the host does");
 _Static_assert(MEDIAN_MEAN == CLRS_MEDIAN_MEAN && MEDIAN_LOWER == CLRS_MEDIAN_LOWER &&
                    MEDIAN_UPPER == CLRS_MEDIAN_UPPER,
                "kernels number the medians as clrs.h does");
@@ -22,7 +22,7 @@ clrs_base_constants clrs_base_constants_for(clrs_type type, const clrs_profile *
         .key_size = key->size,
         .is_unsigned = key->kind == CLRS_KEY_UNSIGNED,
         .fraction_bits = key->fraction_bits,
-        .shape = profile->shape,
+        .target = profile->target,
         .lanes = 1,
         .group = 1,
         .index_size = clrs_index_size(profile),
@@ -35,7 +35,7 @@ clrs_base_constants clrs_base_constants_for(clrs_type type, const clrs_profile *
 
 void clrs_choose_word(clrs_base_constants *constants, bool stable)
 {
-    const bool in_lanes = constants->shape == SHAPE_LANES;
+    const bool in_lanes = constants->target == TARGET_CPU;
     const unsigned key_size = constants->key_size;
     constants->stable = stable;
     /* A narrow key's code is widened to make room for its position, or because a GPU has no narrower registers. */

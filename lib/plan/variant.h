@@ -9,7 +9,7 @@
 /* A family lists its constants once, in a constants.inc beside its kernels, as CONSTANT(field, NAME, "meaning").
  * Including that file with CONSTANT defined as one of these two gives the fields of a struct, or the table that
  * describes them. */
-#define CLRS_CONSTANT_FIELD(field, name, meaning) cl_uint field;
+#define CLRS_CONSTANT_FIELD(field, name, meaning) uint32_t field;
 #define CLRS_CONSTANT_ENTRY(field, name, meaning) {#name, meaning},
 
 /* A table of these ends with a NULL name. */
@@ -58,7 +58,7 @@ typedef struct clrs_variant {
     const clrs_kernel *kernel;
     union {
         clrs_base_constants base;
-        cl_uint constants[CLRS_MAX_CONSTANTS];
+        uint32_t constants[CLRS_MAX_CONSTANTS];
     };
 } clrs_variant;
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "gen/common/text.h"
-#include "lib/os/files.h"
+#include "lib/base/files.h"
 #include "lib/program/folder.h"
 #include "lib/program/source.h"
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/os/files.h"
+#include "lib/base/files.h"
 
 /* An entry is named ID.clrs, and ID.clrs.WRITER while it is being written. Both numbers have 16 hexadecimal digits. */
 #define SUFFIX ".clrs"

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/api/error.h"
-#include "lib/os/files.h"
-#include "lib/os/lock.h"
+#include "lib/base/error.h"
+#include "lib/base/files.h"
+#include "lib/base/lock.h"
 #include "lib/program/cache.h"
 #include "lib/program/entry.h"
 #include "lib/program/source.h"

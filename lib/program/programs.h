@@ -1,7 +1,7 @@
 /* A handle's built programs, one for each variant: found in memory, else on disk, else generated and built.
  * All of this but clrs_programs_destroy may be called from any number of threads at once. */
-#ifndef CLRS_LIB_PROGRAMS_H
-#define CLRS_LIB_PROGRAMS_H
+#ifndef CLRS_LIB_PROGRAM_PROGRAMS_H
+#define CLRS_LIB_PROGRAM_PROGRAMS_H
 
 #include "clrs.h"
 #include "lib/api/driver.h"

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/api/error.h"
 #include "lib/api/handle.h"
+#include "lib/base/error.h"
 #include "lib/run/scratch.h"
 
 /* A plan on its way into a queue, as a chain of commands that each start when the one before has ended. */

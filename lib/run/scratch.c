@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/api/error.h"
-#include "lib/os/lock.h"
+#include "lib/base/error.h"
+#include "lib/base/lock.h"
 
 /* A set is either in the pool's list or with one thread that is enqueueing a job. */
 struct clrs_scratch_pool {

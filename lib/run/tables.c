@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/api/error.h"
+#include "lib/base/error.h"
 
 enum { MOST_TABLES = 8, MOST_BYTES = 1 << 20 }; /* that are kept, in all */
 

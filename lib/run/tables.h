@@ -5,7 +5,7 @@
 #define CLRS_LIB_RUN_TABLES_H
 
 #include "clrs.h"
-#include "lib/os/lock.h"
+#include "lib/base/lock.h"
 
 typedef struct clrs_table {
     cl_mem buffer;

@@ -52,7 +52,7 @@ void read_buffers(reader *in, struct _cl_mem buffers[BUFFERS])
 static clrs_profile read_device(reader *in, clrs_profile device)
 {
     const unsigned kind = byte(in), limits = byte(in);
-    device.shape = kind & 1 ? CLRS_LANES : CLRS_STAGED;
+    device.target = kind & 1 ? CLRS_CPU : CLRS_GPU;
     device.has_int64 = !(kind & 2);
     device.has_local_memory = !(kind & 16);
     device.register_bytes = limits & 128 ? 256 : 512;

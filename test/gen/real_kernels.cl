@@ -78,7 +78,7 @@ KERNEL(deviation)
     OUT[1] = clrs_median27_f32(a);
 }
 
-// The nearest k of a stream, with their indices.
+// The nearest k of an operand, with their indices.
 // clrs-gen topk --type float --length 8 --payload uint --name offer
 KERNEL(nearest)
 {

@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
 #include "test/support/device.h"
 
 size_t page_size(void)

@@ -3,8 +3,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "lib/base/arithmetic.h"
 #include "lib/host/runner.h"
-#include "lib/job/arithmetic.h"
 #include "test/host/guarded.h"
 #include "test/support/reference.h"
 

@@ -246,11 +246,11 @@ static void each_window_gets_the_kernel_that_suits_it(void **state)
     static const struct {
         clrs_type type;
         size_t height, width;
-        const char *files[2]; /* for each clrs_shape */
+        const char *files[2]; /* for each clrs_target */
     } windows[] = {
-        {CLRS_F32, 15, 15, {"tile/staged.cl", "tile/lanes.cl"}}, {CLRS_F32, 17, 17, {"buckets.cl", "bitset.cl"}},
-        {CLRS_U8, 17, 17, {"buckets.cl", "histogram.cl"}},       {CLRS_F64, 1, 31, {"tile/staged.cl", "tile/lanes.cl"}},
-        {CLRS_F32, 1, 101, {"tile/staged.cl", "bitset.cl"}},     {CLRS_F32, 1001, 1, {"wavelet.cl", "bitset.cl"}},
+        {CLRS_F32, 15, 15, {"gpu/tile.cl", "cpu/tile.cl"}}, {CLRS_F32, 17, 17, {"buckets.cl", "bitset.cl"}},
+        {CLRS_U8, 17, 17, {"buckets.cl", "histogram.cl"}},  {CLRS_F64, 1, 31, {"gpu/tile.cl", "cpu/tile.cl"}},
+        {CLRS_F32, 1, 101, {"gpu/tile.cl", "bitset.cl"}},   {CLRS_F32, 1001, 1, {"wavelet.cl", "bitset.cl"}},
     };
     clrs_profile profile = the.handle->profile;
     profile.vector_bytes = 64;
@@ -263,7 +263,7 @@ static void each_window_gets_the_kernel_that_suits_it(void **state)
                                             .window = {windows[i].height, windows[i].width});
         assert_int_equal(clrs_make_filter_task(job, true, &task), CLRS_OK);
         assert_int_equal(clrs_plan_filter(&task, &profile, &plan), CLRS_OK);
-        assert_non_null(strstr(plan.variants[0].kernel->file, windows[i].files[profile.shape]));
+        assert_non_null(strstr(plan.variants[0].kernel->file, windows[i].files[profile.target]));
         clrs_release_plan(&plan);
     }
 }

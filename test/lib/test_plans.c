@@ -51,8 +51,8 @@ static void a_profile_follows_the_type_the_limits_and_the_vendor(void **state)
     (void)state;
     const clrs_profile nvidia = clrs_profile_of(&h100);
     clrs_profile other;
-    assert_true(nvidia.shape == CLRS_STAGED && nvidia.has_ptx_90 && nvidia.local_bytes == 48 << 10);
-    assert_true(cpu_profile().shape == CLRS_LANES && cpu_profile().vector_bytes == 64 &&
+    assert_true(nvidia.target == CLRS_GPU && nvidia.has_ptx_90 && nvidia.local_bytes == 48 << 10);
+    assert_true(cpu_profile().target == CLRS_CPU && cpu_profile().vector_bytes == 64 &&
                 cpu_profile().local_bytes == 1 << 20);
 
     PROFILE_WITH(other, facts.platform_name = "Portable Computing Language");
@@ -65,7 +65,7 @@ static void a_profile_follows_the_type_the_limits_and_the_vendor(void **state)
     assert_true(other.local_bytes == 16 << 10 && other.register_bytes == 256);
     PROFILE_WITH(other, facts.type = CL_DEVICE_TYPE_CPU, facts.platform_name = "rusticl");
     assert_int_equal(other.register_bytes, 128);
-    assert_int_equal(other.shape, CLRS_STAGED);
+    assert_int_equal(other.target, CLRS_GPU);
     PROFILE_WITH(other, facts.local_type = CL_GLOBAL);
     assert_true(nvidia.has_local_memory && !other.has_local_memory);
     PROFILE_WITH(other, facts.parameter_bytes = 256);
@@ -80,8 +80,8 @@ static void plan_job(clrs_operation operation, const clrs_job *job, const clrs_p
     clrs_start_plan(plan, is_ahead);
     clrs_status status = clrs_make_task(operation, job, is_ahead, &task);
     for (clrs_role which = 0; which < CLRS_DATA_ROLES; which++)
-        if (task.streams[which].at_offsets)
-            task.streams[which].axes[CLRS_ELEMENT_AXIS].count = 1 << 20;
+        if (task.operands[which].at_offsets)
+            task.operands[which].axes[CLRS_ELEMENT_AXIS].count = 1 << 20;
     if (status == CLRS_OK && !task.is_empty)
         status = clrs_plan_task(&task, profile, plan);
     if (status == CLRS_OK)
@@ -145,7 +145,7 @@ static void small_jobs_of_any_operation_and_type_share_a_dozen_programs(void **s
                 const size_t programs = count_shared_programs(operation, type, i % 2, profiles[i / 2]);
                 if (programs > 12)
                     fail_msg("%s of %s in shape %d needs %zu", operation_name(operation), key_name(type),
-                             profiles[i / 2].shape, programs);
+                             profiles[i / 2].target, programs);
             }
 }
 
@@ -280,7 +280,7 @@ static void a_build_log_names_the_file_and_the_line(void **state)
     clrs_release_plan(&plan);
 
     /* The fault comes after some includes, in a file that is itself included. */
-    static const char file[] = "clsrc/sort/staged/sort.cl", call[] = "= keys_load(";
+    static const char file[] = "clsrc/sort/gpu/short/sort.cl", call[] = "= keys_load(";
     const char *text = "";
     for (size_t i = 0; i < CLRS_KERNEL_FILES; i++)
         text = strcmp(clrs_kernel_files[i].name, file) == 0 ? clrs_kernel_files[i].text : text;

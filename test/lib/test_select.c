@@ -13,7 +13,7 @@ static const double quartiles[] = {0.75, 0.25, 0.5};
 static void pretend(size_t max_group, size_t local_bytes)
 {
     clrs_profile profile = rig_shape(&the, fixture_shape());
-    if (profile.shape == CLRS_STAGED) {
+    if (profile.target == CLRS_GPU) {
         profile.max_group = max_group < profile.max_group ? max_group : profile.max_group;
         profile.local_bytes = local_bytes < profile.local_bytes ? local_bytes : profile.local_bytes;
         profile.compute_units = 2;

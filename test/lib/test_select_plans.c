@@ -4,7 +4,7 @@
 
 #include "lib/job/task.h"
 #include "lib/plan/families.h"
-#include "lib/plan/select/staged/tiers.h"
+#include "lib/plan/select/gpu/tiers.h"
 #include "test/lib/fixture.h"
 
 #define MIB ((size_t)1 << 20)
@@ -53,9 +53,9 @@ static size_t scratch_of(clrs_operation operation, clrs_job job, size_t keys, co
     clrs_start_plan(&ahead, true);
     assert_int_equal(clrs_plan_task(&task, profile, &ahead), CLRS_OK);
 
-    task.streams[CLRS_KEYS].buffer_size = keys * key_size(job.type);
-    if (task.streams[CLRS_KEYS].at_offsets)
-        task.streams[CLRS_KEYS].axes[CLRS_ELEMENT_AXIS].count = keys;
+    task.operands[CLRS_KEYS].buffer_size = keys * key_size(job.type);
+    if (task.operands[CLRS_KEYS].at_offsets)
+        task.operands[CLRS_KEYS].axes[CLRS_ELEMENT_AXIS].count = keys;
     clrs_start_plan(&plan, false);
     assert_int_equal(clrs_plan_task(&task, profile, &plan), CLRS_OK);
     assert_int_equal(clrs_check_parameters(&plan, profile), CLRS_OK);

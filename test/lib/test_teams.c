@@ -96,7 +96,7 @@ static void one_launch_runs_several_steps(void **state)
 {
     (void)state;
     clrs_profile gpu = small_gpu();
-    gpu.groups_can_wait = gpu.groups_can_wait || the.native.shape == CLRS_LANES;
+    gpu.groups_can_wait = gpu.groups_can_wait || the.native.target == CLRS_CPU;
     rig_pretend(&the, gpu);
     run_overlaps();
 }

@@ -161,11 +161,11 @@ clrs_profile draw_device(rng *r, const rig *on, shape kind, const recipe *what)
         device.local_bytes = at_most(device.local_bytes, PICK(r, local_sizes));
     if (rng_one_in(r, 5))
         device.max_group = at_most(device.max_group, PICK(r, groups));
-    if (device.shape == CLRS_LANES && rng_one_in(r, 2))
+    if (device.target == CLRS_CPU && rng_one_in(r, 2))
         device.vector_bytes = PICK(r, vectors);
-    if (device.shape == CLRS_STAGED && rng_one_in(r, 4))
+    if (device.target == CLRS_GPU && rng_one_in(r, 4))
         device.register_bytes = 256;
-    if (device.shape == CLRS_STAGED && rng_one_in(r, 8))
+    if (device.target == CLRS_GPU && rng_one_in(r, 8))
         device.has_local_memory = false;
     device.buffer_bytes = (cl_ulong)1 << (rng_one_in(r, 2) && device.has_int64 ? 34 : 31);
 

@@ -18,8 +18,8 @@ shape shape_named(const char *name)
     die("the shape \"%s\" is not native, gpu, cpu or any", name);
 }
 
-/* Streams that have nothing in common, whichever arguments differ. */
-static rng stream(uint64_t seed, uint64_t purpose, uint64_t index)
+/* Operands that have nothing in common, whichever arguments differ. */
+static rng operand(uint64_t seed, uint64_t purpose, uint64_t index)
 {
     rng mixer = {seed};
     mixer.state = rng_next(&mixer) ^ (2 * index + purpose);
@@ -44,8 +44,8 @@ static void pretend(const rig *on, clrs_profile device, const host_job *h)
 
 static bool run_job(const rig *on, const sweep *s, size_t index, FILE *report)
 {
-    rng for_recipe = stream(s->seed, 0, index / JOBS_PER_RECIPE);
-    rng for_job = stream(s->seed, 1, index);
+    rng for_recipe = operand(s->seed, 0, index / JOBS_PER_RECIPE);
+    rng for_job = operand(s->seed, 1, index);
     const recipe what = draw_recipe(&for_recipe, s->for_simulator);
     host_job h = draw_job(&for_job, &what);
     pretend(on, draw_device(&for_recipe, on, s->shape, &what), &h);
@@ -61,8 +61,8 @@ static bool run_job(const rig *on, const sweep *s, size_t index, FILE *report)
 
 static bool run_filter(const rig *on, const sweep *s, size_t index, FILE *report)
 {
-    rng for_recipe = stream(s->seed, 0, index / JOBS_PER_RECIPE);
-    rng for_job = stream(s->seed, 1, index);
+    rng for_recipe = operand(s->seed, 0, index / JOBS_PER_RECIPE);
+    rng for_job = operand(s->seed, 1, index);
     filter_recipe what;
     draw_filter_recipe(&for_recipe, s->for_simulator, &what);
     host_filter f = draw_filter(&for_job, &what);

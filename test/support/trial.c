@@ -30,14 +30,14 @@ void rig_close(rig *r)
 clrs_profile rig_shape(const rig *r, shape kind)
 {
     clrs_profile device = r->native;
-    if (kind == SHAPE_GPU && device.shape == CLRS_LANES) {
-        device.shape = CLRS_STAGED;
+    if (kind == SHAPE_GPU && device.target == CLRS_CPU) {
+        device.target = CLRS_GPU;
         device.register_bytes = 512;
         device.has_local_memory = device.compares_pairs = true;
         device.max_group = device.max_group < GPU_GROUP ? device.max_group : GPU_GROUP;
         device.local_bytes = device.local_bytes < GPU_LOCAL_BYTES ? device.local_bytes : GPU_LOCAL_BYTES;
-    } else if (kind == SHAPE_CPU && device.shape == CLRS_STAGED) {
-        device.shape = CLRS_LANES;
+    } else if (kind == SHAPE_CPU && device.target == CLRS_GPU) {
+        device.target = CLRS_CPU;
         device.vector_bytes = 32;
     }
     return device;
@@ -151,7 +151,7 @@ void rig_print(const rig *r, FILE *to)
             "  planned for: shape %d, vector_bytes %u, max_group %zu, local_bytes %zu, buffer_bytes %llu, "
             "has_int64 %d, compute_units %u, register_bytes %u, has_local_memory %d, parameter_bytes %zu, "
             "shares_programs %d\n",
-            d->shape, d->vector_bytes, d->max_group, d->local_bytes, (unsigned long long)d->buffer_bytes, d->has_int64,
+            d->target, d->vector_bytes, d->max_group, d->local_bytes, (unsigned long long)d->buffer_bytes, d->has_int64,
             d->compute_units, d->register_bytes, d->has_local_memory, d->parameter_bytes, d->shares_programs);
 }
 

@@ -103,7 +103,7 @@ static void small_groups_that_only_a_built_kernel_reveals(void **state)
 {
     (void)state;
     clrs_handle *const handle = handle_for(&device, NULL);
-    handle->profile.shape = CLRS_STAGED;
+    handle->profile.target = CLRS_GPU;
     spy_driver.kernel_group_limit = 24;
     assert_sorts(&device, handle, SAMPLE_PLAIN);
     assert_sorts(&device, handle, SAMPLE_RAGGED);
@@ -119,7 +119,7 @@ static void small_local_memory_is_the_reason_given(void **state)
     (void)state;
     sample s = sample_make(&device, SAMPLE_LONG, 1, 1);
     clrs_handle *const handle = handle_for(&device, NULL);
-    handle->profile.shape = CLRS_STAGED;
+    handle->profile.target = CLRS_GPU;
     handle->profile.local_bytes = 0;
     assert_int_equal(sample_enqueue(&s, handle, NULL), CLRS_UNSUPPORTED);
     assert_error_mentions("local memory");

@@ -14,7 +14,7 @@
 
 #include <cmocka.h>
 
-#include "lib/os/files.h"
+#include "lib/base/files.h"
 #include "lib/program/folder.h"
 #include "test/support/device.h"
 #include "test/trust/files.h"

@@ -26,7 +26,7 @@ INLINE block locate_block(const tile_numbers *numbers, uint number)
     for (uint i = 0; i < GRID_AXES - 1; i++) {
         /* A CPU divides quickly, and PoCL repeats the work of its mul_hi in the innermost loops. */
         const uint blocks = axes[i].blocks, estimate = mul_hi(rest, (uint)numbers->reciprocals[i]);
-        const uint quotient = SHAPE == SHAPE_LANES ? rest / blocks : estimate + (rest - estimate * blocks >= blocks);
+        const uint quotient = TARGET == TARGET_CPU ? rest / blocks : estimate + (rest - estimate * blocks >= blocks);
         at[i] = rest - quotient * blocks;
         rest = quotient;
     }

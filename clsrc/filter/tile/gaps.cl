@@ -6,7 +6,7 @@
 /* On vectors a conditional is several operations until the optimiser has seen through it, which slows a build. */
 #define LESSER_CELLS(a, b) (a < b ? a : b)
 #define GREATER_CELLS(a, b) (a < b ? b : a)
-#if SHAPE == SHAPE_LANES && defined(__has_builtin)
+#if TARGET == TARGET_CPU && defined(__has_builtin)
 #if __has_builtin(__builtin_elementwise_min)
 #undef LESSER_CELLS
 #undef GREATER_CELLS

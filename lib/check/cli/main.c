@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "lib/api/handle.h"
+#include "lib/base/files.h"
 #include "lib/check/cli/questions.h"
-#include "lib/os/files.h"
 
 enum { EXIT_WRONG = 1, EXIT_TROUBLE = 2, MAX_DEVICES = 64, QUESTIONS = sizeof questions / sizeof *questions };
 
@@ -56,7 +56,7 @@ static void describe(const clrs_handle *handle)
     const clrs_profile *const p = &handle->profile;
     printf("  kernels:  for a %s with %u compute units, %zu work-items and %zu bytes of local memory in a group,\n"
            "            %u bytes of registers, vectors of %u bytes, buffers of %llu MiB and %s64-bit integers\n\n",
-           p->shape == CLRS_STAGED ? "GPU" : "CPU", p->compute_units, p->max_group, p->local_bytes, p->register_bytes,
+           p->target == CLRS_GPU ? "GPU" : "CPU", p->compute_units, p->max_group, p->local_bytes, p->register_bytes,
            p->vector_bytes, (unsigned long long)(p->buffer_bytes >> 20), p->has_int64 ? "" : "no ");
 }
 

@@ -1,17 +1,17 @@
 #include "lib/plan/filter/filter.h"
 
-#include "lib/api/error.h"
+#include "lib/base/error.h"
 #include "lib/plan/filter/ranked.h"
 #include "lib/plan/filter/tile.h"
 
 clrs_status clrs_plan_filter(const void *any_task, const clrs_profile *profile, clrs_plan *plan)
 {
     const clrs_filter_task *const task = any_task;
-    for (unsigned i = 0; i < CLRS_FILTER_STREAMS; i++)
-        if (task->streams[i].item_size == 8 && !profile->has_int64)
+    for (unsigned i = 0; i < CLRS_FILTER_OPERANDS; i++)
+        if (task->operands[i].item_size == 8 && !profile->has_int64)
             return clrs_fail(CLRS_UNSUPPORTED, "%s needs 64-bit integers, which the device lacks",
                              i == CLRS_FILTER_IN ? "type" : "result_type");
-    const clrs_status status = clrs_check_reach(task->streams, CLRS_FILTER_STREAMS, profile);
+    const clrs_status status = clrs_check_reach(task->operands, CLRS_FILTER_OPERANDS, profile);
     if (status != CLRS_OK)
         return status;
 

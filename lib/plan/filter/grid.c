@@ -1,6 +1,6 @@
 #include "lib/plan/filter/grid.h"
 
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
 
 _Static_assert(GRID_AXES == CLRS_MAX_AXES, "kernels have room for a job's axes");
 _Static_assert(BORDER_REFLECT == CLRS_BORDER_REFLECT && BORDER_NEAREST == CLRS_BORDER_NEAREST &&
@@ -38,7 +38,7 @@ bool clrs_continues(const clrs_filter_axis *inner, const clrs_filter_axis *outer
 
 clrs_filter_axes clrs_simplify_axes(const clrs_filter_task *task)
 {
-    const clrs_stream *const in = &task->streams[CLRS_FILTER_IN], *const out = &task->streams[CLRS_FILTER_OUT];
+    const clrs_operand *const in = &task->operands[CLRS_FILTER_IN], *const out = &task->operands[CLRS_FILTER_OUT];
     clrs_filter_axes sorted = clrs_no_axes(), axes = clrs_no_axes();
     size_t footprint_stride = 1;
     for (unsigned i = in->axis_count; i-- > 0; footprint_stride *= task->job.window[i]) {
@@ -96,9 +96,9 @@ clrs_filter_constants clrs_filter_constants_for(const clrs_filter_task *task, co
         .base = clrs_base_constants_for(job->type, profile),
         .is_median = !job->has_rank,
         .shrinks = job->border == CLRS_BORDER_SHRINK,
-        .vector_bytes = profile->shape == CLRS_LANES ? profile->vector_bytes : 0,
+        .vector_bytes = profile->target == CLRS_CPU ? profile->vector_bytes : 0,
     };
-    constants.base.code_size = (cl_uint)clrs_larger(constants.base.key_size, 4); /* as scalar codes need */
+    constants.base.code_size = (uint32_t)clrs_larger(constants.base.key_size, 4); /* as scalar codes need */
     constants.base.converted_size = clrs_converted_size(job->type, job->result_type);
     constants.base.skip_nan = job->skip_nan && constants.base.fraction_bits;
     /* Where every window has an odd number of keys, the three medians are the same and share a program. */
@@ -115,15 +115,15 @@ size_t clrs_wanted_rank(const clrs_filter_task *task)
 size_t clrs_filter_groups(const clrs_profile *profile, size_t wanted)
 {
     enum { GROUPS_A_CORE = 16 };
-    return profile->shape == CLRS_LANES ? (size_t)profile->compute_units * GROUPS_A_CORE : wanted;
+    return profile->target == CLRS_CPU ? (size_t)profile->compute_units * GROUPS_A_CORE : wanted;
 }
 
 grid_numbers clrs_grid_numbers(const clrs_filter_task *task, const clrs_filter_axes *axes,
                                const unsigned block[GRID_AXES], size_t *blocks)
 {
     grid_numbers numbers = {
-        .in_offset = task->streams[CLRS_FILTER_IN].offset,
-        .out_offset = task->streams[CLRS_FILTER_OUT].offset,
+        .in_offset = task->operands[CLRS_FILTER_IN].offset,
+        .out_offset = task->operands[CLRS_FILTER_OUT].offset,
         .border = task->job.border,
         .fill_low = task->fill & UINT32_MAX,
         .fill_high = task->fill >> 32,

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "lib/api/error.h"
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
 
 typedef struct ranked_constants {
     clrs_filter_constants filter;
@@ -46,7 +46,7 @@ static void arrange_axes(ranked *r, const clrs_filter_axes *given)
     r->axes = clrs_no_axes();
     clrs_append_axes(&r->axes, given, true);
     clrs_append_axes(&batches, given, false);
-    r->constants.window_axes = (cl_uint)clrs_larger(r->axes.count, 1);
+    r->constants.window_axes = (uint32_t)clrs_larger(r->axes.count, 1);
     /* The kernels count blocks from the last axis, so the fastest batch goes there. A window of one key spans no axis,
      * and slides along that batch. */
     for (unsigned i = 0; i < batches.count; i++)
@@ -169,7 +169,7 @@ static bool fit_local_memory(ranked *r)
         const size_t cells = group * c->chunk;
         const size_t after_sort = r->kernel == &wavelet ? wavelet_words(cells) : group * LEAST_BUCKETS / 2;
         const size_t region = clrs_larger(cells * cell_words, after_sort);
-        if (4 * region + 2 * sizeof(cl_ushort) * cells + RESERVED_BYTES > r->profile->local_bytes ||
+        if (4 * region + 2 * sizeof(uint16_t) * cells + RESERVED_BYTES > r->profile->local_bytes ||
             c->chunk * (cell_words + 1) * 4 > r->profile->register_bytes / 2)
             continue;
         if (cells < r->box)
@@ -179,8 +179,8 @@ static bool fit_local_memory(ranked *r)
         const bool is_full = 2 * (size_t)r->layout.cell_count > cells;
         if (is_full && product(r->layout.outputs) * MOST_CELLS_AN_OUTPUT < r->layout.cell_count)
             return false;
-        c->local_cells = (cl_uint)cells;
-        c->local_region = (cl_uint)region;
+        c->local_cells = (uint32_t)cells;
+        c->local_region = (uint32_t)region;
         return true;
     }
     return false;
@@ -194,10 +194,10 @@ static size_t choose_buckets(ranked *r)
     enum { MOST_LOCAL_BUCKETS = 64, LONGEST_WALK = 1024 };
     ranked_constants *const c = &r->constants;
     block_layout *const layout = &r->layout;
-    const size_t group = c->filter.base.group, last = layout->cell_count - 1, each = group * sizeof(cl_ushort);
+    const size_t group = c->filter.base.group, last = layout->cell_count - 1, each = group * sizeof(uint16_t);
     const size_t apart = clrs_smaller(MOST_LOCAL_BUCKETS, r->profile->local_bytes / each);
     if (!c->local_cells && roomy_capacity(r, 0) <= apart * LONGEST_WALK)
-        c->local_buckets = (cl_uint)apart;
+        c->local_buckets = (uint32_t)apart;
 
     const size_t most = c->local_cells ? 4 * (size_t)c->local_region / each : c->local_buckets ? apart : SIZE_MAX;
     while (last >> layout->bucket_shift >= clrs_smaller(most, (size_t)2 << layout->bucket_shift))
@@ -212,7 +212,7 @@ static void choose_staged(ranked *r)
     enum { GROUP = 256, SCRATCH_CHUNK = 15 };
     ranked_constants *const c = &r->constants;
     block_layout *const layout = &r->layout;
-    const size_t group = c->filter.base.group = (cl_uint)clrs_smaller(GROUP, r->profile->max_group);
+    const size_t group = c->filter.base.group = (uint32_t)clrs_smaller(GROUP, r->profile->max_group);
     r->kernel = c->window_axes == 1 && !r->task->job.footprint ? &wavelet : &buckets;
     if (!fit_local_memory(r))
         c->chunk = SCRATCH_CHUNK;
@@ -286,7 +286,7 @@ static size_t count_workers(const ranked *r, size_t blocks)
         input_bytes = clrs_saturated_product(input_bytes, r->axes.at[i].inputs);
     const size_t bytes = clrs_smaller(clrs_larger(input_bytes / 5, LEAST_SCRATCH), (size_t)r->profile->buffer_bytes);
     /* More of a GPU's would only push each other's blocks out of its cache. */
-    const size_t for_each_unit = r->profile->shape == CLRS_STAGED ? 2 : 8;
+    const size_t for_each_unit = r->profile->target == CLRS_GPU ? 2 : 8;
     const size_t workers = clrs_smaller(bytes / (4 * r->scratch_words), r->profile->compute_units * for_each_unit);
     return clrs_smaller(blocks, clrs_larger(workers, 1));
 }
@@ -303,7 +303,7 @@ static clrs_status add_passes(ranked *r, unsigned variant, clrs_plan *plan)
                          "window needs %zu bytes of scratch memory, more than a buffer of this device",
                          4 * r->scratch_words);
     const size_t workers = count_workers(r, blocks);
-    const clrs_memory buffers[] = {r->task->streams[CLRS_FILTER_IN].memory, r->task->streams[CLRS_FILTER_OUT].memory,
+    const clrs_memory buffers[] = {r->task->operands[CLRS_FILTER_IN].memory, r->task->operands[CLRS_FILTER_OUT].memory,
                                    CLRS_TABLE_MEMORY, clrs_add_scratch(plan, 4 * r->scratch_words * workers, 0)};
 
     /* A desktop GPU's watchdog ends a launch that takes seconds, so long work is cut into passes. */
@@ -326,9 +326,9 @@ clrs_status clrs_plan_ranked(const clrs_filter_task *task, const clrs_filter_axe
 {
     ranked r = {.task = task, .profile = profile, .constants = {.filter = clrs_filter_constants_for(task, profile)}};
     arrange_axes(&r, axes);
-    if (profile->shape == CLRS_STAGED || !choose_histogram(&r)) {
+    if (profile->target == CLRS_GPU || !choose_histogram(&r)) {
         slide_along_longest(&r);
-        (profile->shape == CLRS_STAGED ? choose_staged : choose_bitset)(&r);
+        (profile->target == CLRS_GPU ? choose_staged : choose_bitset)(&r);
     }
     const unsigned variant = clrs_add_variant(plan, r.kernel, &r.constants, sizeof r.constants);
     if (plan->is_ahead)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "gen/graph/tile.h"
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
 #include "lib/plan/filter/tile_kernels.h"
 
 enum {
@@ -28,7 +28,7 @@ static unsigned arrange_axes(const clrs_filter_axes *given, const clrs_profile *
 
     /* A fastest axis that the window does not span is either a few channels, or long enough to be x itself. */
     const clrs_filter_axis *const fastest = &given->at[0], *const next = &given->at[1];
-    const size_t few = profile->shape == CLRS_LANES ? 63 : 7;
+    const size_t few = profile->target == CLRS_CPU ? 63 : 7;
     unsigned channels = 1, taken = 0;
     if (fastest->window == 1 && fastest->nominal <= few && next->window > 1 && clrs_continues(fastest, next)) {
         channels = (unsigned)fastest->outputs;
@@ -127,16 +127,16 @@ static bool choose_lanes_tile(clrs_tile_constants *c)
 static size_t set_block(clrs_tile_constants *c, unsigned result_size, unsigned across, unsigned down, unsigned deep)
 {
     const clrs_base_constants *const base = &c->filter.base;
-    const unsigned lanes = base->shape == CLRS_LANES ? c->filter.vector_bytes / base->key_size : 1;
+    const unsigned lanes = base->target == CLRS_CPU ? c->filter.vector_bytes / base->key_size : 1;
     const unsigned half_x = across * lanes * c->tile_x * c->channels;
     c->block_x = half_x * c->halves;
     c->block_y = down * c->tile_y;
     c->block_z = deep * c->tile_z;
-    c->pitch = (cl_uint)clrs_round_up(c->lead + half_x + (c->window_x - 1) * c->channels,
-                                      base->shape == CLRS_LANES ? lanes : 4);
+    c->pitch = (uint32_t)clrs_round_up(c->lead + half_x + (c->window_x - 1) * c->channels,
+                                       base->target == CLRS_CPU ? lanes : 4);
     const size_t words = (size_t)c->pitch * (c->block_y + c->window_y - 1) * (c->block_z + c->window_z - 1);
     enum { ALIGNING = 256 };
-    if (base->shape == CLRS_LANES)
+    if (base->target == CLRS_CPU)
         return (words + (size_t)c->block_x * (2 * c->tile_y * c->tile_z + 3)) * base->key_size + ALIGNING;
     return words * base->code_size +
            (c->stores_tiles ? 0 : (size_t)c->block_x * c->block_y * c->block_z * result_size) + ALIGNING;
@@ -155,7 +155,7 @@ static double cost_of_block(const clrs_tile_constants *c, const clrs_filter_axes
         outputs *= extent < block[i] ? extent : block[i];
     }
     /* Short rows cost extra trips to memory, which count for little beside a large graph. */
-    const double row_start_bytes = c->filter.base.shape == CLRS_LANES ? 512 : c->window_keys <= 9 ? 64 : 16;
+    const double row_start_bytes = c->filter.base.target == CLRS_CPU ? 512 : c->window_keys <= 9 ? 64 : 16;
     const double row_start = row_start_bytes / c->filter.base.key_size;
     const double rows = (double)(c->block_y + c->window_y - 1) * (c->block_z + c->window_z - 1);
     const double graphs = (double)c->block_x * c->block_y * c->block_z * c->window_keys / 4;
@@ -200,7 +200,7 @@ static bool choose_staged(clrs_tile_constants *c, const clrs_filter_axes *axes, 
     /* AMD's compiler spills a long graph of pairs. */
     const bool takes_pairs = profile->compares_pairs && (profile->has_ptx_90 || c->window_keys <= LONG_GRAPH_KEYS);
     c->halves = c->filter.base.key_size <= 2 && takes_pairs ? 2 : 1;
-    c->lead = (cl_uint)((size_t)at[X].first * c->channels % 4);
+    c->lead = (uint32_t)((size_t)at[X].first * c->channels % 4);
     if (c->channels > profile->max_group || !choose_staged_tile(c, profile))
         return false;
     c->stores_tiles = c->channels == 1 && c->tile_x == 4 && at[X].out_stride == 1 && at[Y].out_stride % 4 == 0 &&
@@ -235,7 +235,7 @@ static bool choose_lanes(clrs_tile_constants *c, const clrs_filter_axes *axes, u
     enum { BLOCK_BYTES = 16 << 10 }; /* of outputs; with their halo they stay in the first-level cache */
     clrs_base_constants *const base = &c->filter.base;
     base->code_size = base->key_size;
-    base->lanes = (cl_uint)clrs_smaller(c->filter.vector_bytes / base->key_size, 16);
+    base->lanes = (uint32_t)clrs_smaller(c->filter.vector_bytes / base->key_size, 16);
     c->halves = 1;
     if (!choose_lanes_tile(c))
         return false;
@@ -250,11 +250,11 @@ static bool choose_lanes(clrs_tile_constants *c, const clrs_filter_axes *axes, u
 /* False if the window is too large for any graph. */
 static bool describe_window(clrs_tile_constants *c, const clrs_filter_task *task, const clrs_filter_axes *axes)
 {
-    c->window_x = (cl_uint)axes->at[X].window;
-    c->window_y = (cl_uint)axes->at[Y].window;
-    c->window_z = (cl_uint)axes->at[Z].window;
-    c->window_keys = (cl_uint)task->keys;
-    c->rank = (cl_uint)clrs_wanted_rank(task);
+    c->window_x = (uint32_t)axes->at[X].window;
+    c->window_y = (uint32_t)axes->at[Y].window;
+    c->window_z = (uint32_t)axes->at[Z].window;
+    c->window_keys = (uint32_t)task->keys;
+    c->rank = (uint32_t)clrs_wanted_rank(task);
     c->wanted_ranks = c->filter.base.median == CLRS_MEDIAN_MEAN && task->keys % 2 == 0 ? 2 : 1;
     const unsigned box = c->window_x * c->window_y * c->window_z;
     if (box > CLRS_MAX_TILED_BOX || task->keys > (clrs_has_window_graph(c) ? MAX_KEYS_WITH_GAPS : MAX_KEYS) ||
@@ -274,8 +274,8 @@ bool clrs_plan_tiles(const clrs_filter_task *task, const clrs_filter_axes *given
     /* A graph takes it for granted that a window with all its keys has a result. */
     if (!c.channels || task->job.min_count > task->keys || !describe_window(&c, task, &axes))
         return false;
-    const unsigned result_size = (unsigned)task->streams[CLRS_FILTER_OUT].item_size;
-    if (!(profile->shape == CLRS_LANES ? choose_lanes : choose_staged)(&c, &axes, result_size, profile) ||
+    const unsigned result_size = (unsigned)task->operands[CLRS_FILTER_OUT].item_size;
+    if (!(profile->target == CLRS_CPU ? choose_lanes : choose_staged)(&c, &axes, result_size, profile) ||
         cells_of_tile(&c) > CLRS_GRAPH_MAX_INPUTS)
         return false;
 
@@ -284,14 +284,14 @@ bool clrs_plan_tiles(const clrs_filter_task *task, const clrs_filter_axes *given
     tile_numbers numbers = {.grid = clrs_grid_numbers(task, &axes, block, &blocks)};
     if (!plan->is_ahead && (blocks > INT32_MAX || blocks > SIZE_MAX / c.filter.base.group))
         return false;
-    const unsigned variant = clrs_add_variant(plan, &clrs_tile_kernels[profile->shape], &c, sizeof c);
+    const unsigned variant = clrs_add_variant(plan, &clrs_tile_kernels[profile->target], &c, sizeof c);
     if (plan->is_ahead)
         return true;
 
     numbers.blocks = blocks;
     for (unsigned i = 0; i < GRID_AXES - 1; i++)
         numbers.reciprocals[i] = UINT32_MAX / numbers.grid.axes[i].blocks;
-    const clrs_memory buffers[] = {task->streams[CLRS_FILTER_IN].memory, task->streams[CLRS_FILTER_OUT].memory};
+    const clrs_memory buffers[] = {task->operands[CLRS_FILTER_IN].memory, task->operands[CLRS_FILTER_OUT].memory};
     CLRS_ADD_PASS(plan, variant, clrs_filter_groups(profile, blocks), buffers, numbers);
     return true;
 }

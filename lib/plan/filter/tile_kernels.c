@@ -57,6 +57,6 @@ static unsigned generate(clrs_text *text, const char *name, const void *constant
 }
 
 const clrs_kernel clrs_tile_kernels[] = {
-    [CLRS_STAGED] = {"clsrc/filter/tile/staged.cl", {clrs_base_table, clrs_filter_table, tile_table}, generate},
-    [CLRS_LANES] = {"clsrc/filter/tile/lanes.cl", {clrs_base_table, clrs_filter_table, tile_table}, generate},
+    [CLRS_GPU] = {"clsrc/filter/gpu/tile.cl", {clrs_base_table, clrs_filter_table, tile_table}, generate},
+    [CLRS_CPU] = {"clsrc/filter/cpu/tile.cl", {clrs_base_table, clrs_filter_table, tile_table}, generate},
 };

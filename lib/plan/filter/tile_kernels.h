@@ -12,7 +12,7 @@ typedef struct clrs_tile_constants {
 #include "clsrc/filter/tile/constants.inc"
 #undef CONSTANT
     /* Only the graphs depend on these. */
-    cl_uint rank;
+    uint32_t rank;
     uint32_t footprint[CLRS_MAX_TILED_BOX / 32];
 } clrs_tile_constants;
 
@@ -22,6 +22,6 @@ static inline bool clrs_has_window_graph(const clrs_tile_constants *c)
     return c->filter.base.skip_nan || c->filter.shrinks;
 }
 
-extern const clrs_kernel clrs_tile_kernels[]; /* for each clrs_shape */
+extern const clrs_kernel clrs_tile_kernels[]; /* for each clrs_target */
 
 #endif

@@ -2,35 +2,35 @@
 
 #include "lib/plan/sort/sizes.h"
 
-static bool is_back_to_back(const clrs_task *task, const clrs_stream *stream)
+static bool is_back_to_back(const clrs_task *task, const clrs_operand *operand)
 {
-    const size_t columns = stream->axes[CLRS_ELEMENT_AXIS].count;
-    if (stream->layout != CLRS_STRIDED)
-        return stream->layout == CLRS_PACKED || columns == 1;
-    return (columns == 1 || stream->axes[CLRS_ELEMENT_AXIS].stride == 1) &&
-           stream->axes[CLRS_ARRAY_AXIS].stride == (ptrdiff_t)columns &&
-           (!task->job.group_size || (size_t)stream->axes[CLRS_GROUP_AXIS].stride == task->job.group_size * columns);
+    const size_t columns = operand->axes[CLRS_ELEMENT_AXIS].count;
+    if (operand->layout != CLRS_STRIDED)
+        return operand->layout == CLRS_PACKED || columns == 1;
+    return (columns == 1 || operand->axes[CLRS_ELEMENT_AXIS].stride == 1) &&
+           operand->axes[CLRS_ARRAY_AXIS].stride == (ptrdiff_t)columns &&
+           (!task->job.group_size || (size_t)operand->axes[CLRS_GROUP_AXIS].stride == task->job.group_size * columns);
 }
 
-bool clrs_has_closer_arrays(const clrs_stream *stream)
+bool clrs_has_closer_arrays(const clrs_operand *operand)
 {
-    if (stream->layout != CLRS_STRIDED)
-        return stream->layout == CLRS_INTERLEAVED;
-    return clrs_stride_size(stream->axes[CLRS_ARRAY_AXIS].stride) <
-           clrs_stride_size(stream->axes[CLRS_ELEMENT_AXIS].stride);
+    if (operand->layout != CLRS_STRIDED)
+        return operand->layout == CLRS_INTERLEAVED;
+    return clrs_stride_size(operand->axes[CLRS_ARRAY_AXIS].stride) <
+           clrs_stride_size(operand->axes[CLRS_ELEMENT_AXIS].stride);
 }
 
 static unsigned choose_access(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *constants,
                               clrs_role role)
 {
-    const clrs_stream *const stream = &task->streams[role];
-    const bool is_staged = clrs_is_staged(constants), is_output = clrs_roles[role].is_written;
+    const clrs_operand *const operand = &task->operands[role];
+    const bool is_staged = clrs_is_for_gpu(constants), is_output = clrs_roles[role].is_written;
     const bool is_exact = constants->job.exact_length > 0;
     const bool is_value = clrs_roles[role].item == CLRS_ITEM_VALUE;
     const bool moves_whole_items = !is_value || constants->job.cells == 1;
-    if (is_value ? !constants->job.cells : !clrs_is_present(stream) && role != CLRS_KEYS)
+    if (is_value ? !constants->job.cells : !clrs_is_present(operand) && role != CLRS_KEYS)
         return ACCESS_NONE;
-    if (!clrs_is_present(stream)) /* arrays with no keys need no view of them */
+    if (!clrs_is_present(operand)) /* arrays with no keys need no view of them */
         return ACCESS_ROWS;
     if (is_output && task->operation == CLRS_QUANTILE) /* one quantile at a time */
         return ACCESS_DIRECT;
@@ -39,17 +39,17 @@ static unsigned choose_access(const clrs_task *task, const clrs_profile *profile
         return ACCESS_DIRECT;
     if (is_staged && !profile->has_local_memory)
         return ACCESS_DIRECT;
-    if (stream->at_offsets) {
+    if (operand->at_offsets) {
         const bool may_span = is_staged && !constants->in_pieces && moves_whole_items;
         return may_span ? ACCESS_RAGGED : ACCESS_ROWS;
     }
-    if (is_exact && moves_whole_items && is_back_to_back(task, stream))
+    if (is_exact && moves_whole_items && is_back_to_back(task, operand))
         return is_staged && clrs_columns_of(constants, role) == 1 ? ACCESS_DIRECT : ACCESS_PACKED;
-    if (stream->axes[CLRS_ELEMENT_AXIS].count == 1)
+    if (operand->axes[CLRS_ELEMENT_AXIS].count == 1)
         return ACCESS_DIRECT;
-    if (!clrs_has_closer_arrays(stream))
+    if (!clrs_has_closer_arrays(operand))
         return ACCESS_ROWS;
-    const bool is_adjacent = stream->axes[CLRS_ARRAY_AXIS].stride == 1 && !task->job.group_size && moves_whole_items;
+    const bool is_adjacent = operand->axes[CLRS_ARRAY_AXIS].stride == 1 && !task->job.group_size && moves_whole_items;
     return is_staged && is_exact && is_output && is_adjacent ? ACCESS_COLUMNS : ACCESS_DIRECT;
 }
 
@@ -70,7 +70,7 @@ void clrs_choose_accesses(const clrs_task *task, const clrs_profile *profile, cl
 bool clrs_is_all_back_to_back(const clrs_task *task)
 {
     for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++)
-        if (clrs_has(task, role) && !is_back_to_back(task, &task->streams[role]))
+        if (clrs_has(task, role) && !is_back_to_back(task, &task->operands[role]))
             return false;
     return true;
 }

@@ -10,7 +10,7 @@ void clrs_choose_accesses(const clrs_task *task, const clrs_profile *profile, cl
 /* Whether every view's arrays follow each other with no gap, whatever its layout is called. */
 bool clrs_is_all_back_to_back(const clrs_task *task);
 
-/* Whether neighbouring arrays are closer in the stream than the neighbouring elements of one. */
-bool clrs_has_closer_arrays(const clrs_stream *stream);
+/* Whether neighbouring arrays are closer in the operand than the neighbouring elements of one. */
+bool clrs_has_closer_arrays(const clrs_operand *operand);
 
 #endif

@@ -14,9 +14,9 @@ typedef struct clrs_sort_constants {
 #undef CONSTANT
 } clrs_sort_constants;
 
-static inline bool clrs_is_staged(const clrs_sort_constants *constants)
+static inline bool clrs_is_for_gpu(const clrs_sort_constants *constants)
 {
-    return constants->base.shape == SHAPE_STAGED;
+    return constants->base.target == TARGET_GPU;
 }
 
 /* Whether the task is to run on programs that many lengths share. A named network has one length. */

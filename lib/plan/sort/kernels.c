@@ -79,11 +79,11 @@ static unsigned generate(clrs_text *text, const char *name, const void *constant
     }
 
 static const clrs_kernel kernels[][TIER_MEDIUM + 1] = {
-    [SHAPE_STAGED] = {KERNEL("clsrc/sort/staged/short.cl")},
-    [SHAPE_LANES] = {KERNEL("clsrc/sort/lanes/short.cl"), KERNEL("clsrc/sort/lanes/medium.cl")},
+    [TARGET_GPU] = {KERNEL("clsrc/sort/gpu/short/short.cl")},
+    [TARGET_CPU] = {KERNEL("clsrc/sort/cpu/short/short.cl"), KERNEL("clsrc/sort/cpu/short/medium.cl")},
 };
 
 unsigned clrs_add_sort_variant(clrs_plan *plan, const clrs_sort_constants *constants)
 {
-    return clrs_add_variant(plan, &kernels[constants->base.shape][constants->tier], constants, sizeof *constants);
+    return clrs_add_variant(plan, &kernels[constants->base.target][constants->tier], constants, sizeof *constants);
 }

@@ -1,6 +1,6 @@
 #include "lib/plan/sort/sizes.h"
 
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
 
 unsigned clrs_columns_of(const clrs_sort_constants *constants, clrs_role role)
 {
@@ -33,7 +33,7 @@ static bool uses_stage(const clrs_sort_constants *constants, clrs_role role)
 unsigned clrs_stage_bytes(const clrs_sort_constants *constants)
 {
     enum { CHUNK = 16 };
-    if (!clrs_is_staged(constants))
+    if (!clrs_is_for_gpu(constants))
         return 0;
     size_t pitch = 0;
     for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++) {
@@ -49,7 +49,7 @@ unsigned clrs_stage_bytes(const clrs_sort_constants *constants)
 size_t clrs_local_bytes(const clrs_sort_constants *constants)
 {
     const clrs_base_constants *const base = &constants->base;
-    if (clrs_is_staged(constants))
+    if (clrs_is_for_gpu(constants))
         return STAGED_LOCAL_BYTES(clrs_stage_bytes(constants), base->group) + LOOSE_LOCAL_BYTES;
     if (constants->tier == TIER_SHORT)
         return 0;

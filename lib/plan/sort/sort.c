@@ -1,9 +1,9 @@
 #include "lib/plan/sort/sort.h"
 
 #include "clsrc/sort/parameters.h"
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
+#include "lib/plan/sort/gpu/long.h"
 #include "lib/plan/sort/kernels.h"
-#include "lib/plan/sort/teams/teams.h"
 #include "lib/plan/sort/tiers.h"
 
 typedef struct sort_buffers {
@@ -15,7 +15,7 @@ static size_t count_groups(const clrs_task *task, const clrs_profile *profile, c
 {
     /* A CPU's kernel keeps one grid, with enough groups to even out the load: PoCL 3.1 can abort if a wider grid starts
      * while two narrower ones run. */
-    if (!clrs_is_staged(tier))
+    if (!clrs_is_for_gpu(tier))
         return (size_t)profile->compute_units * 16;
     const size_t pieces = tier->in_pieces ? clrs_divide_up(clrs_length_bound(task), tier->wires) : 1;
     return clrs_divide_up(task->job.count * pieces, (size_t)tier->base.group * tier->arrays);
@@ -39,16 +39,16 @@ clrs_status clrs_plan_short_tier(const clrs_task *task, const clrs_profile *prof
     const clrs_status status = clrs_choose_short_tier(task, profile, &tier);
     if (status != CLRS_OK)
         return status;
-    *left = (clrs_leftovers){.capacity = tier.capacity, .first_entry = sizeof(tally) / sizeof(cl_uint)};
+    *left = (clrs_leftovers){.capacity = tier.capacity, .first_entry = sizeof(tally) / sizeof(uint32_t)};
     if (!plan->is_ahead && clrs_longest_array(task) > tier.capacity)
-        left->list = clrs_add_scratch(plan, sizeof(tally) + task->job.count * sizeof(cl_uint), sizeof(tally));
+        left->list = clrs_add_scratch(plan, sizeof(tally) + task->job.count * sizeof(uint32_t), sizeof(tally));
     clrs_add_tier_pass(task, profile, &tier, plan, left->list, sizeof(tally), 0);
     return CLRS_OK;
 }
 
 clrs_status clrs_plan_sort(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
 {
-    if (profile->shape == CLRS_STAGED && task->operation == CLRS_SORT)
+    if (profile->target == CLRS_GPU && task->operation == CLRS_SORT)
         return clrs_plan_teams(task, profile, plan);
     clrs_leftovers none;
     if (clrs_suits_short_tier(task, profile))

@@ -2,8 +2,8 @@
 
 #include "clsrc/common/place.h"
 #include "gen/network/network.h"
-#include "lib/api/error.h"
-#include "lib/job/arithmetic.h"
+#include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
 #include "lib/plan/sort/access.h"
 #include "lib/plan/sort/sizes.h"
 #include "lib/plan/sort/sort.h"
@@ -24,7 +24,7 @@ static clrs_sort_constants common_constants(const clrs_task *task, const clrs_pr
         .network = task->job.network,
         .arrays = 1,
     };
-    if (!clrs_is_staged(&constants))
+    if (!clrs_is_for_gpu(&constants))
         constants.base.lanes = (unsigned)clrs_smaller(profile->vector_bytes / constants.base.code_size, MOST_LANES);
     return constants;
 }
@@ -34,7 +34,7 @@ static clrs_sort_constants common_constants(const clrs_task *task, const clrs_pr
 /* The longest array that it takes. */
 static size_t short_capacity(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *constants)
 {
-    if (!clrs_is_staged(constants) || constants->network)
+    if (!clrs_is_for_gpu(constants) || constants->network)
         return CLRS_NET_MAX_WIRES;
     /* Beyond the generator's networks, only bare keys that fill every wire are worth their registers. */
     const size_t fitting = profile->register_bytes / clrs_word_size(&constants->base);
@@ -113,13 +113,13 @@ static clrs_sort_constants short_tier(const clrs_task *task, const clrs_profile 
     if (task->operation == CLRS_MEDIAN && is_exact && length % 2 && !constants.base.skip_nan)
         constants.base.median = MEDIAN_LOWER; /* all three are the middle key */
 
-    if (clrs_is_staged(&constants)) {
+    if (clrs_is_for_gpu(&constants)) {
         constants.arrays = choose_arrays(task, profile, &constants);
         clrs_choose_cells(&constants.job, 256 / (constants.arrays * wires));
     }
     clrs_choose_accesses(task, profile, &constants);
     constants.has_ends = constants.keys_access == ACCESS_RAGGED && clrs_has(task, CLRS_ENDS);
-    if (clrs_is_staged(&constants))
+    if (clrs_is_for_gpu(&constants))
         constants.base.group = choose_short_group(&constants);
     else if (wires > 1 && constants.keys_access == ACCESS_DIRECT)
         /* Interleaved columns may all compete for one set of a CPU's cache, so a vector uses up a whole line at once.
@@ -127,7 +127,7 @@ static clrs_sort_constants short_tier(const clrs_task *task, const clrs_profile 
         constants.base.lanes = constants.base.key_size == 8 ? 8 : MOST_LANES;
     /* Bare bytes get a whole register (see base.cl). Groups of arrays might seldom fill one, and beyond 16 keys the
      * gain does not repay the seconds that such a kernel takes to build. */
-    if (!clrs_is_staged(&constants) && constants.base.code_size == 1 && task->operation == CLRS_SORT && is_exact &&
+    if (!clrs_is_for_gpu(&constants) && constants.base.code_size == 1 && task->operation == CLRS_SORT && is_exact &&
         wires <= 16 && !job->group_size)
         constants.base.lanes = profile->vector_bytes;
     return constants;

@@ -1,0 +1,5 @@
+kernel_files += files(
+  'bitset.cl',
+  'histogram.cl',
+  'tile.cl',
+)

@@ -1,0 +1,187 @@
+/* A cut reads a row once, keeps the words that lie strictly between two bounds, and counts the others. The bounds come
+ * from a random sample, as in Floyd and Rivest's SELECT, so few words are kept however the keys are ordered or crowded.
+ * Words that equal a bound are only counted, so that no number of ties can fill the room. */
+#pragma once
+
+#include "clsrc/select/cpu/parameters.h"
+#include "clsrc/sort/cpu/long/load.cl"
+#include "clsrc/sort/cpu/long/merge_sort.cl"
+
+/* Without SKIP_NAN, a selection ranks NaNs like other keys, and one NaN decides a median or a quantile. */
+#define COUNTS_NANS (IS_FLOAT && (SKIP_NAN || OPERATION != OPERATION_SELECT))
+
+/* Ranks `first` to `last`, both included. */
+typedef struct {
+    uint first, last;
+} rank_range;
+
+/* What is known of a row: ranks [from, to) are the words between `low` and `high`. A bound is itself left out, except
+ * at an end of the row, where there is no word beyond it. */
+typedef struct {
+    row_word low, high;
+    uint from, to;
+} bracket;
+
+typedef struct {
+    row_word low, high;
+    cut_counts counts;
+} cut;
+
+INLINE bracket whole_bracket(const row *of)
+{
+    const bracket whole = {LEAST_WORD, GREATEST_WORD, 0, of->length};
+    return whole;
+}
+
+/* The size of a sample from which to find a rank among `words`, `from_end` ranks from the nearer end. Sorting the
+ * sample then costs about as much as sorting what the cut keeps: n^(2/3) for a median, and n^(1/2) for the first few.
+ */
+INLINE uint sample_size(uint words, uint from_end)
+{
+    const uint bits = 32 - clz(words), end_bits = 32 - clz(from_end);
+    return 1u << max(max((bits + end_bits) / 3, bits / 2 + 1), 4u);
+}
+
+/* Positions that are the same on every run, but follow no pattern that data is likely to have. */
+INLINE VECTOR(uint) random_positions(uint draw, uint round, uint length)
+{
+    VECTOR(uint) bits = (LANE_NUMBERS(uint) + draw) * 0x9E3779B9u + (round + 1) * 0x7F4A7C15u;
+    bits = (bits ^ bits >> 15) * 0x85EBCA6Bu;
+#if HAS_INT64
+    return CONVERT(uint, CONVERT(ulong, bits) * length >> 32); /* PoCL's mul_hi takes a lane at a time */
+#else
+    return mul_hi(bits, (VECTOR(uint))length);
+#endif
+}
+
+/* Draws words of the bracket into a room, about `wanted` of them and at most `capacity`. Returns how many, and adds the
+ * NaNs among all that it drew to `nans`. */
+INLINE uint draw_sample(ROOM row_word *sample, uint capacity, const row *of, const bracket *within, uint wanted,
+                        uint round, uint *nans)
+{
+    const uint draws = min(of->length / (within->to - within->from), of->length / wanted) * wanted;
+    const row_words low = in_all_lanes(within->low), high = in_all_lanes(within->high);
+    const lane_mask from_start = within->from == 0 ? -1 : 0, to_end = within->to == of->length ? -1 : 0;
+    uint count = 0;
+    for (uint draw = 0; draw < draws && count + LANES <= capacity; draw += LANES) {
+        const VECTOR(uint) positions = random_positions(draw, round, of->length);
+        const keys drawn = gather_keys(of, positions);
+        const row_words words = make_words(drawn, positions);
+        count +=
+            store_kept(sample + count, words, (precedes(low, words) | from_start) & (precedes(words, high) | to_end));
+        *nans += count_lanes(nan_lanes(drawn));
+    }
+    store_words(sample + count, in_all_lanes(GREATEST_WORD));
+    return count;
+}
+
+/* How far from `expected` a word's rank in a sample of `count` may well be. A miss costs another cut, so a long row,
+ * whose large sample makes a wide margin cheap, gets four standard deviations. */
+INLINE float margin_for(float expected, float count)
+{
+    return (count < 1024 ? 2.5f : 4.0f) * native_sqrt(fabs(expected * (count - expected)) / count) + 1;
+}
+
+/* Sets the bounds of a cut, which probably enclose the wanted ranks. With `among_numbers`, those were worked out as if
+ * the row had no NaN, and are moved in proportion to the sample's share of numbers. */
+OUTLINE void aim_cut(cut *aimed, const room *work, uint capacity, const row *of, const bracket *within,
+                     const rank_range *wanted, uint round, bool among_numbers)
+{
+    aimed->low = within->low;
+    aimed->high = within->high;
+    const uint words = within->to - within->from;
+    if (words <= min(capacity / 2, of->length / 8))
+        return;
+
+    const uint first = wanted->first - within->from, last = min(wanted->last - within->from, words - 1);
+    const uint size = min(sample_size(words, min(last + 1, words - first)), capacity / 2 / LANES * LANES);
+    uint nans = 0;
+    const uint count = draw_sample(work->words, capacity, of, within, size, round, &nans);
+    if (count == 0)
+        return;
+    ROOM const row_word *const sample = sort_room(*work, count).words;
+
+    const float scale = (float)(among_numbers ? count - nans : count) / (float)words;
+    const float lower = (float)first * scale, upper = (float)(last + 1) * scale;
+    const float low = lower - margin_for(lower, (float)count), high = upper + margin_for(upper, (float)count);
+    if (low >= 0)
+        aimed->low = sample[min((uint)low, count - 1)];
+    if (high < (float)count)
+        aimed->high = sample[min((uint)high, count - 1)];
+}
+
+/* A cut in progress, with a count in each lane. */
+typedef struct {
+    row_words low, high;
+    limbs below, above_low, above, nans;
+    uint inside;
+} cutting;
+
+/* Stable words never tie, so there the bounds themselves count as inside, which saves half the comparisons. */
+INLINE void cut_vector(cutting *now, ROOM row_word *inside, uint capacity, keys next, uint start, lane_mask exists)
+{
+    const row_words words = make_words(next, LANE_NUMBERS(uint) + start);
+    const lane_mask is_below = precedes(words, now->low) & exists, is_above = precedes(now->high, words) & exists;
+    const lane_mask is_above_low = STABLE ? ~is_below & exists : precedes(now->low, words) & exists;
+    const lane_mask is_inside = is_above_low & (STABLE ? ~is_above : precedes(words, now->high));
+    now->below -= is_below;
+    now->above_low -= is_above_low;
+    now->above -= is_above;
+    now->nans -= nan_lanes(next);
+    now->inside += store_kept(inside + min(now->inside, capacity), words, is_inside);
+}
+
+/* A top-k of a long row keeps so few keys that most runs of keys have none. Where a vector holds only four words, it
+ * pays to sift those runs out by their codes alone. That needs stable words, whose cut does not count the keys above
+ * it. */
+#define SIFTS (OPERATION == OPERATION_SELECT && STABLE && LANES == 4)
+#define RUN_KEYS (2 * LANES)
+#define SIFTED_RUNS 64
+#define SHORTEST_SIFTED_ROW 512
+
+/* Cuts `runs` runs of plain vectors. They are listed and then cut, since a branch for each would often be mispredicted.
+ */
+INLINE void sift_and_cut(cutting *now, ROOM row_word *inside, uint capacity, const row *of, uint start, uint runs)
+{
+    const codes high = codes_of(now->high);
+    limbs nans = now->nans;
+    uint listed[SIFTED_RUNS], count = 0;
+    for (uint at = start; at < start + runs * RUN_KEYS; at += RUN_KEYS) {
+        const keys first = read_plain_keys(of, at), second = read_plain_keys(of, at + LANES);
+        nans -= nan_lanes(first) + nan_lanes(second);
+        listed[count] = at;
+        count += count_lanes(CONVERT(LIMB, (encode(first) <= high) | (encode(second) <= high))) > 0;
+    }
+    for (uint i = 0; i < count; i++) {
+        UNROLLED
+        for (uint at = 0; at < RUN_KEYS; at += LANES)
+            cut_vector(now, inside, capacity, read_plain_keys(of, listed[i] + at), listed[i] + at, (lane_mask)-1);
+    }
+    now->nans = nans;
+}
+
+/* Cuts the keys [begin, end) of a row. If more than `capacity` words lie inside, they are counted but not kept. */
+OUTLINE void make_cut(cut *made, ROOM row_word *inside, uint capacity, const row *of_row, uint begin, uint end)
+{
+    const row of = *of_row;
+    cutting now = {in_all_lanes(made->low), in_all_lanes(made->high)};
+    uint start = begin;
+    const uint plain_end = end_of_plain_vectors(&of, begin, end);
+    while (SIFTS && of.length >= SHORTEST_SIFTED_ROW && plain_end - start >= RUN_KEYS) {
+        const uint runs = min((plain_end - start) / RUN_KEYS, (uint)SIFTED_RUNS);
+        sift_and_cut(&now, inside, capacity, &of, start, runs);
+        start += runs * RUN_KEYS;
+    }
+    for (; start < plain_end; start += LANES)
+        cut_vector(&now, inside, capacity, read_plain_keys(&of, start), start, (lane_mask)-1);
+    for (; start < end; start += LANES)
+        cut_vector(&now, inside, capacity, read_keys(&of, start, end), start, first_lanes((int)(end - start)));
+    store_words(inside + min(now.inside, capacity), in_all_lanes(GREATEST_WORD));
+
+    cut_counts *const counts = &made->counts;
+    counts->inside = now.inside;
+    counts->below = sum_of_lanes(now.below);
+    counts->above_low = STABLE ? end - begin - counts->below : sum_of_lanes(now.above_low);
+    counts->above = STABLE ? counts->above_low - now.inside : sum_of_lanes(now.above);
+    counts->nans = COUNTS_NANS ? sum_of_lanes(now.nans) : 0;
+}

@@ -1,0 +1,259 @@
+/* A bracket: a stretch of an array's stable order that holds some wanted ranks.
+ *
+ * It is narrowed by counting its keys in a histogram and keeping the bins that hold those ranks. The bins divide the
+ * bracket's own range of ordinals, so keys that lie close together are told apart as soon as any others. Where all its
+ * keys tie, the bins divide their positions instead. */
+#pragma once
+
+#include "clsrc/select/gpu/shortlist.cl"
+
+#define BINS (TEAM * MEMBER_BINS)
+
+typedef struct {
+    ordinal low, high;
+    uint from, to; /* the positions that count. Only where `low` is `high` can they be fewer than all. */
+    uint before;   /* keys that come before the bracket */
+    uint count;    /* keys in it */
+} bracket;
+
+/* A bin, and how many of the counted keys come before its start and before its end. */
+typedef struct {
+    uint number, start, end;
+} bin;
+
+typedef struct {
+    uint bins[BINS] IN_FOURS; /* all 0 between one histogram and the next */
+    least_memory least;
+    sum_memory sums;
+    shortlist list;
+    uint4 found[2]; /* the bins of two ranks */
+#if RANKS > 0
+    uint wanted_ranks[RANKS] IN_FOURS;
+    ordinal found_ordinals[RANKS];
+#endif
+} team_memory;
+
+/* Neighbouring teams are an odd number of vectors apart, so that they use different banks for the same entry. */
+typedef struct {
+    team_memory memory;
+    uint4 padding[1 + sizeof(team_memory) / sizeof(uint4) % 2];
+} padded_team_memory;
+
+STATIC_ASSERT(team_memory_fits,
+              sizeof(padded_team_memory) + 32 <= TEAM_LOCAL_BYTES(TEAM, BINS, ROOM, RANKS, CODE_SIZE));
+
+/* Each member looks after some neighbouring bins. */
+INLINE local uint4 *own_bins(local team_memory *memory)
+{
+    return fours_of(memory->bins) + MEMBER * (MEMBER_BINS / 4);
+}
+
+INLINE void clear_bins(local team_memory *memory)
+{
+    local uint4 *const own = own_bins(memory);
+    UNROLLED
+    for (uint i = 0; i < MEMBER_BINS / 4; i++)
+        own[i] = 0;
+}
+
+/* The least shift that brings every distance up to `span` below BINS. */
+INLINE uint shift_for(ordinal span)
+{
+    return sub_sat(8 * CODE_SIZE - (uint)clz(span), 31 - clz((uint)BINS));
+}
+
+/* Writes down which of this member's bins holds the rank, if any does. The last bin takes ranks that no key has. */
+INLINE void find_in_own_bins(const uint *starts, uint rank, local uint4 *found)
+{
+    if (rank < starts[0] || (rank >= starts[MEMBER_BINS] && MEMBER < TEAM - 1))
+        return;
+    /* The distances to the nearest start on either side. Those to the wrong side wrap round and are great. */
+    uint number = MEMBER * MEMBER_BINS, back = rank - starts[0], ahead = starts[MEMBER_BINS] - (rank + 1);
+    UNROLLED
+    for (uint i = 1; i < MEMBER_BINS; i++) {
+        number += starts[i] <= rank;
+        back = min(back, rank - starts[i]);
+        ahead = min(ahead, starts[i] - (rank + 1));
+    }
+    *found = (uint4)(number, rank - back, rank + 1 + ahead, 0);
+}
+
+/* Finds the bins of two ranks among the keys that were just counted, and clears the histogram. A top-k has one rank. */
+INLINE void find_bins(local team_memory *memory, uint first_rank, uint last_rank, bin *first, bin *last)
+{
+    SYNC();
+    uint starts[MEMBER_BINS + 1], total;
+    starts[0] = 0;
+    local const uint4 *const own = own_bins(memory);
+    UNROLLED
+    for (uint i = 0; i < MEMBER_BINS; i += 4) {
+        const uint4 counts = own[i / 4];
+        starts[i + 1] = starts[i] + counts.s0;
+        starts[i + 2] = starts[i + 1] + counts.s1;
+        starts[i + 3] = starts[i + 2] + counts.s2;
+        starts[i + 4] = starts[i + 3] + counts.s3;
+    }
+    clear_bins(memory);
+    const uint before = sum_before(starts[MEMBER_BINS], &memory->sums, &total);
+    UNROLLED
+    for (uint i = 0; i <= MEMBER_BINS; i++)
+        starts[i] += before;
+
+    find_in_own_bins(starts, first_rank, &memory->found[0]);
+    if (!IS_TOP)
+        find_in_own_bins(starts, last_rank, &memory->found[1]);
+    SYNC();
+    const uint4 of_first = memory->found[0], of_last = memory->found[IS_TOP ? 0 : 1];
+    first->number = of_first.s0, first->start = of_first.s1, first->end = of_first.s2;
+    last->number = of_last.s0, last->start = of_last.s1, last->end = of_last.s2;
+}
+
+/* The greatest distance from the bracket's start that the bin holds. */
+INLINE ordinal end_of_bin(uint number, uint shift, ordinal span)
+{
+    return number >= span >> shift ? span : ((ordinal)(number + 1) << shift) - 1;
+}
+
+/* Here and below, the keys are those of the tile and the first `listed` of the shortlist. This moves the ends of the
+ * bracket in to its least and greatest ordinals. */
+INLINE void fit_bracket(bracket *it, const tile *keys, uint listed, local team_memory *memory)
+{
+    /* Distances from either end. Those of keys outside the bracket wrap round to more than its span. */
+    ordinal from_low = ~(ordinal)0, from_high = ~(ordinal)0;
+    FOR_EACH_ITEM(keys, i) {
+        from_low = min(from_low, keys->items[i] - it->low);
+        from_high = min(from_high, it->high - keys->items[i]);
+    }
+    FOR_OWN(entry, 0, listed) {
+        from_low = min(from_low, memory->list.ordinals[entry] - it->low);
+        from_high = min(from_high, it->high - memory->list.ordinals[entry]);
+    }
+    take_least(&from_low, &from_high, &memory->least);
+    if (from_low <= it->high - it->low) {
+        it->low += from_low;
+        it->high -= from_high;
+    }
+}
+
+INLINE void count_ordinal(local uint *bins, ordinal key, const bracket *in, uint shift)
+{
+    if (is_between(key, in->low, in->high))
+        atomic_inc(&bins[(uint)((key - in->low) >> shift)]);
+}
+
+INLINE bool is_tie_in(const bracket *it, ordinal key, uint position)
+{
+    return (key == it->high) & (position - it->from <= it->to - it->from);
+}
+
+INLINE void count_position(local uint *bins, ordinal key, uint position, const bracket *in, uint shift)
+{
+    if (is_tie_in(in, key, position))
+        atomic_inc(&bins[(position - in->from) >> shift]);
+}
+
+/* Only a select cares which of several equal keys has a rank. */
+INLINE bool goes_by_position(const bracket *it)
+{
+    return OPERATION == OPERATION_SELECT && it->low == it->high;
+}
+
+/* From the first to the last of whichever its bins divide. */
+INLINE ordinal span_of(const bracket *it)
+{
+    const ordinal of_positions = it->to - it->from, of_ordinals = it->high - it->low;
+    return goes_by_position(it) ? of_positions : of_ordinals;
+}
+
+INLINE void count_bracket(const bracket *it, uint shift, const tile *keys, uint listed, local team_memory *memory)
+{
+    local const shortlist *const list = &memory->list;
+    if (goes_by_position(it)) {
+        const uint first = first_chunked_position(keys);
+        FOR_EACH_ITEM(keys, i)
+            count_position(memory->bins, keys->items[i], position_of_item(keys, first, i), it, shift);
+        FOR_OWN(entry, 0, listed)
+            count_position(memory->bins, list->ordinals[entry], list->positions[entry], it, shift);
+    } else if (!IS_TOP && it->count == keys->length) {
+        FOR_EACH_ITEM(keys, i)
+            atomic_inc(&memory->bins[(uint)((keys->items[i] - it->low) >> shift)]);
+    } else {
+        FOR_EACH_ITEM(keys, i)
+            count_ordinal(memory->bins, keys->items[i], it, shift);
+        FOR_OWN(entry, 0, listed)
+            count_ordinal(memory->bins, list->ordinals[entry], it, shift);
+    }
+}
+
+/* Narrows the bracket to the bins from `first` to `last`. Where those would have too many keys and be hardly narrower,
+ * it gives up the later ranks: all those of the last bin if that is enough, and otherwise all beyond the first bin. */
+INLINE void keep_bins(bracket *it, uint shift, bin first, bin last)
+{
+    const bool is_narrower = shift > 0 && last.number - first.number < BINS / 4;
+    if (last.number > first.number && last.end - first.start > ROOM && !is_narrower) {
+        const bool is_enough = last.start - first.start <= ROOM;
+        last.number = is_enough ? last.number - 1 : first.number;
+        last.end = is_enough ? last.start : first.end;
+    }
+    it->before += first.start;
+    it->count = last.end - first.start;
+    const bool by_position = goes_by_position(it);
+    const ordinal start = (ordinal)first.number << shift, end = end_of_bin(last.number, shift, span_of(it));
+    const ordinal low = it->low, high = it->high;
+    const uint from = it->from, to = it->to;
+    it->low = by_position ? low : low + start;
+    it->high = by_position ? high : low + end;
+    it->from = by_position ? from + (uint)start : from;
+    it->to = by_position ? from + (uint)end : to;
+}
+
+/* A top-k will list the keys before the bracket too. A median has no need to list keys that all tie. */
+INLINE bool is_too_wide(const bracket *it, uint most_keys)
+{
+    return (IS_TOP ? it->before : 0) + it->count > most_keys && (OPERATION == OPERATION_SELECT || it->low != it->high);
+}
+
+enum { WANTS_NARROWING = 1, WANTS_FITTING = 2 };
+
+/* Narrows the bracket until it has at most `most_keys`. It keeps `first_rank`, and if it can all ranks up to
+ * `last_rank`, which must be less than ROOM / 2 further. A top-k's bracket is fitted first, and any other must have
+ * been. */
+INLINE void narrow(bracket *it, uint first_rank, uint last_rank, uint most_keys, const tile *keys, uint listed,
+                   local team_memory *memory, local vote_memory *votes)
+{
+    uint wishes = vote(is_too_wide(it, most_keys) ? WANTS_NARROWING | (IS_TOP ? WANTS_FITTING : 0) : 0, votes);
+    while (wishes != 0) {
+        if (wishes & WANTS_FITTING)
+            fit_bracket(it, keys, listed, memory);
+        const bool narrows = is_too_wide(it, most_keys);
+        const uint shift = shift_for(span_of(it)), count = it->count;
+        if (narrows)
+            count_bracket(it, shift, keys, listed, memory);
+        bin first, last;
+        find_bins(memory, first_rank - it->before, min(last_rank - it->before, count - 1), &first, &last);
+        if (narrows)
+            keep_bins(it, shift, first, last);
+
+        /* If most keys fell into one bin, they may well have a single value, which more bins would be slow to find. */
+        const bool is_crowded = it->count > count / 2 && it->low != it->high;
+        wishes = vote(is_too_wide(it, most_keys) ? WANTS_NARROWING | (is_crowded ? WANTS_FITTING : 0) : 0, votes);
+    }
+}
+
+/* The items from the ordinal `low` to the end of the bracket, but for ties whose positions it leaves out. */
+INLINE marks mark_bracket(const tile *keys, ordinal low, const bracket *it, uint length)
+{
+    marks found = mark_between(keys, low, it->high);
+    if (OPERATION == OPERATION_SELECT && it->to - it->from < length - 1) {
+        marks left_out = {0};
+        const uint first = first_chunked_position(keys);
+        FOR_EACH_ITEM(keys, i)
+            mark_if((keys->items[i] == it->high) & !is_tie_in(it, it->high, position_of_item(keys, first, i)),
+                    &left_out, i);
+        found.loose &= ~left_out.loose;
+        UNROLLED
+        for (uint i = 0; i < MARK_WORDS; i++)
+            found.chunked[i] &= ~left_out.chunked[i];
+    }
+    return found;
+}

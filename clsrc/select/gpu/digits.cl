@@ -1,0 +1,207 @@
+/* The keys at any RANKS ranks of a long array, a digit at a time from the top.
+ *
+ * The first step counts the leading digits of all keys. Each later one counts the next digit of the keys that begin as
+ * one of the wanted keys does, in a row of bins for each such beginning. The number of steps does not depend on the
+ * keys. Those that still matter are usually few, and are then copied aside, so that the array is read only twice. */
+#pragma once
+
+#include "clsrc/select/gpu/statistics.cl"
+#include "clsrc/select/gpu/tile.cl"
+
+#define BINS (TEAM * MEMBER_BINS)
+
+/* What is known after some steps. Wanted ranks are held in ascending order, and may repeat. */
+typedef struct {
+    uint bins[BINS];
+    ordinal prefixes[RANKS]; /* the digits found so far, and then zeros */
+    uint rests[RANKS];       /* the rank among the keys that have that prefix */
+    uint slots[RANKS];       /* where in that order the lower and the upper rank of each statistic are */
+    uint nans;
+    uint numbers; /* keys that have a rank */
+    uint padding[2];
+} search;
+
+typedef struct {
+    search it IN_FOURS;
+    sum_memory sums;
+    uint starts[TEAM]; /* how many keys are in the bins before each member's */
+    uint spare[RANKS];
+    uint offered; /* keys that this step tried to copy aside */
+} digits_memory;
+
+STATIC_ASSERT(search_is_as_planned, sizeof(search) == SEARCH_BYTES(BINS, RANKS, CODE_SIZE));
+STATIC_ASSERT(digits_memory_fits, sizeof(digits_memory) + 16 <= DIGITS_LOCAL_BYTES(TEAM, BINS, RANKS, CODE_SIZE));
+
+/* A work-group's copy of the keys that still matter. */
+typedef struct {
+    global ordinal *ordinals;
+    uint room;
+    uint count_plus_1; /* 0 while there is no whole copy */
+} survivors;
+
+/* The low bits that are still unknown after a step. */
+INLINE uint bits_after(uint step)
+{
+    return sub_sat((uint)KEY_BITS, FIRST_DIGIT_BITS + step * DIGIT_BITS);
+}
+
+/* The first slot whose prefix is not less than this one, or else the last. Its row of bins serves all that share it. */
+INLINE uint row_of(local const search *it, ordinal prefix)
+{
+    uint row = 0;
+    for (uint step = RANKS / 2; step > 0; step /= 2)
+        row += it->prefixes[row + step - 1] < prefix ? step : 0;
+    return row;
+}
+
+INLINE void count_first_digits(local search *it, const source *from, uint start, uint end)
+{
+    uint nans = 0;
+    for (uint next = start; next < end; next += TILE_KEYS) {
+        tile keys;
+        load_tile(&keys, from, next, end);
+        FOR_EACH_ITEM(&keys, i) {
+            atomic_inc(&it->bins[(uint)(keys.items[i] >> bits_after(0))]);
+            nans += (SKIP_NAN || SPREADS_NAN) && keys.items[i] > LAST_NUMBER_ORDINAL;
+        }
+    }
+    if (nans > 0)
+        atomic_add(&it->nans, nans);
+}
+
+/* Counts the key's digit if it has a wanted prefix, and says whether it has. */
+INLINE bool count_digit(local search *it, ordinal key, uint step)
+{
+    const ordinal rest = key & (((ordinal)1 << bits_after(step - 1)) - 1), prefix = key - rest;
+    const uint row = row_of(it, prefix);
+    if (it->prefixes[row] != prefix)
+        return false;
+    atomic_inc(&it->bins[(row << DIGIT_BITS) + (uint)(rest >> bits_after(step))]);
+    return true;
+}
+
+INLINE void count_later_digits(local digits_memory *memory, const source *from, uint start, uint end, uint step,
+                               const survivors *kept)
+{
+    local search *const it = &memory->it;
+    const ordinal low = it->prefixes[0], high = it->prefixes[RANKS - 1] + (((ordinal)1 << bits_after(step - 1)) - 1);
+    bool has_room = step + 1 < STEPS;
+    for (uint next = start; next < end; next += TILE_KEYS) {
+        tile keys;
+        load_tile(&keys, from, next, end);
+        FOR_EACH_ITEM(&keys, i)
+            if (is_between(keys.items[i], low, high) && count_digit(it, keys.items[i], step) && has_room) {
+                const uint entry = atomic_inc(&memory->offered);
+                has_room = entry < kept->room;
+                if (has_room)
+                    kept->ordinals[entry] = keys.items[i];
+            }
+    }
+}
+
+/* Counts this step's digits of the keys at the positions [start, end). The bins must be 0. */
+INLINE void count_step(local digits_memory *memory, const source *from, uint start, uint end, uint step,
+                       survivors *kept)
+{
+    if (MEMBER == 0)
+        memory->offered = 0;
+    SYNC();
+    if (step == 0)
+        count_first_digits(&memory->it, from, start, end);
+    else if (kept->count_plus_1 == 0)
+        count_later_digits(memory, from, start, end, step, kept);
+    else
+        for (uint i = MEMBER; i < kept->count_plus_1 - 1; i += TEAM)
+            count_digit(&memory->it, kept->ordinals[i], step);
+    SYNC();
+    if (step > 0 && kept->count_plus_1 == 0 && memory->offered <= kept->room)
+        kept->count_plus_1 = memory->offered + 1;
+    SYNC();
+}
+
+/* A select wants its first and last rank. Otherwise each statistic from `first_statistic` on wants two. */
+INLINE uint wanted_rank(const job_t *job, uint first_statistic, uint i, uint numbers)
+{
+#if OPERATION == OPERATION_SELECT
+    return min(job->rank + i * (job->k - 1), max(numbers, 1U) - 1);
+#else
+    return rank_for_statistics(job, first_statistic, i, numbers);
+#endif
+}
+
+/* The ranks follow from the number of NaNs, so they are known only once the first step has been counted. */
+INLINE void choose_ranks(const job_t *job, local digits_memory *memory, uint length, uint first_statistic)
+{
+    local search *const it = &memory->it;
+    const uint numbers = SPREADS_NAN && it->nans > 0 ? 0 : length - it->nans;
+    FOR_OWN(i, 0, RANKS)
+        memory->spare[i] = wanted_rank(job, first_statistic, i, numbers);
+    SYNC();
+    FOR_OWN(i, 0, RANKS) {
+        const uint rank = memory->spare[i];
+        uint slot = 0;
+        for (uint other = 0; other < RANKS; other++)
+            slot += memory->spare[other] < rank + (other < i);
+        it->slots[i] = slot;
+        it->rests[slot] = rank;
+        it->prefixes[slot] = 0;
+    }
+    if (MEMBER == 0)
+        it->numbers = numbers;
+}
+
+/* How many of the keys that were just counted are in the bins before this one. */
+INLINE uint count_before(local const digits_memory *memory, uint bin)
+{
+    uint count = memory->starts[bin / MEMBER_BINS];
+    for (uint i = bin - bin % MEMBER_BINS; i < bin; i++)
+        count += memory->it.bins[i];
+    return count;
+}
+
+/* The bin that holds the counted key of this rank. `rank` becomes its rank in that bin. */
+INLINE uint bin_of_rank(local const digits_memory *memory, uint *rank)
+{
+    uint member = 0;
+    for (uint step = TEAM / 2; step > 0; step /= 2)
+        member += memory->starts[member + step] <= *rank ? step : 0;
+    local const uint *const bins = memory->it.bins + member * MEMBER_BINS;
+    uint bin = member * MEMBER_BINS, start = memory->starts[member], end = start;
+    for (uint i = 0; i < MEMBER_BINS - 1; i++) {
+        end += bins[i];
+        bin += end <= *rank;
+        start = end <= *rank ? end : start;
+    }
+    *rank -= start;
+    return bin;
+}
+
+INLINE void clear_search_bins(local search *it)
+{
+    local uint4 *const own = fours_of(it->bins) + MEMBER;
+    for (uint i = 0; i < MEMBER_BINS / 4; i++)
+        own[i * TEAM] = 0;
+}
+
+/* Adds the digit that was just counted to every prefix, and clears the bins. */
+INLINE void choose_digits(local digits_memory *memory, uint step)
+{
+    local search *const it = &memory->it;
+    /* Members begin at different ones of their own bins, and so use different banks. */
+    local const uint4 *const own = fours_of(it->bins) + MEMBER * (MEMBER_BINS / 4);
+    uint sum = 0, total;
+    for (uint i = 0; i < MEMBER_BINS / 4; i++)
+        sum += sum_of_four(own[(i + MEMBER * MEMBER_BINS / 32) % (MEMBER_BINS / 4)]);
+    FOR_OWN(slot, 0, RANKS)
+        memory->spare[slot] = row_of(it, it->prefixes[slot]) << DIGIT_BITS;
+    memory->starts[MEMBER] = sum_before(sum, &memory->sums, &total);
+    SYNC();
+    FOR_OWN(slot, 0, RANKS) {
+        const uint row_start = memory->spare[slot];
+        uint rank = count_before(memory, row_start) + it->rests[slot];
+        it->prefixes[slot] += (ordinal)(bin_of_rank(memory, &rank) - row_start) << bits_after(step);
+        it->rests[slot] = rank;
+    }
+    SYNC();
+    clear_search_bins(it);
+}

@@ -1,0 +1,90 @@
+/* Ordinals, the form in which selection counts and compares keys.
+ *
+ * A key's ordinal is its code as an unsigned number from 0, so that the difference of two is a distance and their bits
+ * are digits. */
+#pragma once
+
+#include "clsrc/common/job.cl"
+#include "clsrc/select/gpu/parameters.h"
+
+typedef UCODE ordinal;
+
+/* The same number, of which NVIDIA's compiler knows nothing. It would otherwise work out whatever follows from it ahead
+ * of the loops that use it, and hold all that in registers, leaving room for only half as many work-groups. */
+INLINE uint opaque(uint number)
+{
+#if HAS_PTX_90
+    asm volatile("" : "+r"(number));
+#endif
+    return number;
+}
+
+/* The same for an ordinal or a key. */
+INLINE ordinal opaque_ordinal(ordinal of)
+{
+#if HAS_PTX_90 && CODE_SIZE == 8
+    asm volatile("" : "+l"(of));
+    return of;
+#else
+    return CODE_SIZE == 8 ? of : opaque((uint)of);
+#endif
+}
+
+/* Keeps the addresses of the array's outputs from being worked out long before they are needed. */
+INLINE array looked_up_again(array of)
+{
+    of.number += opaque(0);
+    return of;
+}
+
+#define KEY_BITS (8 * KEY_SIZE)
+#define GREATEST_ORDINAL ((ordinal)((UCODE)KEY_MASK >> SHIFT))
+
+#define LEAST_CODE ((UCODE)(IS_UNSIGNED ? 0 : AT_TOP(SIGN_BIT)))
+
+INLINE ordinal ordinal_of(KEY key)
+{
+    return ((UCODE)encode(key) ^ LEAST_CODE) >> SHIFT;
+}
+
+INLINE CODE code_of(ordinal of)
+{
+    return (CODE)(of << SHIFT ^ LEAST_CODE);
+}
+
+/* Greater ordinals are those of NaNs, except in a descending order that keeps them. */
+#define LAST_NUMBER_ORDINAL (((UCODE)LAST_NUMBER ^ LEAST_CODE) >> SHIFT)
+
+/* Whether one NaN makes every result NaN. */
+#define SPREADS_NAN (IS_FLOAT && !SKIP_NAN && OPERATION != OPERATION_SELECT)
+
+/* The greatest ordinal of a key that is not skipped. */
+#define LAST_ORDINAL (SKIP_NAN ? LAST_NUMBER_ORDINAL : GREATEST_ORDINAL)
+
+/* Whether `of` is in [low, high], by one comparison. */
+INLINE bool is_between(ordinal of, ordinal low, ordinal high)
+{
+    return of - low <= high - low;
+}
+
+/* The keys of one array. */
+typedef struct {
+    global const KEY *data;
+    index_t origin, stride;
+} source;
+
+INLINE source source_of(const job_t *job, array of)
+{
+    const source keys = {ITEMS_OF(KEY, &job->keys), input_origin(job, &job->keys, of), job->keys.element_stride};
+    return keys;
+}
+
+INLINE global const KEY *address_of(const source *from, uint position)
+{
+    return from->data + (from->origin + position * (CHUNK_KEYS > 1 ? 1 : from->stride));
+}
+
+INLINE ordinal ordinal_at(const source *from, uint position)
+{
+    return ordinal_of(*address_of(from, position));
+}

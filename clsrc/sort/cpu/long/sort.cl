@@ -1,0 +1,104 @@
+/* Sorts and argsorts of arrays of any length. parameters.h describes the steps. */
+
+#include "clsrc/sort/cpu/long/pack.cl"
+#include "clsrc/sort/cpu/long/runs.cl"
+#include "clsrc/sort/cpu/long/tiny.cl"
+
+/* Sorts the keys [begin, end) of `source` into the same places of `target`, which may be the same memory. */
+INLINE void sort_part(const rows *target, const rows *source, uint begin, uint end, room work)
+{
+    load_row(work.words, &source->keys, begin, end);
+    const room sorted = sort_room(work, end - begin);
+    store_sorted(target, begin, source, sorted.words, end - begin, sorted.spare);
+}
+
+INLINE void finish_tiny_arrays(tiny_arrays *waiting, const job_t *job, ROOM row_word *spare)
+{
+    sort_tiny_arrays(waiting);
+    for (uint i = 0; i < waiting->count; i++) {
+        const array of = waiting_array(waiting, i);
+        const rows source = input_rows(job, of), target = output_rows(job, of);
+        store_sorted(&target, 0, &source, waiting->words + i * TINY_LENGTH, of.length, spare);
+    }
+    waiting->count = 0;
+}
+
+INLINE void sort_whole_arrays(const job_t *job, room work, uint capacity, pack *packed, global uint *long_list)
+{
+    tiny_arrays waiting;
+    start_waiting(&waiting, work, capacity);
+    FOR_OWN_TASKS(number, job->count, packed->size) {
+        const array of = find_array(job, number);
+        count_if_skipped(job, of);
+        if (is_tiny(of)) {
+            add_tiny_array(&waiting, job, of);
+            if (waiting.count == LANES)
+                finish_tiny_arrays(&waiting, job, work.spare);
+        } else if (of.length > capacity) {
+            long_list[1 + atomic_inc(long_list)] = (uint)number;
+        } else if (of.length > 0) {
+            pack_if_first(packed, job, number);
+            const rows source = input_rows(&packed->job, of), target = output_rows(&packed->job, of);
+            sort_part(&target, &source, 0, of.length, work);
+            unpack_if_last(packed, job, number);
+        }
+    }
+    if (waiting.count > 0)
+        finish_tiny_arrays(&waiting, job, work.spare);
+}
+
+/* Writes the outputs [begin, end) of an array, a stretch at a time. A stretch is short enough to stay in the cache, and
+ * long enough to repay the search for its pieces. */
+INLINE void merge_part(const rows *target, const rows *sorted, runs all, uint begin, uint end, room work)
+{
+    const uint stretch = 4096 * max(all.count, 8u);
+    uint next[MOST_RUNS];
+    for (uint run = 0; run < all.count; run++)
+        next[run] = run * all.length;
+    advance_runs(next, &sorted->keys, all, begin);
+    for (uint start = begin; start < end; start += stretch) {
+        const uint count = min(stretch, end - start);
+        const room merged = merge_next(work, next, &sorted->keys, all, count);
+        store_sorted(target, start, sorted, merged.words, count, merged.spare);
+    }
+}
+
+/* Both steps cut a long array into the same parts, which the work-groups take by turns. */
+INLINE void sort_long_arrays(const job_t *job, room work, uint capacity, global const uint *long_list, rows scratch,
+                             uint step)
+{
+    const index_t arrays = RAGGED ? long_list[0] : job->count;
+    uint turn = 0;
+    for (index_t i = 0; i < arrays; i++) {
+        const array of = find_array(job, RAGGED ? long_list[1 + i] : i);
+        const index_t first = RAGGED == RAGGED_OFFSETS ? (index_t)of.begin : of.number * job->length;
+        const rows source = input_rows(job, of), target = output_rows(job, of);
+        const rows in_runs = {{scratch.keys.data, first, 1, of.length},
+                              {scratch.values.data, first * CELLS, CELLS, of.length},
+                              {scratch.indices.data, first, 1, of.length}};
+        const runs all = runs_of(of.length, capacity);
+        for (uint begin = 0; begin < of.length; begin += all.length) {
+            const uint end = min(begin + all.length, of.length);
+            if (turn++ % get_num_groups(0) != get_group_id(0))
+                continue;
+            if (step == STEP_SORT_RUNS)
+                sort_part(&in_runs, &source, begin, end, work);
+            else
+                merge_part(&target, &in_runs, all, begin, end, work);
+        }
+    }
+}
+
+KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS ROWWISE_SORT_BUFFERS rowwise_sort_numbers given)
+{
+    DECLARE_ROOMS(memory, rooms);
+    const job_t job = JOB_FROM(given.job);
+    const uint capacity = (uint)given.capacity;
+    const room work = room_at(memory, OWN_ROOM, capacity);
+    const rows scratch = {{run_keys}, {run_values}, {run_indices}};
+    pack packed = open_pack(&job, packs, (uint)given.pack_size);
+    if (LOCAL_WORDS || given.step == STEP_WHOLE_ARRAYS)
+        sort_whole_arrays(&job, work, capacity, &packed, (global uint *)long_list);
+    else
+        sort_long_arrays(&job, work, capacity, (global const uint *)long_list, scratch, (uint)given.step);
+}

@@ -1,0 +1,78 @@
+/* A ragged batch's tiniest arrays wait until there are LANES of them, and are then sorted together, one in each lane.
+ * Alone, each would be a long chain of shuffles in which every step waits for the one before. */
+#pragma once
+
+#include "clsrc/sort/cpu/long/merge_sort.cl"
+#include "clsrc/sort/cpu/long/store.cl"
+
+#define TINY_LENGTH BLOCK_VECTORS
+STATIC_ASSERT(waiting_arrays_fit, TINY_LENGTH *LANES <= WAITING_WORDS);
+
+/* Array i of those that wait has TINY_LENGTH words from words[i * TINY_LENGTH] on, padding included. */
+typedef struct {
+    ROOM row_word *words;
+    uint count;
+    uint numbers[LANES], lengths[LANES], nans[LANES];
+    offset_t begins[LANES];
+} tiny_arrays;
+
+INLINE void start_waiting(tiny_arrays *waiting, room work, uint capacity)
+{
+    waiting->words = work.words + capacity + ROOM_MARGIN - WAITING_WORDS;
+    waiting->count = 0;
+}
+
+INLINE bool is_tiny(array of)
+{
+    return RAGGED && of.length > 0 && of.length <= TINY_LENGTH;
+}
+
+INLINE array waiting_array(const tiny_arrays *waiting, uint i)
+{
+    /* The minimum changes nothing, but lets the compiler drop the loops that longer arrays need. */
+    const array found = {waiting->numbers[i], waiting->begins[i], min(waiting->lengths[i], (uint)TINY_LENGTH), true};
+    return found;
+}
+
+/* Transposes each LANES vectors of a block. */
+INLINE void transpose(row_words *wire)
+{
+    FOR_BUTTERFLIES(i, distance, BLOCK_VECTORS)
+        if (distance < LANES)
+            zip(&wire[i], &wire[i + distance]);
+}
+
+/* Sorts the arrays that wait. The places of any that are missing hold anything. */
+INLINE void sort_tiny_arrays(const tiny_arrays *waiting)
+{
+#define VECTOR_FOR_WIRE(i) (waiting->words + i % LANES * TINY_LENGTH + i / LANES * LANES)
+    row_words wire[BLOCK_VECTORS];
+    FOR_VECTORS(i, BLOCK_VECTORS)
+        wire[i] = load_words(VECTOR_FOR_WIRE(i));
+    transpose(wire);
+    sort_columns(wire, BLOCK_VECTORS);
+    transpose(wire);
+    FOR_VECTORS(i, BLOCK_VECTORS)
+        store_words(VECTOR_FOR_WIRE(i), wire[i]);
+#undef VECTOR_FOR_WIRE
+}
+
+/* Fewer than LANES arrays must be waiting. */
+INLINE void add_tiny_array(tiny_arrays *waiting, const job_t *job, array of)
+{
+    const uint i = waiting->count++;
+    waiting->numbers[i] = (uint)of.number;
+    waiting->begins[i] = of.begin;
+    waiting->lengths[i] = of.length;
+    const row keys_in = input_rows(job, of).keys;
+    waiting->nans[i] = 0;
+    UNROLLED
+    for (uint start = 0; start < TINY_LENGTH; start += LANES) {
+        /* Past the array's end, its first keys are read again and then padded over, which saves a branch. */
+        const keys next = read_keys(&keys_in, start < of.length ? start : 0, of.length);
+        if (OPERATION != OPERATION_SORT && start < of.length)
+            waiting->nans[i] += count_lanes(nan_lanes(next));
+        store_words(waiting->words + i * TINY_LENGTH + start,
+                    pad_after(make_words(next, LANE_NUMBERS(uint) + start), (int)(of.length - start)));
+    }
+}

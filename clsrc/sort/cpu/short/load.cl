@@ -1,0 +1,63 @@
+/* Loads COLUMNS columns of one view's block, a vector for each. Lanes past an array's end get anything. views.cl
+ * includes this after naming its function: LOAD. */
+
+#include "clsrc/sort/cpu/short/block.cl"
+
+INLINE void PASTE(LOAD, _strips)(const view *in, index_t first, VECTOR(ITEM) * columns)
+{
+#define STRIP(part) VECTOR_AT(PART_LANES, in, first + STRIP_AT(part, i, ARRAY_PITCH(in)))
+    UNROLLED
+    for (uint i = 0; i < COLUMNS; i++)
+#if PARTS == 1
+        columns[i] = STRIP(0);
+#elif PARTS == 2
+        columns[i] = (VECTOR(ITEM))(STRIP(0), STRIP(1));
+#else
+        columns[i] = (VECTOR(ITEM))(STRIP(0), STRIP(1), STRIP(2), STRIP(3));
+#endif
+#undef STRIP
+    UNROLLED
+    for (uint i = 0; i < COLUMNS; i++)
+        FETCH_STRIP_AHEAD(in, first, i);
+
+    UNROLLED
+    for (uint round = 1; round < PART_LANES && COLUMNS > 1; round *= 2) {
+        VECTOR(ITEM) riffled[COLUMNS];
+        UNROLLED
+        for (uint i = 0; i < COLUMNS; i++)
+            riffled[i] = SHUFFLE_PARTS(RIFFLED, columns[i / 2], i % 2, columns[(i + COLUMNS) / 2], (i + COLUMNS) % 2);
+        UNROLLED
+        for (uint i = 0; i < COLUMNS; i++)
+            columns[i] = riffled[i];
+    }
+}
+
+INLINE void LOAD(const job_t *job, const view *in, const block *of, uint start, VECTOR(ITEM) * columns)
+{
+    const extent place = input_extent(job, in, array_in(job, of, 0), start, COLUMNS);
+    const bool full = is_regular(job, of, ACCESS) && place.to == COLUMNS;
+    if (ACCESS != ACCESS_DIRECT && full && HAS_STRIPS(in)) {
+        PASTE(LOAD, _strips)(in, place.first, columns);
+    } else if (ACCESS == ACCESS_DIRECT && full && in->array_stride == 1) {
+        UNROLLED
+        for (uint i = 0; i < COLUMNS; i++) {
+            FETCH_AHEAD(&VECTOR_AT(LANES, in, place.first + i * in->element_stride), COLUMN_AHEAD);
+            columns[i] = VECTOR_AT(LANES, in, place.first + i * in->element_stride);
+        }
+    } else {
+        LANES_OF(ITEM) gathered[COLUMNS] = {{0}};
+        for (uint lane = 0; lane < LANES; lane++) {
+            const extent row = input_extent(job, in, array_in(job, of, lane), start, COLUMNS);
+            ROLLED
+            for (uint i = 0; i < row.to; i++)
+                gathered[i].lane[lane] = ITEMS_OF(ITEM, in)[row.first + i * in->element_stride];
+        }
+        UNROLLED
+        for (uint i = 0; i < COLUMNS; i++)
+            columns[i] = gathered[i].all;
+    }
+}
+
+#undef LOAD
+#undef ACCESS
+#undef COLUMNS

@@ -1,0 +1,96 @@
+/* Sorts a block of arrays of up to CAPACITY keys: pieces of WIRES keys in registers, then bitonic merges of the pieces
+ * in local memory. */
+#pragma once
+
+#include "clsrc/sort/cpu/short/sort.cl"
+
+typedef struct {
+    local word_row *rows;
+    local spare_item *spare;
+} local_memory;
+
+#define DECLARE_LOCAL_MEMORY(name)                                                                                     \
+    local word_row row_memory[CAPACITY];                                                                               \
+    local spare_item spare_memory[CAPACITY];                                                                           \
+    STATIC_ASSERT(as_planned,                                                                                          \
+                  sizeof row_memory + sizeof spare_memory <= LANES_LOCAL_BYTES(CAPACITY, sizeof(word), CELL_SIZE));    \
+    const local_memory name = {row_memory, spare_memory}
+
+INLINE void read_piece(word *wire, local const word_row *rows)
+{
+    UNROLLED
+    for (uint i = 0; i < WIRES; i++)
+        COPY_WORD(wire[i], rows[i].all);
+}
+
+INLINE void write_piece(local word_row *rows, const word *wire)
+{
+    UNROLLED
+    for (uint i = 0; i < WIRES; i++)
+        COPY_WORD(rows[i].all, wire[i]);
+}
+
+/* One layer of comparators between each piece and number `piece ^ mask`, wire to wire or `mirrored`. A piece past
+ * the end would be all padding, so its comparators would change nothing. */
+INLINE void compare_pieces(local word_row *rows, uint pieces, uint mask, bool mirrored)
+{
+    for (uint piece = 0; piece < pieces; piece++) {
+        const uint partner = piece ^ mask;
+        if (partner < piece || partner >= pieces)
+            continue;
+        local word_row *const lower = rows + piece * WIRES, *const upper = rows + partner * WIRES;
+        UNROLLED
+        for (uint i = 0; i < WIRES; i++) {
+            const uint j = mirrored ? WIRES - 1 - i : i;
+            word low, high;
+            COPY_WORD(low, lower[i].all);
+            COPY_WORD(high, upper[j].all);
+            order(&low, &high);
+            COPY_WORD(lower[i].all, low);
+            COPY_WORD(upper[j].all, high);
+        }
+    }
+}
+
+INLINE void sort_block(const job_t *job, const block *of, local_memory memory)
+{
+    uint longest = 0;
+    for (uint lane = 0; lane < LANES; lane++)
+        longest = max(longest, array_in(job, of, lane).length);
+    const uint pieces = (longest + WIRES - 1) / WIRES;
+
+    word wire[WIRES];
+    for (uint start = 0; start < longest; start += WIRES) {
+        load_words(job, of, start, wire);
+        network(wire);
+        write_piece(memory.rows + start, wire);
+    }
+
+    for (uint run = 1; run < pieces; run *= 2) {
+        compare_pieces(memory.rows, pieces, 2 * run - 1, true);
+        for (uint distance = run / 2; distance > 0; distance /= 2)
+            compare_pieces(memory.rows, pieces, distance, false);
+        for (uint start = 0; start < longest; start += WIRES) {
+            read_piece(wire, memory.rows + start);
+            bitonic_network(wire);
+            write_piece(memory.rows + start, wire);
+        }
+    }
+
+#if OUTPUT == OUTPUT_STATISTICS
+#define LANE_CODE(rank) memory.rows[rank].lane.code[lane]
+    ROLLED
+    for (uint lane = 0; lane < LANES; lane++) {
+        const array one = array_in(job, of, lane);
+        if (one.present)
+            STORE_STATISTICS(job, one, LANE_CODE);
+    }
+#else
+    const uint end = OUTPUT == OUTPUT_RANKS ? min(longest, job->rank + job->k) : longest;
+    for (uint start = OUTPUT == OUTPUT_RANKS ? job->rank / WIRES * WIRES : 0; start < end; start += WIRES) {
+        read_piece(wire, memory.rows + start);
+        store_words(job, of, start, wire);
+    }
+    store_gathered(job, of, 0, longest, memory.rows, memory.spare);
+#endif
+}

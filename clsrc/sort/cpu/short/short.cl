@@ -1,0 +1,99 @@
+/* The short tier on a CPU: arrays of up to WIRES keys. */
+
+#include "clsrc/sort/cpu/short/sort.cl"
+
+#if ALL_PACKED && OUTPUT != OUTPUT_STATISTICS
+/* As GATHER, for a block that is one span in every view. */
+#define GATHER_SPAN(type, in, out)                                                                                     \
+    do {                                                                                                               \
+        typedef struct {                                                                                               \
+            type at[LANES][WIRES];                                                                                     \
+        } inputs;                                                                                                      \
+        global const inputs *const source = (global const inputs *)(ITEMS_OF(type, in) + origin(job, in, of->first));  \
+        global type *const target = ITEMS_OF(type, out) + origin(job, out, of->first);                                 \
+        const inputs copy = *source;                                                                                   \
+        for (size_t lane = 0; lane < LANES; lane++) {                                                                  \
+            FETCH_AHEAD(source->at[lane], SPAN_AHEAD);                                                                 \
+            FETCH_AHEAD(target + lane * RANKS, SPAN_AHEAD);                                                            \
+            UNROLLED                                                                                                   \
+            for (size_t i = 0; i < RANKS; i++)                                                                         \
+                target[lane * RANKS + i] = copy.at[lane][WIRES == 1 ? 0 : POSITION_AT(rows[i], lane)];                 \
+        }                                                                                                              \
+    } while (0)
+#endif
+
+#if OPERATION == OPERATION_QUANTILE
+/* Runs the network, and stores each quantile of all the block's arrays in turn. */
+INLINE void store_quantiles(const job_t *job, const block *of, word *wire, codes lengths)
+{
+    LANES_OF(CODE) numbers;
+    numbers.all = count_numbers(wire, lengths);
+    network(wire);
+    view column = job->keys_out;
+    ROLLED
+    for (uint j = 0; j < job->k; j++, column.offset += column.element_stride) {
+        LANES_OF(uint) lower, upper, parts[4];
+        UNROLLED
+        for (uint lane = 0; lane < LANES; lane++) {
+            global const place *const at = place_for(job, j, numbers.lane[lane]);
+            lower.lane[lane] = at->lower;
+            upper.lane[lane] = at->upper;
+            UNROLLED
+            for (uint i = 0; i < 4; i++)
+                parts[i].lane[lane] = at->weight[i];
+        }
+        const weights weight = {{parts[0].all, parts[1].all, parts[2].all, parts[3].all}};
+        results quantiles = quantile_of_wires(wire, numbers.all, CONVERT(CODE, lower.all),
+                                              CONVERT(CODE, upper.all - lower.all), &weight);
+        keys_out_store(job, &column, of, 0, &quantiles);
+    }
+}
+#endif
+
+INLINE void sort_block(const job_t *job, const block *of, uint start)
+{
+    word wire[WIRES];
+    const codes lengths = load_words(job, of, start, wire);
+#if OPERATION == OPERATION_QUANTILE
+    store_quantiles(job, of, wire, lengths);
+#elif OPERATION == OPERATION_MEDIAN
+    results median = median_of_wires(wire, lengths);
+    keys_out_store(job, &job->keys_out, of, 0, &median);
+#else
+    network(wire);
+    store_words(job, of, start + FIRST_RANK, wire + FIRST_RANK);
+#if CELLS || (HAS_KEYS_OUT && GATHERS_KEYS) || ((RAGGED || SKIP_NAN) && OUTPUT == OUTPUT_RANKS)
+    word_row rows[RANKS];
+    spare_item spare[RANKS];
+    UNROLLED
+    for (uint i = 0; i < RANKS; i++)
+        COPY_WORD(rows[i].all, wire[FIRST_RANK + i]);
+#if ALL_PACKED && !SKIP_NAN
+    if (is_regular(job, of, ACCESS_PACKED)) {
+        if (HAS_KEYS_OUT && GATHERS_KEYS)
+            GATHER_SPAN(KEY, &job->keys, &job->keys_out);
+        if (CELLS)
+            GATHER_SPAN(cell, &job->values, &job->values_out);
+        return;
+    }
+#endif
+    store_gathered(job, of, FIRST_RANK, RANKS, rows, spare);
+#endif
+#endif
+}
+
+KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS SORT_BUFFERS sort_numbers given)
+{
+    const job_t job = JOB_FROM(given.job);
+    const index_t blocks = divide_up(job.count, LANES);
+    const uint pieces = IN_PIECES ? (uint)divide_up(job.length, WIRES) : 1;
+
+    const share ours = share_of(blocks * pieces);
+    for (index_t turn = ours.from; turn < ours.to; turn++) {
+        const index_t first = turn / pieces * LANES;
+        const uint start = (uint)(turn % pieces) * WIRES;
+        block next;
+        take_block(&job, first, start == 0, &next);
+        sort_block(&job, &next, start);
+    }
+}

@@ -1,0 +1,110 @@
+/* What the tiers of the lanes shape share: turning a block into words, and sorted words into outputs. */
+#pragma once
+
+#include "clsrc/sort/cpu/short/views.cl"
+#include "clsrc/sort/statistic.cl"
+
+/* A block's words between loading and storing are in registers if short, else in local memory. */
+#if TIER == TIER_SHORT
+#define ROWS_SPACE private
+#else
+#define ROWS_SPACE local
+#endif
+
+/* One rank of a block, as a word of vectors and lane by lane. */
+typedef union {
+    word all;
+    struct {
+        CODE code[LANES];
+#if PAIRED
+        POSITION position[LANES];
+#endif
+    } lane;
+} word_row;
+
+typedef union {
+    KEY key;
+    cell value;
+} spare_item;
+
+/* How many keys each lane has in the WIRES columns from `start` on. */
+INLINE codes lane_lengths(const job_t *job, const block *of, uint start)
+{
+    LANES_OF(CODE) lengths;
+    for (uint lane = 0; lane < LANES; lane++)
+        lengths.lane[lane] = (CODE)columns_before(array_in(job, of, lane).length, start, WIRES);
+    return lengths.all;
+}
+
+/* Loads the piece from `start` on of each of the block's arrays, and returns how many keys each lane got. */
+INLINE codes load_words(const job_t *job, const block *of, uint start, word *wire)
+{
+    keys loaded[WIRES];
+    keys_load(job, &job->keys, of, start, loaded);
+    const codes held = EXACT ? (codes)WIRES : lane_lengths(job, of, start);
+    UNROLLED
+    for (uint i = 0; i < WIRES; i++)
+        make_word(&wire[i], held > (CODE)i ? encode(loaded[i]) : (codes)PADDING, start + i);
+    return held;
+}
+
+#if OUTPUT != OUTPUT_STATISTICS
+/* Stores those outputs that the words of RANKS ranks from `start` on hold in themselves. */
+INLINE void store_words(const job_t *job, const block *of, uint start, const word *wire)
+{
+#if HAS_KEYS_OUT && !GATHERS_KEYS
+    keys sorted[RANKS];
+    UNROLLED
+    for (uint i = 0; i < RANKS; i++)
+        sorted[i] = decode(wire[i].code);
+    keys_out_store(job, &job->keys_out, of, start, sorted);
+#endif
+#if HAS_INDICES
+    VECTOR(OUT_INDEX) indices[RANKS];
+    UNROLLED
+    for (uint i = 0; i < RANKS; i++)
+        indices[i] = CONVERT(OUT_INDEX, CONVERT(uint, position_of(&wire[i])));
+    indices_out_store(job, &job->indices_out, of, start, indices);
+#endif
+}
+
+#if PAIRED
+#define POSITION_AT(row, of_lane) ((uint)(row).lane.position[of_lane])
+#else
+#define POSITION_AT(row, of_lane) ((uint)(row).lane.code[of_lane] & 0xFFFF)
+#endif
+
+/* Copies each array's items from `in` to `out`, in the order of the positions in `rows`. They go through `spare`,
+ * because the output may be the input. */
+#define GATHER(type, member, in, out)                                                                                  \
+    ROLLED                                                                                                             \
+    for (uint lane = 0; lane < LANES; lane++) {                                                                        \
+        const array one = array_in(job, of, lane);                                                                     \
+        const extent place = output_extent(job, out, one, start, count);                                               \
+        const index_t first = input_origin(job, in, one);                                                              \
+        for (uint i = place.from; i < place.to; i++)                                                                   \
+            spare[i].member = ITEMS_OF(type, in)[first + POSITION_AT(rows[i], lane) * (in)->element_stride];           \
+        for (uint i = place.from; i < place.to; i++)                                                                   \
+            ITEMS_OF(type, out)[place.first + i * (out)->element_stride] = spare[i].member;                            \
+    }
+
+/* Stores the other outputs; `rows` holds `count` ranks from `start` on. One view at a time, because going to and fro
+ * between buffers at equal offsets thrashes some CPUs' first cache. */
+INLINE void store_gathered(const job_t *job, const block *of, uint start, uint count, ROWS_SPACE const word_row *rows,
+                           ROWS_SPACE spare_item *spare)
+{
+    if (HAS_KEYS_OUT && GATHERS_KEYS)
+        GATHER(KEY, key, &job->keys, &job->keys_out)
+    for (uint cell_number = 0; cell_number < CELLS; cell_number++) {
+        const view in = cell_view(job->values, cell_number), out = cell_view(job->values_out, cell_number);
+        GATHER(cell, value, &in, &out)
+    }
+    for (uint lane = 0; lane < LANES && OUTPUT == OUTPUT_RANKS; lane++) {
+        /* Skipped NaNs were stored like any key. They come last, so they are overwritten as the end of the array. */
+        array one = array_in(job, of, lane);
+        for (uint i = min(count, sub_sat(one.length, start)); i > 0 && IS_SKIPPED(rows[i - 1].lane.code[lane]); i--)
+            one.length = start + i - 1;
+        fill_missing_ranks(job, one, 0, 1);
+    }
+}
+#endif

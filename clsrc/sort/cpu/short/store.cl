@@ -1,0 +1,70 @@
+/* Stores COLUMNS ranks of one view's block, given a vector for each, which it overwrites. views.cl includes this once
+ * for each output, after naming its function: STORE. */
+
+#include "clsrc/sort/cpu/short/block.cl"
+
+#if ACCESS != ACCESS_NONE
+INLINE void PASTE(STORE, _strips)(const view *out, index_t first, VECTOR(ITEM) * columns)
+{
+    UNROLLED
+    for (uint round = 1; round < PART_LANES && COLUMNS > 1; round *= 2) {
+        VECTOR(ITEM) dealt[COLUMNS];
+        UNROLLED
+        for (uint i = 0; i < COLUMNS; i++)
+            dealt[i] = SHUFFLE_PARTS(DEALT, columns[2 * i % COLUMNS], 2 * i >= COLUMNS, columns[(2 * i + 1) % COLUMNS],
+                                     2 * i + 1 >= COLUMNS);
+        UNROLLED
+        for (uint i = 0; i < COLUMNS; i++)
+            columns[i] = dealt[i];
+    }
+
+    UNROLLED
+    for (uint i = 0; i < COLUMNS; i++)
+        FETCH_STRIP_AHEAD(out, first, i);
+    UNROLLED
+    for (uint part = 0; part < PARTS; part++) {
+        UNROLLED
+        for (uint i = 0; i < COLUMNS; i++) {
+#if PARTS == 1
+            const PASTE(ITEM, PART_LANES) strip = columns[i];
+#elif PARTS == 2
+            const PASTE(ITEM, PART_LANES) strip = part ? columns[i].hi : columns[i].lo;
+#else
+            const PASTE(ITEM, PART_LANES) strip = part < 2 ? (part ? columns[i].lo.hi : columns[i].lo.lo)
+                                                           : (part == 3 ? columns[i].hi.hi : columns[i].hi.lo);
+#endif
+            VECTOR_AT(PART_LANES, out, first + STRIP_AT(part, i, ARRAY_PITCH(out))) = strip;
+        }
+    }
+}
+
+INLINE void STORE(const job_t *job, const view *out, const block *of, uint start, VECTOR(ITEM) * columns)
+{
+    const extent place = output_extent(job, out, array_in(job, of, 0), start, COLUMNS);
+    const bool full = is_regular(job, of, ACCESS) && place.from == 0 && place.to == COLUMNS;
+    if (ACCESS != ACCESS_DIRECT && full && HAS_STRIPS(out)) {
+        PASTE(STORE, _strips)(out, place.first, columns);
+    } else if (ACCESS == ACCESS_DIRECT && full && out->array_stride == 1) {
+        UNROLLED
+        for (uint i = 0; i < COLUMNS; i++) {
+            FETCH_AHEAD(&VECTOR_AT(LANES, out, place.first + i * out->element_stride), COLUMN_AHEAD);
+            VECTOR_AT(LANES, out, place.first + i * out->element_stride) = columns[i];
+        }
+    } else {
+        LANES_OF(ITEM) scattered[COLUMNS];
+        UNROLLED
+        for (uint i = 0; i < COLUMNS; i++)
+            scattered[i].all = columns[i];
+        for (uint lane = 0; lane < LANES; lane++) {
+            const extent row = output_extent(job, out, array_in(job, of, lane), start, COLUMNS);
+            ROLLED
+            for (uint i = row.from; i < row.to; i++)
+                ITEMS_OF(ITEM, out)[row.first + i * out->element_stride] = scattered[i].lane[lane];
+        }
+    }
+}
+#endif
+
+#undef STORE
+#undef ACCESS
+#undef COLUMNS

@@ -1,0 +1,71 @@
+/* Load, sort, store: what a work-group does with its teams' arrays. */
+#pragma once
+
+#include "clsrc/sort/gpu/long/stable.cl"
+
+/* Leaves the lengths as they are, but the compiler cannot tell. It would otherwise keep all the tests and addresses of
+ * one load or store in registers, to use them again for the next. */
+INLINE void forget_lengths(team *mine, teams *all)
+{
+    mine->length *= OPAQUE_ONE;
+    mine->size *= OPAQUE_ONE;
+    all->keys *= OPAQUE_ONE;
+}
+
+#if STABLE
+/* Moves the items of one view into the order that `positions` gives. */
+INLINE void permute(row out, row in, const uint *positions, team *mine, teams *all, stage on, uint size)
+{
+    uword items[PIECE];
+    forget_lengths(mine, all);
+    load_row(items, in, *mine, size, 0);
+    pick_dealt(items, positions, *mine, on);
+    forget_lengths(mine, all);
+    store_row(out, items, *mine, *all, on, size);
+}
+
+/* `first_index` is what to add to a position to get an index. */
+INLINE void sort_array(rows out, rows in, uint first_index, team mine, teams all, stage on)
+{
+    const uword first_key = mine.length > 0 ? (uword)*ELEMENT(KEY, in.keys, 0) : HIDDEN_IF_BYTE((KEY)0);
+    uword piece[PIECE];
+    load_row(piece, in.keys, mine, KEY_SIZE, first_key);
+    UNROLLED
+    for (uint i = 0; i < PIECE; i++)
+        piece[i] = (uword)encode((KEY)piece[i]);
+    uint positions[PIECE];
+    forget_lengths(&mine, &all);
+    find_stable_order(positions, piece, encode((KEY)first_key), mine, all, on);
+
+    if (HAS_KEYS_OUT || (SORTS_TILES && out.keys.data))
+        permute(out.keys, in.keys, positions, &mine, &all, on, KEY_SIZE);
+    ROLLED
+    for (uint n = 0; n < CELLS; n++) {
+        permute(out.values, in.values, positions, &mine, &all, on, CELL_SIZE);
+        in.values.first++;
+        out.values.first++;
+    }
+    if (HAS_INDICES) {
+        UNROLLED
+        for (uint i = 0; i < PIECE; i++)
+            piece[i] = first_index + positions[i];
+        forget_lengths(&mine, &all);
+        store_row(out.indices, piece, mine, all, on, OUT_INDEX_SIZE);
+    }
+}
+#else
+INLINE void sort_array(rows out, rows in, uint first_index, team mine, teams all, stage on)
+{
+    uword piece[PIECE];
+    load_row(piece, in.keys, mine, KEY_SIZE, (uword)decode(PADDING));
+    UNROLLED
+    for (uint i = 0; i < PIECE; i++)
+        piece[i] = (uword)encode((KEY)piece[i]) ^ CODE_SIGN;
+    sort_words(piece, mine, all, on);
+    UNROLLED
+    for (uint i = 0; i < PIECE; i++)
+        piece[i] = (uword)decode((CODE)(piece[i] ^ CODE_SIGN));
+    forget_lengths(&mine, &all);
+    store_row(out.keys, piece, mine, all, on, KEY_SIZE);
+}
+#endif

@@ -1,0 +1,18 @@
+/* The arrays by offsets that are too long for the short kernel, which it leaves to later ones. */
+#pragma once
+
+#include "clsrc/sort/gpu/long/claims.cl"
+
+INLINE bool is_too_long(array found)
+{
+    return DEFERS && found.length > CAPACITY;
+}
+
+INLINE void leave_for_later(const job_t *job, global uchar *lists_data, sort_numbers given, array found)
+{
+    global uint *const list = (global uint *)(lists_data + given.list_at);
+    if (given.tile && found.length > given.tile)
+        claim_tiles(open_claims(lists_data, job, (uint)given.tile), found);
+    else
+        list[atomic_inc(&((global tally *)lists_data)->listed_arrays)] = (uint)found.number;
+}

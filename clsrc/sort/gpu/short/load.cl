@@ -1,0 +1,123 @@
+/* Loads one view's pieces. views.cl includes this once for each input, after naming its functions: LOAD and
+ * FETCH. Every work-item of the group must call them. */
+
+#include "clsrc/sort/gpu/short/stage.cl"
+
+#if ACCESS != ACCESS_NONE
+INLINE void PASTE(LOAD, _directly)(const view *in, extent mine, ITEM *items)
+{
+    const ITEM zeros = {0};
+    UNROLLED
+    for (uint i = 0; i < COLUMNS; i++) {
+        COPY(items[i], zeros);
+        global const ITEM *const source = ITEMS_OF(ITEM, in) + (index_t)(mine.first + i * in->element_stride);
+        if (i < mine.to)
+#if HAS_PTX_90 && EXACT && ITEM_SIZE == 4
+            /* Many columns are many operands, which memory serves better in longer bursts. */
+            asm volatile("ld.global.L2::256B.u32 %0, [%1];" : "=r"(items[i]) : "l"(source));
+#else
+            COPY(items[i], *source);
+#endif
+    }
+}
+
+/* Here and below, all loads are issued before the first is waited for. */
+INLINE void PASTE(LOAD, _span)(span all, local_memory memory)
+{
+    uint4 chunks[ROW_CHUNKS] = {0};
+    UNROLLED
+    for (uint i = 0; i < ROW_CHUNKS; i++)
+        if (ITEM_ID + i * GROUP < all.chunks)
+            chunks[i] = ((global const uint4 *)(all.data + all.head))[ITEM_ID + i * GROUP];
+
+    for (uint i = ITEM_ID * GRAIN; i < all.edges; i += GROUP * GRAIN) {
+        const uint at = i < all.head ? i : i + 16 * all.chunks;
+        COPY_GRAIN(local, memory.stage + SPAN_TO_STAGE(all, at), global, all.data + at);
+    }
+
+    UNROLLED
+    for (uint i = 0; i < ROW_CHUNKS; i++) {
+        const uint chunk = ITEM_ID + i * GROUP, at = 16 * chunk + (ACCESS == ACCESS_RAGGED ? all.head : 0);
+        if (chunk < all.chunks)
+            *(local uint4 *)(memory.stage + SPAN_TO_STAGE(all, at)) = chunks[i];
+    }
+}
+
+INLINE void PASTE(LOAD, _rows)(const view *in, local_memory memory)
+{
+    const ITEM zeros = {0};
+    EACH_BATCH(column, batch) {
+        global const ITEM *const source = ITEMS_OF(ITEM, in) + (distance_t)(column * in->element_stride);
+        ITEM items[SWEEP_BATCH];
+        UNROLLED
+        for (uint i = 0; i < SWEEP_BATCH; i++) {
+            const uint2 place = IN_SWEEP(column, batch + i) ? memory.places[SWEEP_ROW(batch + i)] : (uint2)0;
+            COPY(items[i], zeros);
+            if (has_column(place, column))
+                COPY(items[i], source[first_of(place)]);
+        }
+        UNROLLED
+        for (uint i = 0; i < SWEEP_BATCH; i++)
+            if (IN_SWEEP(column, batch + i))
+                COPY(((local ITEM *)(memory.stage + SWEEP_ROW(batch + i) * PITCH))[column], items[i]);
+    }
+}
+
+/* Brings the pieces into the stage, and returns this one's row. */
+INLINE local const uchar *FETCH(const job_t *job, const view *in, const piece *mine, local_memory memory)
+{
+    const extent place = input_extent(job, in, mine->of, mine->start, COLUMNS);
+    const span all = span_in(in, mine, sizeof(ITEM), ACCESS);
+    local uchar *const row = memory.stage + MY_ROW(all, mine);
+    SYNC();
+#if ACCESS == ACCESS_DIRECT
+    ITEM items[COLUMNS];
+    PASTE(LOAD, _directly)(in, place, items);
+    UNROLLED
+    for (uint i = 0; i < COLUMNS; i++)
+        COPY(((local ITEM *)row)[i], items[i]);
+#else
+#if ACCESS != ACCESS_PACKED
+    if (!IN_SPAN(mine))
+        memory.places[ITEM_ID] = place_of(place);
+    SYNC();
+#endif
+    if (IN_SPAN(mine))
+        PASTE(LOAD, _span)(all, memory);
+    else
+        PASTE(LOAD, _rows)(in, memory);
+#endif
+    SYNC();
+    return row;
+}
+
+/* Brings the piece into registers. Returns its row, unless the access is direct. */
+INLINE local const uchar *LOAD(const job_t *job, const view *in, const piece *mine, local_memory memory, ITEM *items)
+{
+#if ACCESS == ACCESS_DIRECT
+    PASTE(LOAD, _directly)(in, input_extent(job, in, mine->of, mine->start, COLUMNS), items);
+    return memory.stage;
+#else
+    local const uchar *const row = FETCH(job, in, mine, memory);
+#if WIDTH
+    ROW_UNION copy;
+    UNROLLED
+    for (uint at = 0; at < ROW_BYTES; at += WIDTH)
+        read_wide(copy.parts + at / 4, row + at, WIDTH);
+#endif
+    UNROLLED
+    for (uint i = 0; i < COLUMNS; i++)
+#if WIDTH
+        COPY(items[i], copy.items[i]);
+#else
+        COPY(items[i], ((local const ITEM *)row)[i]);
+#endif
+    return row;
+#endif
+}
+#endif
+
+#undef LOAD
+#undef FETCH
+#undef ACCESS
+#undef COLUMNS

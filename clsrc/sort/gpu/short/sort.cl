@@ -1,0 +1,102 @@
+/* Load, network, store: what a work-group of the staged shape does with its pieces. */
+#pragma once
+
+#include "clsrc/sort/gpu/short/views.cl"
+#include "clsrc/sort/statistic.cl"
+
+/* The wire that holds output item i. */
+#define OUT_WORD(i) wire[(i) / RANKS * WIRES + FIRST_RANK + (i) % RANKS]
+
+#if OPERATION == OPERATION_QUANTILE
+/* Runs the network, and stores the array's quantiles straight from the registers. */
+INLINE void store_quantiles(const job_t *job, array of, word *wire, uint length)
+{
+    const CODE numbers = count_numbers(wire, length);
+    network(wire);
+    ROLLED
+    for (uint j = 0; j < job->k && of.present; j++) {
+        global const place *const at = place_for(job, j, numbers);
+        const weights weight = {{at->weight[0], at->weight[1], at->weight[2], at->weight[3]}};
+        store_result(job, of, j, quantile_of_wires(wire, numbers, at->lower, at->upper - at->lower, &weight));
+    }
+}
+#elif OUTPUT != OUTPUT_STATISTICS
+/* Stores the keys, indices and values of the wanted ranks. `row` is what keys_load returned. */
+INLINE void store_ranks(const job_t *job, const piece *mine, local_memory memory, const word *wire,
+                        local const uchar *row)
+{
+#if HAS_KEYS_OUT
+    KEY sorted[OUT_ITEMS];
+#if GATHERS_KEYS
+    if (KEYS_ACCESS == ACCESS_DIRECT)
+        row = keys_fetch(job, &job->keys, mine, memory);
+#endif
+    UNROLLED
+    for (uint i = 0; i < OUT_ITEMS; i++)
+#if GATHERS_KEYS
+        sorted[i] = IS_SKIPPED(OUT_WORD(i).code) ? NO_KEY : ((local const KEY *)row)[position_of(&OUT_WORD(i))];
+#else
+        sorted[i] = IS_SKIPPED(OUT_WORD(i).code) ? NO_KEY : decode(OUT_WORD(i).code);
+#endif
+    keys_out_store(job, &job->keys_out, mine, memory, sorted);
+#endif
+
+#if HAS_INDICES
+    OUT_INDEX indices[OUT_ITEMS];
+    UNROLLED
+    for (uint i = 0; i < OUT_ITEMS; i++)
+        indices[i] = IS_SKIPPED(OUT_WORD(i).code) ? NO_INDEX : position_of(&OUT_WORD(i)) - i / RANKS * WIRES;
+    indices_out_store(job, &job->indices_out, mine, memory, indices);
+#endif
+
+#if CELLS
+    const cell zeros = {0};
+    for (uint cell_number = 0; cell_number < CELLS; cell_number++) {
+        const view in = cell_view(job->values, cell_number), out = cell_view(job->values_out, cell_number);
+        row = values_fetch(job, &in, mine, memory);
+        cell cells[OUT_ITEMS];
+        UNROLLED
+        for (uint i = 0; i < OUT_ITEMS; i++) {
+            COPY_CELL(cells[i], ((local const cell *)row)[position_of(&OUT_WORD(i))]);
+            if (IS_SKIPPED(OUT_WORD(i).code))
+                COPY_CELL(cells[i], zeros);
+        }
+        values_out_store(job, &out, mine, memory, cells);
+    }
+#endif
+
+    if (OUTPUT == OUTPUT_RANKS)
+        fill_missing_ranks(job, mine->of, 0, 1);
+}
+#endif
+
+INLINE void sort_pieces(const job_t *job, const piece *mine, local_memory memory)
+{
+    KEY loaded[IN_ITEMS];
+    local const uchar *const row = keys_load(job, &job->keys, mine, memory, loaded);
+
+    const bool padded = !EXACT && KEYS_ACCESS != ACCESS_PACKED;
+    const uint held = columns_before(mine->of.length, mine->start, WIRES);
+    word wire[IN_ITEMS];
+    UNROLLED
+    for (uint i = 0; i < IN_ITEMS; i++)
+        make_word(&wire[i], padded && i >= held ? PADDING : encode(loaded[i]), mine->start + i);
+
+#if OPERATION == OPERATION_QUANTILE
+    UNROLLED
+    for (uint i = 0; i < ARRAYS; i++)
+        store_quantiles(job, i == 0 ? mine->of : find_array(job, mine->of.number + i), wire + i * WIRES,
+                        EXACT ? WIRES : held);
+#elif OPERATION == OPERATION_MEDIAN
+    RESULT medians[ARRAYS];
+    UNROLLED
+    for (uint i = 0; i < ARRAYS; i++)
+        medians[i] = median_of_wires(wire + i * WIRES, EXACT ? WIRES : held);
+    keys_out_store(job, &job->keys_out, mine, memory, medians);
+#else
+    UNROLLED
+    for (uint i = 0; i < ARRAYS; i++)
+        network(wire + i * WIRES);
+    store_ranks(job, mine, memory, wire, row);
+#endif
+}

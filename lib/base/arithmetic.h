@@ -1,0 +1,35 @@
+/* Arithmetic on sizes. */
+#ifndef CLRS_LIB_BASE_ARITHMETIC_H
+#define CLRS_LIB_BASE_ARITHMETIC_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+static inline size_t clrs_smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t clrs_larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline size_t clrs_divide_up(size_t dividend, size_t divisor)
+{
+    return dividend / divisor + (dividend % divisor != 0);
+}
+
+static inline size_t clrs_round_up(size_t size, size_t multiple)
+{
+    return clrs_divide_up(size, multiple) * multiple;
+}
+
+/* SIZE_MAX where the product does not fit. */
+static inline size_t clrs_saturated_product(size_t a, size_t b)
+{
+    size_t product = 0;
+    return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
+}
+
+#endif

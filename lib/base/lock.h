@@ -1,0 +1,20 @@
+/* A lock that one thread holds at a time. A thread must not acquire one that it already holds. */
+#ifndef CLRS_LIB_BASE_LOCK_H
+#define CLRS_LIB_BASE_LOCK_H
+
+#ifdef _WIN32
+/* The room for an SRWLOCK, so that windows.h and its macros stay out of the rest of the library. */
+typedef struct clrs_lock {
+    void *state;
+} clrs_lock;
+#else
+#include <pthread.h>
+typedef pthread_mutex_t clrs_lock;
+#endif
+
+void clrs_lock_init(clrs_lock *lock);
+void clrs_lock_destroy(clrs_lock *lock);
+void clrs_lock_acquire(clrs_lock *lock);
+void clrs_lock_release(clrs_lock *lock);
+
+#endif

@@ -1,0 +1,128 @@
+#include "lib/plan/select/gpu/select.h"
+
+#include <assert.h>
+
+#include "lib/base/arithmetic.h"
+#include "lib/plan/select/gpu/long.h"
+#include "lib/plan/sort/gpu/kernels.h"
+#include "lib/plan/sort/gpu/long.h"
+#include "lib/plan/sort/sort.h"
+
+/* What the resident kernel takes of a ragged batch whose usual arrays are not for it. */
+enum { UNUSUAL_LENGTH = 1024 };
+
+/* The kernels for the arrays that the short tier does not take. The first leaves those that are too long to the second.
+ */
+typedef struct selection {
+    bool has_resident, has_long;
+    clrs_select_constants resident, long_arrays;
+} selection;
+
+bool clrs_takes_gpu_select(const clrs_task *task, const clrs_profile *profile)
+{
+    return profile->target == CLRS_GPU && task->operation != CLRS_SORT && task->operation != CLRS_REARRANGE &&
+           (task->ragged == CLRS_BY_OFFSETS || !clrs_suits_short_tier(task, profile));
+}
+
+/* The length that the resident kernel is made for: the usual one, or the bound if that is not much greater, which saves
+ * the kernel for long arrays. */
+static size_t resident_length(const clrs_task *task, const clrs_profile *profile, bool has_short)
+{
+    const size_t bound = clrs_length_bound(task), most = clrs_longest_resident(task, profile);
+    const size_t usual = clrs_smaller(task->job.length, bound);
+    const size_t length = has_short || usual == 0 || usual > most ? UNUSUAL_LENGTH : usual;
+    return bound <= clrs_smaller(4 * length, most) ? bound : clrs_smaller(length, most);
+}
+
+static clrs_status choose_kernels(const clrs_task *task, const clrs_profile *profile, bool has_short, selection *chosen)
+{
+    const size_t bound = clrs_length_bound(task);
+    *chosen = (selection){0};
+    size_t capacity = 0;
+    if (task->ragged || bound <= clrs_longest_resident(task, profile)) {
+        const clrs_status status =
+            clrs_choose_resident(task, profile, resident_length(task, profile, has_short), &chosen->resident);
+        if (status != CLRS_OK)
+            return status;
+        capacity = clrs_tile_keys(&chosen->resident);
+    }
+    chosen->has_long = bound > capacity;
+    chosen->has_resident = task->ragged || !chosen->has_long;
+    chosen->resident.listed = has_short;
+    chosen->resident.defers = chosen->has_long;
+    const clrs_status status = chosen->has_long ? clrs_choose_long(task, profile, &chosen->long_arrays) : CLRS_OK;
+    chosen->long_arrays.listed = chosen->has_resident;
+    return status;
+}
+
+static void add_resident_pass(const clrs_task *task, const clrs_profile *profile,
+                              const clrs_select_constants *constants, const clrs_leftovers *from_short,
+                              const clrs_long_selection *next, clrs_plan *plan)
+{
+    const unsigned variant = clrs_add_select_variant(plan, constants);
+    if (plan->is_ahead)
+        return;
+    const struct {
+        job_buffers job;
+        RESIDENT_BUFFERS
+    } buffers = {clrs_job_buffers(task), from_short->list, next->buffers.books_data};
+    const resident_numbers numbers = {clrs_job_numbers(task, &constants->job), from_short->first_entry,
+                                      next->numbers.left_at};
+    assert(constants->team > 0 && constants->base.group >= constants->team);
+    /* A list may well be empty, so its work-groups are only as many as fill the device, and take turns. */
+    const size_t filling = (size_t)profile->compute_units * (2048 / constants->base.group);
+    const size_t groups = clrs_divide_up(task->job.count, constants->base.group / constants->team);
+    CLRS_ADD_PASS(plan, variant, constants->listed ? clrs_smaller(groups, filling) : groups, buffers, numbers);
+}
+
+/* Whether the task selects every rank, and has outputs that a sort could have. */
+static bool is_a_sort(const clrs_task *task)
+{
+    return task->operation == CLRS_SELECT && task->job.k == task->job.length && !task->ragged && !task->job.skip_nan &&
+           (clrs_has(task, CLRS_KEYS_OUT) || !clrs_has(task, CLRS_VALUES_OUT));
+}
+
+static clrs_status plan_as_sort(clrs_task task, const clrs_profile *profile, clrs_plan *plan)
+{
+    task.operation = CLRS_SORT;
+    task.job.k = 0;
+    return clrs_plan_sort(&task, profile, plan);
+}
+
+/* Whether the task selects so much of each array that ranking a shortlist would take longer than a team's sort. */
+static bool wants_much(const clrs_task *task, const clrs_profile *profile)
+{
+    const clrs_job *const job = &task->job;
+    const size_t least = job->length / (job->k < 64 ? 3 : 6); /* as measured on an H100 */
+    return task->operation == CLRS_SELECT && !task->ragged && !job->skip_nan && job->k >= least &&
+           job->length <= clrs_usual_tile(task, profile);
+}
+
+clrs_status clrs_plan_gpu_select(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
+{
+    if (is_a_sort(task) && !profile->shares_programs)
+        return plan_as_sort(*task, profile, plan);
+    if (wants_much(task, profile) && !profile->shares_programs)
+        return clrs_plan_teams(task, profile, plan);
+
+    /* A kernel is left out if the buffers are too small to hold an array for it. */
+    const size_t longest = plan->is_ahead ? clrs_length_bound(task) : clrs_longest_array(task);
+    const bool has_short = clrs_suits_short_tier(task, profile);
+    clrs_leftovers from_short = {0};
+    clrs_status status = has_short ? clrs_plan_short_tier(task, profile, plan, &from_short) : CLRS_OK;
+    if (status != CLRS_OK || (has_short && longest <= from_short.capacity))
+        return status;
+
+    selection chosen;
+    status = choose_kernels(task, profile, has_short, &chosen);
+    if (status != CLRS_OK)
+        return status;
+    const bool runs_long = chosen.has_long && (!chosen.has_resident || longest > clrs_tile_keys(&chosen.resident));
+
+    clrs_long_selection long_arrays = {0};
+    if (runs_long)
+        long_arrays = clrs_begin_long_selection(task, profile, &chosen.long_arrays, plan);
+    if (chosen.has_resident)
+        add_resident_pass(task, profile, &chosen.resident, &from_short, &long_arrays, plan);
+    return runs_long ? clrs_add_long_selection(&long_arrays, plan) : CLRS_OK;
+}

@@ -1,0 +1,39 @@
+/* The constants of the GPUs' selection kernels. They depend on neither a task's count, nor its buffers, nor its
+ * offsets. */
+#ifndef CLRS_LIB_PLAN_SELECT_GPU_TIERS_H
+#define CLRS_LIB_PLAN_SELECT_GPU_TIERS_H
+
+#include "clsrc/common/choices.h"
+#include "clsrc/select/gpu/parameters.h"
+#include "lib/plan/job.h"
+
+typedef struct clrs_select_constants {
+    clrs_base_constants base;
+    clrs_job_constants job;
+#define CONSTANT CLRS_CONSTANT_FIELD
+#include "clsrc/select/gpu/constants.inc"
+#undef CONSTANT
+} clrs_select_constants;
+
+static inline size_t clrs_tile_keys(const clrs_select_constants *constants)
+{
+    return (size_t)constants->team * constants->chunks * constants->chunk_keys;
+}
+
+/* How many keys a median or quantile writes for each array. A select counts as having one. */
+size_t clrs_count_statistics(const clrs_task *task);
+
+/* The longest array that the resident kernel is the best for, if local memory allows. */
+size_t clrs_longest_resident(const clrs_task *task, const clrs_profile *profile);
+
+/* For arrays of up to `length` keys, at most clrs_longest_resident. On a small device the tile may come out shorter. */
+clrs_status clrs_choose_resident(const clrs_task *task, const clrs_profile *profile, size_t length,
+                                 clrs_select_constants *constants);
+
+/* For arrays of any length. */
+clrs_status clrs_choose_long(const clrs_task *task, const clrs_profile *profile, clrs_select_constants *constants);
+
+/* Adds the kernel that the constants are for to the plan, and returns its place. */
+unsigned clrs_add_select_variant(clrs_plan *plan, const clrs_select_constants *constants);
+
+#endif

@@ -1,0 +1,143 @@
+#include "lib/plan/sort/cpu/workspace.h"
+
+#include "clsrc/sort/cpu/long/parameters.h"
+#include "gen/network/print.h"
+#include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
+#include "lib/plan/sort/access.h"
+#include "lib/plan/sort/tiers.h"
+
+enum {
+    MOST_VECTORS = 16,        /* in a block of merge_sort.cl */
+    MOST_LOCAL_WORDS = 32768, /* beyond which a room outgrows a core's own cache, and an array is worth sharing */
+    LEAST_LOCAL_WORDS = 1024,
+    CACHE_LINE = 64,
+    LONGEST_SORTED_COLUMN = 1024, /* beyond which selecting from a packed copy beats sorting in the lanes */
+    ROOM_ALIGNMENT = 256,         /* in words: a whole block */
+};
+
+const clrs_constant clrs_rowwise_table[] = {
+#define CONSTANT CLRS_CONSTANT_ENTRY
+#include "clsrc/sort/cpu/long/constants.inc"
+#undef CONSTANT
+    {NULL, NULL},
+};
+
+/* generated/networks.cl: the best network for each size of block. */
+unsigned clrs_generate_rowwise(clrs_text *text, const char *name, const void *constants)
+{
+    (void)name;
+    const unsigned most = ((const clrs_base_constants *)constants)->position_size ? MOST_VECTORS / 2 : MOST_VECTORS;
+    clrs_net net = {0};
+    clrs_text_add(text, "INLINE void sort_columns(row_words *wire, const uint vectors)\n{\n");
+    for (unsigned vectors = 2; vectors <= most; vectors *= 2) {
+        clrs_net_sort(&net, CLRS_NET_BEST, vectors);
+        clrs_text_add(text, "    if (vectors == %u) {\n", vectors);
+        clrs_print_network(text, &net, "");
+        clrs_text_add(text, "    }\n");
+    }
+    clrs_text_add(text, "}\n");
+    return net.size;
+}
+
+/* An array in each lane is faster where arrays are short and alike, or lie side by side so that a vector of them is one
+ * load. The sort family then takes the task, as far as local memory lets it do so in one pass. */
+bool clrs_is_rowwise(const clrs_task *task, const clrs_profile *profile)
+{
+    if (profile->target != CLRS_CPU || task->operation == CLRS_REARRANGE)
+        return false;
+    const bool is_short = task->job.length <= CLRS_NET_MAX_WIRES;
+    if (task->ragged == CLRS_BY_OFFSETS || !clrs_has_closer_arrays(&task->operands[CLRS_KEYS]))
+        return task->ragged || !is_short;
+    if (!task->ragged && task->operation != CLRS_SORT && task->job.length > LONGEST_SORTED_COLUMN)
+        return true;
+    return !is_short && task->job.length > clrs_choose_medium_tier(task, profile).capacity;
+}
+
+/* A stable word keeps the position below its code if one integer has room for both. */
+static void choose_word(clrs_rowwise_constants *constants, size_t longest)
+{
+    clrs_base_constants *const base = &constants->base;
+    base->code_size = constants->limb_size = base->key_size < 4 ? 4 : base->key_size;
+    base->position_size = 0;
+    if (!base->stable || (base->key_size < 4 && longest <= (size_t)1 << 8 * (4 - base->key_size)))
+        return;
+    if (base->key_size < 8 && base->has_int64)
+        constants->limb_size = 8;
+    else
+        base->position_size = base->code_size;
+}
+
+size_t clrs_rowwise_word_size(const clrs_rowwise_constants *constants)
+{
+    return constants->limb_size + constants->base.position_size;
+}
+
+static size_t room_bytes(const clrs_rowwise_constants *constants, size_t capacity)
+{
+    return clrs_saturated_product(capacity + ROOM_MARGIN, 2 * clrs_rowwise_word_size(constants));
+}
+
+clrs_rowwise_constants clrs_rowwise_constants_for(const clrs_task *task, const clrs_profile *profile,
+                                                  unsigned most_rooms)
+{
+    clrs_rowwise_constants constants = {
+        .base = clrs_task_base_constants(task, profile),
+        .job = clrs_task_job_constants(task),
+    };
+    clrs_choose_cells(&constants.job, 4);
+    choose_word(&constants, clrs_length_bound(task));
+
+    /* The codes and positions of pairs share one vector type, which has at most 16 lanes. */
+    const size_t lanes = clrs_larger(profile->vector_bytes / constants.limb_size, 4);
+    constants.base.lanes = (uint32_t)clrs_smaller(lanes, constants.base.position_size ? 8 : 16);
+
+    unsigned words = MOST_LOCAL_WORDS;
+    while (words >= LEAST_LOCAL_WORDS && room_bytes(&constants, words) > profile->local_bytes)
+        words /= 2;
+    constants.packs = !task->ragged && clrs_has_closer_arrays(&task->operands[CLRS_KEYS]);
+    if (words >= LEAST_LOCAL_WORDS && !constants.packs && clrs_length_bound(task) <= (size_t)most_rooms * words)
+        constants.local_words = words;
+    return constants;
+}
+
+/* A room in scratch costs memory, so there is just one for each core. The number does not follow the job, because
+ * PoCL 3.1 can abort if a wider grid of a kernel starts while two narrower ones run. */
+size_t clrs_rowwise_groups(const clrs_rowwise_constants *constants, const clrs_profile *profile)
+{
+    return (size_t)profile->compute_units * (constants->local_words ? 8 : 1);
+}
+
+clrs_status clrs_add_rowwise_scratch(clrs_plan *plan, const clrs_profile *profile, size_t bytes, clrs_memory *scratch)
+{
+    if (bytes > profile->buffer_bytes)
+        return clrs_fail(CLRS_UNSUPPORTED,
+                         "the job needs a scratch buffer of %zu bytes, but the device's largest has %zu", bytes,
+                         (size_t)profile->buffer_bytes);
+    *scratch = clrs_add_scratch(plan, bytes, 0);
+    return CLRS_OK;
+}
+
+clrs_status clrs_add_rooms(clrs_plan *plan, const clrs_profile *profile, const clrs_rowwise_constants *constants,
+                           size_t count, size_t *capacity, clrs_memory *rooms)
+{
+    *capacity = clrs_round_up(*capacity, ROOM_ALIGNMENT);
+    return clrs_add_rowwise_scratch(plan, profile, clrs_saturated_product(count, room_bytes(constants, *capacity)),
+                                    rooms);
+}
+
+size_t clrs_add_packs(clrs_plan *plan, const clrs_task *task, const clrs_profile *profile,
+                      const clrs_rowwise_constants *constants, size_t most_arrays, clrs_memory *packs)
+{
+    const bool has_indices = task->operation == CLRS_SORT && constants->job.has_indices;
+    const size_t key_size = constants->base.key_size;
+    const size_t item_size = key_size + (has_indices ? constants->job.out_index_size : 0);
+    const size_t bytes_each =
+        clrs_saturated_product(PACKED_PITCH(task->job.length), item_size * profile->compute_units);
+    size_t size = constants->packs ? clrs_smaller(CACHE_LINE / key_size, MOST_PACKED) : 1;
+    while (size > 1 && (size * profile->compute_units > most_arrays || bytes_each > profile->buffer_bytes / size))
+        size /= 2;
+    if (size > 1)
+        *packs = clrs_add_scratch(plan, size * bytes_each, 0);
+    return size;
+}

@@ -1,0 +1,221 @@
+#include "lib/plan/sort/gpu/long.h"
+
+#include <assert.h>
+
+#include "clsrc/sort/gpu/long/parameters.h"
+#include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
+#include "lib/plan/sort/gpu/kernels.h"
+#include "lib/plan/sort/sort.h"
+#include "lib/plan/sort/tiers.h"
+
+/* Kernels that learn their work on the device get this many work-groups for each compute unit: enough to even out the
+ * load, and few enough to leave at once if there is none. */
+enum { GROUPS_FOR_ALL_ARRAYS = 64, GROUPS_FOR_LEFTOVERS = 16 };
+
+/* A launch of several steps merges at most this much in all, so that it ends long before a display's watchdog minds. */
+#define MOST_BYTES_A_LAUNCH ((uint64_t)4 << 30)
+
+typedef struct team_buffers {
+    job_buffers job;
+    TEAM_BUFFERS
+} team_buffers;
+
+typedef struct planning {
+    const clrs_task *task;
+    const clrs_profile *profile;
+    clrs_plan *plan;
+    clrs_team_constants shared;
+    size_t longest; /* the most keys that an array can have */
+    unsigned steps; /* of merges, for an array of that length */
+    team_buffers buffers;
+    job_numbers numbers;
+} planning;
+
+typedef struct added_kernel {
+    unsigned variant;
+    unsigned group, piece;
+} added_kernel;
+
+static added_kernel add_kernel(const planning *now, clrs_team_kernel kernel)
+{
+    const clrs_team_constants constants = clrs_team_constants_for(kernel, now->task, now->profile, &now->shared);
+    return (added_kernel){clrs_add_team_variant(now->plan, kernel, &constants), constants.base.group, constants.piece};
+}
+
+/* ---- Scratch memory for merges ---- */
+
+/* The bytes of one element in each of the three things that merges move. 0 for those that the job lacks. */
+typedef struct element_sizes {
+    size_t key, value, index;
+} element_sizes;
+
+static element_sizes element_sizes_of(const clrs_team_constants *constants)
+{
+    const clrs_job_constants *const job = &constants->job;
+    return (element_sizes){constants->base.key_size, (size_t)job->cells * job->cell_size,
+                           job->has_indices ? job->out_index_size : 0};
+}
+
+/* An even side is needed only where the output cannot serve, because the job lacks it or kernels may not read it. */
+static clrs_memory add_even_side(const planning *now, clrs_role output, size_t bytes)
+{
+    const bool output_serves = clrs_has(now->task, output) && !now->task->operands[output].write_only;
+    return clrs_add_scratch(now->plan, now->steps < 2 || output_serves ? 0 : bytes, 0);
+}
+
+static void add_sides(planning *now, size_t elements)
+{
+    const element_sizes sizes = element_sizes_of(&now->shared);
+    team_buffers *const buffers = &now->buffers;
+    buffers->keys_odd = clrs_add_scratch(now->plan, elements * sizes.key, 0);
+    buffers->values_odd = clrs_add_scratch(now->plan, elements * sizes.value, 0);
+    buffers->indices_odd = clrs_add_scratch(now->plan, elements * sizes.index, 0);
+    buffers->keys_even = add_even_side(now, CLRS_KEYS_OUT, elements * sizes.key);
+    buffers->values_even = add_even_side(now, CLRS_VALUES_OUT, elements * sizes.value);
+    buffers->indices_even = add_even_side(now, CLRS_INDICES_OUT, elements * sizes.index);
+}
+
+/* ---- Without offsets, the host knows where every array and tile lies ---- */
+
+static void add_fixed_pass(const planning *now)
+{
+    const added_kernel fixed = add_kernel(now, CLRS_TEAMS_FIXED);
+    const size_t arrays_in_group = fixed.group / clrs_divide_up(now->longest, fixed.piece);
+    if (!now->plan->is_ahead)
+        CLRS_ADD_PASS(now->plan, fixed.variant, clrs_divide_up(now->task->job.count, arrays_in_group), now->buffers.job,
+                      now->numbers);
+}
+
+/* `parts` is the most arrays or tiles that there can be for it to take. */
+static void add_ragged_pass(const planning *now, unsigned variant, size_t parts, unsigned takes, size_t list_at)
+{
+    const size_t for_each_unit = takes & TAKES_ALL_ARRAYS ? GROUPS_FOR_ALL_ARRAYS : GROUPS_FOR_LEFTOVERS;
+    const ragged_numbers numbers = {now->numbers, .takes = takes, .list_at = list_at};
+    if (!now->plan->is_ahead)
+        CLRS_ADD_PASS(now->plan, variant, clrs_smaller(parts, now->profile->compute_units * for_each_unit),
+                      now->buffers, numbers);
+}
+
+/* Arrays that share their keys, such as sliding windows, can add up to more than one buffer holds. They then go in
+ * batches. */
+static clrs_status add_long_passes(planning *now)
+{
+    const added_kernel tiles = add_kernel(now, CLRS_TEAMS_TILES), merge = add_kernel(now, CLRS_TEAMS_MERGE);
+    if (now->plan->is_ahead)
+        return CLRS_OK;
+
+    const size_t count = now->task->job.count, length = now->longest;
+    const element_sizes sizes = element_sizes_of(&now->shared);
+    const size_t widest = clrs_larger(sizes.key, clrs_larger(sizes.value, sizes.index));
+    const size_t largest_buffer =
+        (size_t)(now->profile->buffer_bytes < SIZE_MAX ? now->profile->buffer_bytes : SIZE_MAX);
+    const size_t most_batches = (CLRS_MAX_PASSES - now->plan->pass_count) / (1 + now->steps);
+    assert(widest > 0 && length > 0);
+    const size_t in_batch = clrs_smaller(count, largest_buffer / widest / length);
+    if (in_batch == 0 || clrs_divide_up(count, in_batch) > most_batches)
+        return clrs_fail(
+            CLRS_UNSUPPORTED,
+            "%zu arrays of %zu keys need scratch buffers of %zu bytes a key, but the device's largest has %zu", count,
+            length, widest, largest_buffer);
+    add_sides(now, in_batch * length);
+
+    const size_t tiles_each = clrs_divide_up(length, now->shared.tile);
+    const size_t blocks_each = clrs_divide_up(length, (size_t)merge.group * merge.piece);
+    for (size_t first = 0; first < count; first += in_batch) {
+        const size_t arrays = clrs_smaller(in_batch, count - first);
+        const tile_numbers for_tiles = {now->numbers, .first_array = first};
+        CLRS_ADD_PASS(now->plan, tiles.variant, arrays * tiles_each, now->buffers, for_tiles);
+        for (unsigned step = 1; step <= now->steps; step++) {
+            const merge_numbers for_step = {now->numbers, .first_array = first, .first_step = step, .last_step = step};
+            CLRS_ADD_PASS(now->plan, merge.variant, arrays * blocks_each, now->buffers, for_step);
+        }
+    }
+    return CLRS_OK;
+}
+
+static clrs_status plan_without_offsets(planning *now)
+{
+    if (now->task->ragged)
+        add_ragged_pass(now, add_kernel(now, CLRS_TEAMS_RAGGED).variant, now->task->job.count, TAKES_ALL_ARRAYS, 0);
+    else if (now->steps == 0)
+        add_fixed_pass(now);
+    return now->steps > 0 ? add_long_passes(now) : CLRS_OK;
+}
+
+/* ---- With offsets, the kernels find that out ---- */
+
+/* There may be no long array at all, and each launch costs the host some microseconds. So where the device allows, one
+ * launch runs several steps. */
+static void add_merges_by_offsets(const planning *now, size_t most_tiles)
+{
+    const added_kernel merge = add_kernel(now, CLRS_TEAMS_MERGE);
+    if (now->plan->is_ahead)
+        return;
+    const size_t most_blocks = most_tiles * (now->shared.tile / merge.group / merge.piece);
+    const size_t groups = clrs_smaller(most_blocks, (size_t)now->profile->compute_units * GROUPS_FOR_LEFTOVERS);
+    const element_sizes sizes = element_sizes_of(&now->shared);
+    const uint64_t affordable =
+        MOST_BYTES_A_LAUNCH / clrs_limit_of(now->task) / (sizes.key + sizes.value + sizes.index);
+    const uint64_t at_once = now->profile->groups_can_wait && affordable > 1 ? affordable : 1;
+    for (uint64_t step = 1; step <= now->steps; step += at_once) {
+        const merge_numbers numbers = {now->numbers, .first_step = step, .last_step = step + at_once - 1};
+        CLRS_ADD_PASS(now->plan, merge.variant, groups, now->buffers, numbers);
+    }
+}
+
+/* `first` is the short kernel's constants, if the hint suits it. */
+static void plan_with_offsets(planning *now, const clrs_sort_constants *first)
+{
+    const clrs_task *const task = now->task;
+    const size_t count = task->job.count;
+    const size_t stretches = now->steps > 0 && !now->plan->is_ahead ? clrs_limit_of(task) / now->shared.tile : 0;
+    const size_t most_tiles = 2 * stretches, list_at = MEDIUM_LIST_AT(stretches);
+    if (!now->plan->is_ahead && (first || stretches)) {
+        const size_t bytes = list_at + (first ? count * sizeof(uint32_t) : 0);
+        now->buffers.lists_data = clrs_add_scratch(now->plan, bytes, CLAIMS_AT + CLAIM_BYTES(stretches));
+        add_sides(now, stretches ? clrs_limit_of(task) : 0);
+    }
+
+    if (first)
+        clrs_add_tier_pass(task, now->profile, first, now->plan, now->buffers.lists_data, list_at, now->shared.tile);
+    const unsigned ragged = add_kernel(now, CLRS_TEAMS_RAGGED).variant;
+    if (first) {
+        add_ragged_pass(now, ragged, clrs_larger(count, most_tiles), TAKES_LISTED_ARRAYS | TAKES_TILES, list_at);
+    } else {
+        add_ragged_pass(now, ragged, count, TAKES_ALL_ARRAYS, 0);
+        if (stretches)
+            add_ragged_pass(now, ragged, most_tiles, TAKES_TILES, 0);
+    }
+    if (now->steps > 0)
+        add_merges_by_offsets(now, most_tiles);
+}
+
+/* ---- The whole plan ---- */
+
+clrs_status clrs_plan_teams(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
+{
+    planning now = {.task = task, .profile = profile, .plan = plan, .buffers.job = clrs_job_buffers(task)};
+    now.longest = plan->is_ahead ? clrs_length_bound(task) : clrs_longest_array(task);
+
+    clrs_sort_constants first;
+    const bool has_short = clrs_suits_short_tier(task, profile);
+    clrs_status status = has_short ? clrs_choose_short_tier(task, profile, &first) : CLRS_OK;
+    if (status != CLRS_OK)
+        return status;
+    if (has_short && now.longest <= first.capacity) {
+        clrs_add_tier_pass(task, profile, &first, plan, (clrs_memory){0}, 0, 0);
+        return CLRS_OK;
+    }
+
+    status = clrs_choose_tile(task, profile, &now.shared);
+    if (status != CLRS_OK)
+        return status;
+    now.numbers = clrs_job_numbers(task, &now.shared.job);
+    for (size_t run = now.shared.tile; run < now.longest; run *= 2)
+        now.steps++;
+    if (task->ragged != CLRS_BY_OFFSETS)
+        return plan_without_offsets(&now);
+    plan_with_offsets(&now, has_short ? &first : NULL);
+    return CLRS_OK;
+}
