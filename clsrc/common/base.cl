@@ -45,9 +45,9 @@
 
 /* The fence is global too, because in place one work-item writes what another has read.
  *
- * The staged shape keeps its barriers even in a group of one, since they also keep the compiler from reordering
- * accesses to local memory that is written as one type and read as another. The lanes shape never does that without
- * `may_alias`, and PoCL 5.0's compiler crashes on its barriers. */
+ * A GPU's kernels keep their barriers even in a group of one, since they also keep the compiler from reordering
+ * accesses to local memory that is written as one type and read as another. A CPU's never do that without
+ * `may_alias`, and PoCL 5.0's compiler crashes on their barriers. */
 #if TARGET == TARGET_CPU && GROUP == 1
 #define SYNC() (void)0
 #else

@@ -4,27 +4,28 @@
 #include "clsrc/common/job_parameters.h"
 #include "clsrc/common/key.cl"
 
-/* A value is CELLS cells. Kernels move one cell of every value at a time, so that wide values fit the registers. */
-#if CELL_SIZE == 1
-typedef uchar cell;
-#elif CELL_SIZE == 2
-typedef ushort cell;
-#elif CELL_SIZE <= 4
-typedef uint cell;
+/* A value has VALUE_PARTS equal parts. Kernels move one part of every value at a time, so that wide values fit the
+ * registers. */
+#if PART_SIZE == 1
+typedef uchar value_part;
+#elif PART_SIZE == 2
+typedef ushort value_part;
+#elif PART_SIZE <= 4
+typedef uint value_part;
 #else
 typedef struct {
-    uint part[CELL_SIZE / 4];
-} cell;
+    uint part[PART_SIZE / 4];
+} value_part;
 #endif
 
 /* Assigning a struct is a memcpy, which can keep an array of them out of registers. */
 #define COPY_SCALAR(to, from) (to) = (from)
-#if CELL_SIZE <= 4
-#define COPY_CELL COPY_SCALAR
+#if PART_SIZE <= 4
+#define COPY_PART COPY_SCALAR
 #else
-#define COPY_CELL(to, from)                                                                                            \
+#define COPY_PART(to, from)                                                                                            \
     UNROLLED                                                                                                           \
-    for (uint part = 0; part < CELL_SIZE / 4; part++)                                                                  \
+    for (uint part = 0; part < PART_SIZE / 4; part++)                                                                  \
     (to).part[part] = (from).part[part]
 #endif
 
@@ -38,7 +39,7 @@ typedef struct {
 
 typedef struct {
     global uchar *data;
-    index_t offset, element_stride, array_stride, group_stride; /* values count in cells */
+    index_t offset, element_stride, array_stride, group_stride; /* values count in parts */
 } view;
 
 #define ITEMS_OF(type, of) ((global type *)(of)->data)
@@ -122,7 +123,7 @@ INLINE void count_if_skipped(const job_t *job, array found)
         atomic_inc(job->skipped);
 }
 
-/* The index at which array `number` starts in a view that offsets do not cut up. */
+/* The index at which array `number` starts in a view that offsets do not divide. */
 INLINE index_t origin(const job_t *job, const view *in, index_t number)
 {
     if (ALL_PACKED || number < job->group_size)
@@ -137,15 +138,15 @@ INLINE index_t input_origin(const job_t *job, const view *in, array of)
     return RAGGED == RAGGED_OFFSETS ? in->offset + (index_t)of.begin * in->element_stride : origin(job, in, of.number);
 }
 
-/* The same in an output. A sort's outputs are cut up by the offsets, like its inputs. */
+/* The same in an output. A sort's outputs are divided by the offsets, like its inputs. */
 INLINE index_t output_origin(const job_t *job, const view *out, array of)
 {
     return OPERATION == OPERATION_SORT ? input_origin(job, out, of) : origin(job, out, of.number);
 }
 
-/* A view of values as the view of one cell of each. */
-INLINE view cell_view(view values, uint cell_number)
+/* A view of values as the view of one part of each. */
+INLINE view part_view(view values, uint part_number)
 {
-    values.offset += cell_number;
+    values.offset += part_number;
     return values;
 }

@@ -7,5 +7,5 @@ CONSTANT(all_packed, ALL_PACKED, "Whether the arrays are known to lie back to ba
 CONSTANT(has_keys_out, HAS_KEYS_OUT, "Whether the job writes keys.")
 CONSTANT(has_indices, HAS_INDICES, "Whether the job writes indices.")
 CONSTANT(out_index_size, OUT_INDEX_SIZE, "Bytes in each of those.")
-CONSTANT(cells, CELLS, "The cells that a value is moved in, one at a time; 0 if the job has no values.")
-CONSTANT(cell_size, CELL_SIZE, "Bytes in a cell.")
+CONSTANT(value_parts, VALUE_PARTS, "The parts that a value is moved in, one at a time; 0 if the job has no values.")
+CONSTANT(part_size, PART_SIZE, "Bytes in a part.")

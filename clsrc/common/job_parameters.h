@@ -5,7 +5,7 @@
 #include "clsrc/common/parameters.h"
 
 /* A view that the job lacks is NULL. `ends_data` holds the job's ends, or else its offsets or its lengths. Only
- * quantiles have a table: see place.h. */
+ * quantiles have a table: see quantile.h. */
 #define JOB_BUFFERS                                                                                                    \
     BUFFER(keys_data)                                                                                                  \
     BUFFER(keys_out_data)                                                                                              \
@@ -23,7 +23,7 @@ typedef struct job_buffers {
 } job_buffers;
 #endif
 
-/* As in a strided clrs_view, but values count in cells. Negative strides work by wrapping round. */
+/* As in a strided clrs_view, but values count in parts. Negative strides work by wrapping round. */
 typedef struct view_numbers {
     number_t offset, element_stride, array_stride, group_stride;
 } view_numbers;

@@ -9,7 +9,7 @@ kernel_files += files(
   'mean.cl',
   'median.cl',
   'parameters.h',
-  'place.h',
+  'quantile.h',
   'rank.cl',
   'result.cl',
   'statistic.cl',

@@ -15,21 +15,21 @@ INLINE void store_rank(const job_t *job, array of, uint slot, uint position)
             ITEMS_OF(KEY, in)[input_origin(job, in, of) + position * in->element_stride];
     if (HAS_INDICES)
         OUTPUT_AT(OUT_INDEX, job, &job->indices_out, of, slot) = position;
-    for (uint n = 0; n < CELLS; n++)
-        COPY_CELL((&OUTPUT_AT(cell, job, &job->values_out, of, slot))[n],
-                  ITEMS_OF(cell, values)[input_origin(job, values, of) + position * values->element_stride + n]);
+    for (uint n = 0; n < VALUE_PARTS; n++)
+        COPY_PART((&OUTPUT_AT(value_part, job, &job->values_out, of, slot))[n],
+                  ITEMS_OF(value_part, values)[input_origin(job, values, of) + position * values->element_stride + n]);
 }
 
 /* The same for a rank that the array lacks. */
 INLINE void store_missing_rank(const job_t *job, array of, uint slot)
 {
-    const cell zeros = {0};
+    const value_part zeros = {0};
     if (HAS_KEYS_OUT)
         OUTPUT_AT(KEY, job, &job->keys_out, of, slot) = NO_KEY;
     if (HAS_INDICES)
         OUTPUT_AT(OUT_INDEX, job, &job->indices_out, of, slot) = NO_INDEX;
-    for (uint n = 0; n < CELLS; n++)
-        COPY_CELL((&OUTPUT_AT(cell, job, &job->values_out, of, slot))[n], zeros);
+    for (uint n = 0; n < VALUE_PARTS; n++)
+        COPY_PART((&OUTPUT_AT(value_part, job, &job->values_out, of, slot))[n], zeros);
 }
 
 /* In a selection, writes all the ranks past the array's length. Under SKIP_NAN, give that length without the NaNs.

@@ -42,7 +42,7 @@ typedef VECTOR(UWIDE) uwides;
 /* The result where there are no keys, or a NaN among them: the positive quiet NaN, or 0 for integers. */
 #define NO_RESULT ((RESULT)(RESULT_FRACTION_BITS ? RESULT_INFINITY + ((WIDE)1 << RESULT_FRACTION_BITS) / 2 : 0))
 
-/* A place's weight, for each lane. */
+/* A quantile point's weight, for each lane. */
 typedef struct {
     VECTOR(uint) part[4];
 } weights;

@@ -3,7 +3,7 @@
  *     if (!has_statistics(numbers, of.length))
  *         store_no_statistic(job, of, j);
  *     else {
- *         const place at = place_of_statistic(job, j, numbers);
+ *         const quantile_point at = point_of_statistic(job, j, numbers);
  *         store_statistic(job, of, j, &at, the code of rank at.lower, the code of rank at.upper);
  *     }
  *
@@ -12,7 +12,7 @@
 
 #include "clsrc/common/job.cl"
 #include "clsrc/common/median.cl"
-#include "clsrc/common/place.h"
+#include "clsrc/common/quantile.h"
 
 #define GIVES_STATISTICS (OPERATION == OPERATION_MEDIAN || OPERATION == OPERATION_QUANTILE)
 
@@ -27,25 +27,26 @@ INLINE bool has_statistics(uint numbers, uint length)
     return numbers > 0 && (SKIP_NAN || numbers == length);
 }
 
-INLINE place place_of_statistic(const job_t *job, uint j, uint numbers)
+INLINE quantile_point point_of_statistic(const job_t *job, uint j, uint numbers)
 {
 #if OPERATION == OPERATION_QUANTILE
     global const quantile *const given = (global const quantile *)job->table + j;
     const quantile q = {given->significand_low, given->significand_high, given->scale, given->method};
-    return place_among(q, numbers);
+    return point_among(q, numbers);
 #else
-    const place middle = {MEDIAN == MEDIAN_UPPER ? numbers / 2 : (numbers - 1) / 2,
-                          MEDIAN == MEDIAN_LOWER ? (numbers - 1) / 2 : numbers / 2,
-                          {0}};
+    const quantile_point middle = {MEDIAN == MEDIAN_UPPER ? numbers / 2 : (numbers - 1) / 2,
+                                   MEDIAN == MEDIAN_LOWER ? (numbers - 1) / 2 : numbers / 2,
+                                   {0}};
     return middle;
 #endif
 }
 
-/* The place of quantile j from the table, for `numbers` from 1 to TABLED_LENGTHS and at most the job's length. Where
- * every array has all of a fixed length's keys, only that length's places are filled in. */
-INLINE global const place *tabled_place(const job_t *job, uint j, uint numbers)
+/* The point of quantile j from the table, for `numbers` from 1 to TABLED_LENGTHS and at most the job's length. Where
+ * every array has all of a fixed length's keys, only that length's points are filled in. */
+INLINE global const quantile_point *tabled_point(const job_t *job, uint j, uint numbers)
 {
-    return (global const place *)((global const quantile *)job->table + job->k) + PLACE_NUMBER(numbers, job->k, j);
+    return (global const quantile_point *)((global const quantile *)job->table + job->k) +
+           POINT_NUMBER(numbers, job->k, j);
 }
 
 INLINE void store_result(const job_t *job, array of, uint j, RESULT result)
@@ -59,7 +60,7 @@ INLINE void store_no_statistic(const job_t *job, array of, uint j)
     store_result(job, of, j, NO_RESULT);
 }
 
-INLINE void store_statistic(const job_t *job, array of, uint j, const place *at, CODE lower, CODE upper)
+INLINE void store_statistic(const job_t *job, array of, uint j, const quantile_point *at, CODE lower, CODE upper)
 {
 #if OPERATION == OPERATION_QUANTILE
     weights weight;

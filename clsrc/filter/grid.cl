@@ -1,31 +1,31 @@
 /* What all of the filters' kernels share: borders, and the way from keys to results.
  *
- * Between loading a key and storing a result, kernels hold it in a cell, as a KEY whose order as an integer is the
- * order of the keys. A gap is a key that a median must treat apart: a NaN, or one that is absent beyond a shrinking
- * border. */
+ * Between loading a key and storing a result, kernels hold it as a pixel: a KEY whose order as an integer is the
+ * order of the keys. A missing key is one that a median must treat apart: a NaN, or one that is absent beyond a
+ * shrinking border. */
 #pragma once
 #include "clsrc/common/median.cl"
 #include "clsrc/filter/parameters.h"
 
 #define COUNTS_NANS (IS_MEDIAN && IS_FLOAT)
-#define HAS_GAPS (COUNTS_NANS || SHRINKS)
+#define HAS_MISSING (COUNTS_NANS || SHRINKS)
 
-#define CELL_OF_CODE(code) ((KEY)((code) >> SHIFT))
-#define GREATEST_CELL CELL_OF_CODE(PADDING)
-#define LEAST_CELL ((KEY)~GREATEST_CELL)
-#define LAST_NUMBER_CELL CELL_OF_CODE(LAST_NUMBER)
+#define PIXEL_OF_CODE(code) ((KEY)((code) >> SHIFT))
+#define GREATEST_PIXEL PIXEL_OF_CODE(PADDING)
+#define LEAST_PIXEL ((KEY)~GREATEST_PIXEL)
+#define LAST_NUMBER_PIXEL PIXEL_OF_CODE(LAST_NUMBER)
 
-INLINE KEY cell_of(KEY key)
+INLINE KEY pixel_of(KEY key)
 {
-    return CELL_OF_CODE(FIRST_LANE(encode((keys)key)));
+    return PIXEL_OF_CODE(FIRST_LANE(encode((keys)key)));
 }
 
-INLINE RESULT cell_result(KEY cell)
+INLINE RESULT pixel_result(KEY pixel)
 {
-    return FIRST_LANE(result_of((codes)AT_TOP(cell)));
+    return FIRST_LANE(result_of((codes)AT_TOP(pixel)));
 }
 
-INLINE RESULT cells_median(KEY lower, KEY upper)
+INLINE RESULT pixels_median(KEY lower, KEY upper)
 {
     return FIRST_LANE(median_between((codes)AT_TOP(lower), (codes)AT_TOP(upper)));
 }
@@ -46,7 +46,7 @@ INLINE KEY fill_of(const grid_numbers *grid)
          ? (type)0                                                                                                     \
          : (present) - (nans))
 
-/* No cell of a block is further than this before the start of an axis, where coordinates wrap round. */
+/* No pixel of a patch is further than this before the start of an axis, where coordinates wrap round. */
 #define MAX_OVERHANG (1u << 28)
 #define IS_BEFORE_START(at) ((at) >= (index_t)0 - MAX_OVERHANG)
 
@@ -73,7 +73,7 @@ INLINE index_t apply_border(index_t at, index_t count, uint border)
     return is_before != (border == BORDER_WRAP) ? back : count - 1 - back;
 }
 
-/* The part [from, to) of `length` cells, which begin at coordinate `at`, that lies within an axis of `count`. */
+/* The part [from, to) of `length` pixels, which begin at coordinate `at`, that lies within an axis of `count`. */
 typedef struct {
     uint from, to;
 } interval;

@@ -1,7 +1,7 @@
 kernel_files += files(
   'grid.cl',
   'parameters.h',
-  'ranked/block.cl',
-  'tile/block.cl',
-  'tile/gaps.cl',
+  'ranked/patch.cl',
+  'tile/patch.cl',
+  'tile/missing.cl',
 )

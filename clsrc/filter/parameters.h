@@ -12,12 +12,12 @@
 #define BORDER_CONSTANT 4
 #define BORDER_SHRINK 5
 
-/* A work-group takes one block at a time: a box of outputs, and the cells of the input that their windows cover. */
+/* A work-group takes one patch at a time: a box of outputs, and the pixels of the input that their windows cover. */
 typedef struct {
     number_t inputs, outputs; /* elements along this axis */
     number_t first;           /* the window of output i begins at input i + first, which wraps round if negative */
     number_t in_stride, out_stride;
-    number_t blocks; /* along this axis */
+    number_t patches; /* along this axis */
 } axis_numbers;
 
 /* Each method has its own order of the axes. Those that a job lacks have one element. */
@@ -30,38 +30,38 @@ typedef struct {
     number_t rank;                /* that is wanted of a window with all its keys; the lower of a median's two */
 } grid_numbers;
 
-/* For the kernels in tile/. A GPU has a work-group for each block, and a CPU deals the blocks among a few. */
+/* For the kernels in tile/. A GPU has a work-group for each patch, and a CPU deals the patches among a few. */
 typedef struct {
     grid_numbers grid;
-    number_t blocks;
-    number_t reciprocals[GRID_AXES - 1]; /* (2^32 - 1) / blocks, since dividing would cost as much as a small window */
+    number_t patches;
+    number_t reciprocals[GRID_AXES - 1]; /* (2^32 - 1) / patches, since dividing would cost as much as a small window */
 } tile_numbers;
 
-/* For the kernels in ranked/, whose workers take turns at the blocks [first_block, end_block). */
+/* For the kernels in ranked/, whose workers take turns at the patches [first_patch, end_patch). */
 typedef struct {
     grid_numbers grid;
-    number_t first_block, end_block;
+    number_t first_patch, end_patch;
     number_t workers;       /* work-groups that have work; a CPU may launch more */
     number_t scratch_words; /* that each worker has to itself */
 } ranked_numbers;
 
-/* The start of the table of the kernels in ranked/. Cells are numbered through the block with axis 0 fastest, and a
- * window's keys are given by how far their cells are from the first cell of its box. */
+/* The start of the table of the kernels in ranked/. Pixels are numbered through the patch with axis 0 fastest, and a
+ * window's keys are given by how far their pixels are from the first pixel of its box. */
 typedef struct {
-    unsigned cells[GRID_AXES];   /* of a block, along each axis */
+    unsigned pixels[GRID_AXES];  /* of a patch, along each axis */
     unsigned outputs[GRID_AXES]; /* likewise */
-    unsigned cell_count;
-    unsigned span;         /* from a window's first cell to past its last */
+    unsigned pixel_count;
+    unsigned reach;        /* from a window's first pixel to past its last */
     unsigned key_count;    /* in a window */
     unsigned edge_count;   /* keys that leave a window at each step along the sliding axis, as many as enter */
-    unsigned step;         /* in cells, along the sliding axis */
-    unsigned lines;        /* of outputs along the sliding axis, in a block */
+    unsigned step;         /* in pixels, along the sliding axis */
+    unsigned lines;        /* of outputs along the sliding axis, in a patch */
     unsigned run;          /* outputs of a line that one work-item slides over */
     unsigned bucket_shift; /* a bucket of buckets.cl has 2^bucket_shift ranks */
     unsigned region_words; /* of a work-group's memory, that hold the codes */
     /* Then come `key_count` keys, `edge_count` leaving keys, `edge_count` entering keys, which are measured from the
-     * window before the step, and a bit for each of the `span` cells, set where it is a key. */
-} block_layout;
+     * window before the step, and a bit for each of the `reach` pixels, set where it is a key. */
+} patch_layout;
 
 /* wavelet.cl resolves all of a rank but so many bits, and searches the rest. */
 #define LEAF_BITS 4

@@ -1,4 +1,4 @@
-/* Which of a piece's wires hold keys of its array, and where in a view they come from and go to. */
+/* Which of a slice's wires hold keys of its array, and where in a view they come from and go to. */
 #pragma once
 
 #include "clsrc/common/rank.cl"

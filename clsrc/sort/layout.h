@@ -2,7 +2,7 @@
  * memory with the same macros that the kernels index it by. */
 #pragma once
 
-/* Arrays that are too long for these go to teams/ on a GPU, and to rowwise/ on a CPU. */
+/* Arrays that are too long for these go to gpu/long/ or cpu/long/. */
 #define TIER_SHORT 0  /* sorts an array in one work-item's registers */
 #define TIER_MEDIUM 1 /* in local memory; only for a CPU's interleaved arrays */
 
@@ -14,10 +14,10 @@
 #define ACCESS_DIRECT 4  /* each work-item reaches its own elements, which suits arrays that are interleaved */
 #define ACCESS_COLUMNS 5 /* an interleaved output whose arrays are all adjacent and full */
 
-/* Room for a kernel's few local variables that have no macro here, and for padding between them all. */
+/* Space for a kernel's few local variables that have no macro here, and for padding between them all. */
 #define LOOSE_LOCAL_BYTES 192
 
-/* ---- The staged shape. The stage has a row for each work-item, which holds `columns` items of `size` bytes. ---- */
+/* ---- On a GPU. The local tile has a row for each work-item, which holds `columns` items of `size` bytes. ---- */
 
 #define HAS_DENSE_ROWS(access) ((access) == ACCESS_PACKED || (access) == ACCESS_ROWS)
 
@@ -26,18 +26,18 @@
     (!HAS_DENSE_ROWS(access) ? 0 : (bytes) % 16 == 0 ? 16 : (bytes) % 8 == 0 ? 8 : (bytes) % 4 == 0 ? 4 : 0)
 
 /* The bytes from one row to the next. Neighbouring work-items use different banks of local memory if their rows are an
- * odd number of accesses apart. Dense rows are padded only by whole chunks of 16 bytes, so that chunks stay whole.
- * Under ACCESS_COLUMNS the stage holds 16 columns at a time. */
+ * odd number of accesses apart. Dense rows are padded only by whole vectors of 16 bytes, so that those stay whole.
+ * Under ACCESS_COLUMNS the tile holds 16 columns at a time. */
 #define ROW_PITCH(access, columns, size)                                                                               \
     (HAS_DENSE_ROWS(access)       ? (columns) * (size) + ((columns) * (size) % 32 == 0 ? 16 : 0)                       \
      : (access) == ACCESS_COLUMNS ? ((columns) < 16 ? (columns) : 16) * (size)                                         \
      : (size) < 4                 ? (((columns) * (size) + 3) / 4 | 1) * 4                                             \
                                   : ((columns) | 1) * (size))
 
-/* The stage, and 8 bytes for each row that say where it lies in global memory. */
-#define STAGED_LOCAL_BYTES(stage_bytes, group) ((stage_bytes) + 8 * (group))
+/* The tile, and 8 bytes for each row that say where it lies in global memory. */
+#define GPU_LOCAL_BYTES(tile_bytes, group) ((tile_bytes) + 8 * (group))
 
-/* ---- The lanes shape's medium tier: a vector of words for each rank, and a spare key or cell. ---- */
+/* ---- A CPU's medium kernel: a vector of words for each rank, and a spare key or part. ---- */
 
-#define LANES_LOCAL_BYTES(capacity, row_bytes, cell_size)                                                              \
-    ((capacity) * ((row_bytes) + ((cell_size) > 4 ? (cell_size) + 4 : 8)))
+#define CPU_LOCAL_BYTES(capacity, row_bytes, part_size)                                                                \
+    ((capacity) * ((row_bytes) + ((part_size) > 4 ? (part_size) + 4 : 8)))

@@ -4,12 +4,12 @@
 #include "clsrc/common/job_parameters.h"
 
 /* `lists_data` is where a GPU's short kernel leaves the arrays that are too long for it, or NULL if there can be none.
- * It begins with a tally. */
+ * It begins with the counters. */
 #define SORT_BUFFERS BUFFER(lists_data)
 
-typedef struct tally {
+typedef struct sort_counters {
     unsigned listed_arrays; /* it starts as 0 */
-} tally;
+} sort_counters;
 
 typedef struct sort_numbers {
     job_numbers job;

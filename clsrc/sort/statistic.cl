@@ -62,7 +62,7 @@ INLINE codes choose(codes bits, codes if_any_set, codes if_none_set)
     return bits != (CODE)0 ? if_any_set : if_none_set;
 }
 
-/* The quantile at a place among sorted wires, of which `numbers` count. The place's upper rank is `step` above its
+/* The quantile at a point among sorted wires, of which `numbers` count. The point's upper rank is `step` above its
  * lower.
  *
  * An index that is not a constant would put the wires in memory. So they are shifted down by each bit of the rank in
@@ -85,10 +85,10 @@ INLINE results quantile_of_wires(const word *wire, codes numbers, codes rank, co
     return if_any(numbers, quantile_between(near[0], choose(step, near[1], near[0]), weight));
 }
 
-/* Where an array's quantile j is in the table. An array without numbers gets some place, which goes unused. */
-INLINE global const place *place_for(const job_t *job, uint j, CODE numbers)
+/* Where an array's quantile j is in the table. An array without numbers gets some point, which goes unused. */
+INLINE global const quantile_point *point_for(const job_t *job, uint j, CODE numbers)
 {
-    return tabled_place(job, j, EXACT && !SKIP_NAN ? WIRES : max((uint)numbers, 1U));
+    return tabled_point(job, j, EXACT && !SKIP_NAN ? WIRES : max((uint)numbers, 1U));
 }
 #endif
 
@@ -107,7 +107,7 @@ INLINE global const place *place_for(const job_t *job, uint j, CODE numbers)
         }                                                                                                              \
         for (uint j = 0; j < count_statistics(job); j++) {                                                             \
             if (has_statistics(numbers, (of).length)) {                                                                \
-                const place at = place_of_statistic(job, j, numbers);                                                  \
+                const quantile_point at = point_of_statistic(job, j, numbers);                                         \
                 store_statistic(job, of, j, &at, CODE_AT(at.lower), CODE_AT(at.upper));                                \
             } else {                                                                                                   \
                 store_no_statistic(job, of, j);                                                                        \

@@ -41,19 +41,19 @@ clrs_job_constants clrs_task_job_constants(const clrs_task *task)
         .has_keys_out = clrs_has(task, CLRS_KEYS_OUT),
         .has_indices = clrs_has(task, CLRS_INDICES_OUT),
         .out_index_size = (uint32_t)clrs_item_size(&task->job, CLRS_INDICES_OUT),
-        .cells = has_values,
-        .cell_size = has_values ? (uint32_t)task->job.value_size : 0,
+        .value_parts = has_values,
+        .part_size = has_values ? (uint32_t)task->job.value_size : 0,
     };
 }
 
-void clrs_choose_cells(clrs_job_constants *constants, unsigned most_bytes)
+void clrs_choose_value_parts(clrs_job_constants *constants, unsigned most_bytes)
 {
-    const unsigned value_size = constants->cells * constants->cell_size;
+    const unsigned value_size = constants->value_parts * constants->part_size;
     unsigned size = value_size;
     while (size > 4 && (size > most_bytes || value_size % size))
         size -= 4;
-    constants->cell_size = size;
-    constants->cells = size ? value_size / size : 0;
+    constants->part_size = size;
+    constants->value_parts = size ? value_size / size : 0;
 }
 
 /* Without `ends`, an array ends where the next begins. Lengths are the ends of arrays that begin at 0. */
@@ -97,8 +97,8 @@ job_numbers clrs_job_numbers(const clrs_task *task, const clrs_job_constants *co
     return (job_numbers){
         .keys = numbers_of(&operands[CLRS_KEYS], 1),
         .keys_out = numbers_of(&operands[CLRS_KEYS_OUT], 1),
-        .values = numbers_of(&operands[CLRS_VALUES], constants->cells),
-        .values_out = numbers_of(&operands[CLRS_VALUES_OUT], constants->cells),
+        .values = numbers_of(&operands[CLRS_VALUES], constants->value_parts),
+        .values_out = numbers_of(&operands[CLRS_VALUES_OUT], constants->value_parts),
         .indices_out = numbers_of(&operands[CLRS_INDICES_OUT], 1),
         .count = job->count,
         .group_size = job->group_size ? job->group_size : job->count,

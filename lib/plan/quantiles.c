@@ -19,7 +19,7 @@ quantile clrs_take_apart(double q, clrs_method method)
     if (bits << 1 == 0)
         return (quantile){.method = method};
 
-    /* A quantile below 2^LEAST_POWER is too small to move any result, and would vanish from a place's weight. Yet it
+    /* A quantile below 2^LEAST_POWER is too small to move any result, and would vanish from a point's weight. Yet it
      * lies above rank 0, which matters to three of the methods, so it is raised. */
     const int power = (int)(bits >> FRACTION_BITS) - BIAS;
     const uint64_t one = (uint64_t)1 << FRACTION_BITS, significand = one | (bits & (one - 1));
@@ -38,16 +38,16 @@ clrs_status clrs_add_quantile_table(const clrs_task *task, clrs_plan *plan)
     const size_t last = task->ragged || longest <= TABLED_LENGTHS ? clrs_smaller(longest, TABLED_LENGTHS) : 0;
     const size_t first = task->ragged || job->skip_nan ? 1 : clrs_larger(last, 1);
 
-    /* An array with no keys reads the places for one key, and ignores them. */
+    /* An array with no keys reads the points for one key, and ignores them. */
     quantile *const quantiles =
-        clrs_add_table(plan, job->k * (sizeof(quantile) + clrs_larger(last, 1) * sizeof(place)));
+        clrs_add_table(plan, job->k * (sizeof(quantile) + clrs_larger(last, 1) * sizeof(quantile_point)));
     if (!quantiles)
         return clrs_out_of_memory();
-    place *const places = (place *)(quantiles + job->k);
+    quantile_point *const points = (quantile_point *)(quantiles + job->k);
     for (size_t j = 0; j < job->k; j++) {
         quantiles[j] = clrs_take_apart(job->quantiles[j], job->method);
         for (size_t numbers = first; numbers <= last; numbers++)
-            places[PLACE_NUMBER(numbers, job->k, j)] = place_among(quantiles[j], (unsigned)numbers);
+            points[POINT_NUMBER(numbers, job->k, j)] = point_among(quantiles[j], (unsigned)numbers);
     }
     return CLRS_OK;
 }

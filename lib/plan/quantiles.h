@@ -1,8 +1,8 @@
-/* The table of a quantile job, as clsrc/common/place.h lays it out. */
+/* The table of a quantile job, as clsrc/common/quantile.h lays it out. */
 #ifndef CLRS_LIB_PLAN_QUANTILES_H
 #define CLRS_LIB_PLAN_QUANTILES_H
 
-#include "clsrc/common/place.h"
+#include "clsrc/common/quantile.h"
 #include "lib/job/task.h"
 #include "lib/plan/plan.h"
 

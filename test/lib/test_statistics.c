@@ -106,7 +106,7 @@ static void places_are_those_of_a_product_of_doubles(void **state)
         const double q = draw_quantile(&r, numbers);
         const clrs_method method = (clrs_method)rng_below(&r, CLRS_METHOD_MIDPOINT + 1);
         const between expected = quantile_place(q, method, numbers);
-        const place got = place_among(clrs_take_apart(q, method), numbers);
+        const quantile_point got = point_among(clrs_take_apart(q, method), numbers);
         double weight = 0;
         for (size_t part = COUNT_OF(got.weight); part-- > 0;)
             weight = ldexp(weight + got.weight[part], -32);

@@ -1,46 +1,46 @@
-/* Large windows on a CPU, by Suomela's method. The window slides along each line of the block, with a bit set for each
+/* Large windows on a CPU, by Suomela's method. The window slides along each line of the patch, with a bit set for each
  * rank that it holds, so a step changes only the bits of its edges. The wanted rank is found from where the last one
  * was, by counting bits a word at a time. */
-#include "clsrc/filter/ranked/block.cl"
+#include "clsrc/filter/ranked/patch.cl"
 
 #define KEY_BITS (8 * KEY_SIZE)
 #define PASSES ((KEY_BITS + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS)
 #define DIGIT_BITS ((KEY_BITS + PASSES - 1) / PASSES)
 #define DIGITS (1 << DIGIT_BITS)
-#define DIGIT_OF(value, pass) (uint)((UCODE)AT_TOP((value) ^ LEAST_CELL) >> (SHIFT + (pass)*DIGIT_BITS) & (DIGITS - 1))
+#define DIGIT_OF(value, pass) (uint)((UCODE)AT_TOP((value) ^ LEAST_PIXEL) >> (SHIFT + (pass)*DIGIT_BITS) & (DIGITS - 1))
 
-/* The cells' values and their numbers, in one order. */
+/* The pixels' values and their numbers, in one order. */
 typedef struct {
     global KEY *values;
-    global uint *cells;
-} cell_list;
+    global uint *pixels;
+} pixel_list;
 
-INLINE void load_cells(global const KEY *restrict in, const grid_numbers *grid, const block *b, uint count,
-                       global KEY *restrict values)
+INLINE void load_pixels(global const KEY *restrict in, const grid_numbers *grid, const patch *b, uint count,
+                        global KEY *restrict values)
 {
-    const uint columns = b->cells[0];
+    const uint columns = b->pixels[0];
     for (uint row = 0; row * columns < count; row++, values += columns) {
         const index_t row_at = find_row(grid, b, row);
         for (uint column = 0; column < columns; column++)
-            values[column] = load_cell(in, grid, find_in_row(grid, b, row_at, column));
+            values[column] = load_pixel(in, grid, find_in_row(grid, b, row_at, column));
     }
 }
 
 /* A radix sort, least digit first, between two lists. It leaves the result in `*sorted`, and swaps the two to do so. */
-INLINE void sort_cells(cell_list *sorted, cell_list *spare, uint count, global uint *restrict tallies)
+INLINE void sort_pixels(pixel_list *sorted, pixel_list *spare, uint count, global uint *restrict tallies)
 {
     for (uint i = 0; i < PASSES * DIGITS; i++)
         tallies[i] = 0;
     for (uint i = 0; i < count; i++) {
         const KEY value = sorted->values[i];
-        sorted->cells[i] = i;
+        sorted->pixels[i] = i;
         UNROLLED
         for (uint pass = 0; pass < PASSES; pass++)
             tallies[pass * DIGITS + DIGIT_OF(value, pass)]++;
     }
     ROLLED
     for (uint pass = 0; pass < PASSES; pass++, tallies += DIGITS) {
-        const cell_list from = {sorted->values, sorted->cells}, to = {spare->values, spare->cells};
+        const pixel_list from = {sorted->values, sorted->pixels}, to = {spare->values, spare->pixels};
         if (tallies[DIGIT_OF(from.values[0], pass)] == count)
             continue;
         for (uint digit = 0, before = 0; digit < DIGITS; digit++) {
@@ -51,7 +51,7 @@ INLINE void sort_cells(cell_list *sorted, cell_list *spare, uint count, global u
             const KEY value = from.values[i];
             const uint at = tallies[DIGIT_OF(value, pass)]++;
             to.values[at] = value;
-            to.cells[at] = from.cells[i];
+            to.pixels[at] = from.pixels[i];
         }
         *sorted = to;
         *spare = from;
@@ -59,13 +59,13 @@ INLINE void sort_cells(cell_list *sorted, cell_list *spare, uint count, global u
 }
 
 /* The ranks that a window holds. Summaries let a search skip long stretches, which bounds it by the logarithm of the
- * block where the window's edges are too short to pay for more. */
+ * patch where the window's edges are too short to pay for more. */
 typedef struct {
     global uint *bits;
     global uint *summaries[SUMMARIES + 1]; /* [i] counts the bits in each 32^(i + 1) words */
     uint word;                             /* where the last search ended */
     uint below;                            /* bits before that word */
-    gap_count gaps;
+    missing_count missing;
 } window;
 
 #define SUMMARY_SHIFT(level) (5 * ((level) + 1))
@@ -81,7 +81,7 @@ INLINE void empty(window *w, global uint *memory, uint count)
     }
     for (uint i = 0; i < words; i++)
         memory[i] = 0;
-    w->below = w->gaps.nans = w->gaps.absent = 0;
+    w->below = w->missing.nans = w->missing.absent = 0;
 }
 
 INLINE void toggle(window *w, uint mark, int change)
@@ -92,7 +92,7 @@ INLINE void toggle(window *w, uint mark, int change)
     for (int level = 0; level < SUMMARIES; level++)
         w->summaries[level][word >> SUMMARY_SHIFT(level)] += change;
     w->below += word < w->word ? change : 0;
-    count_gap(&w->gaps, mark, change);
+    count_missing(&w->missing, mark, change);
 }
 
 /* Which bit of the word is its `n`th one, from 0. */
@@ -109,7 +109,7 @@ INLINE uint nth_one(uint bits, uint n)
     return at;
 }
 
-/* The block's rank of the key that has `rank` in the window. */
+/* The patch's rank of the key that has `rank` in the window. */
 INLINE uint find_rank(window *w, uint rank)
 {
     while (w->below > rank) {
@@ -142,7 +142,7 @@ INLINE uint find_rank(window *w, uint rank)
 }
 
 INLINE void filter_line(global RESULT *restrict out, index_t out_at, const grid_numbers *grid,
-                        global const block_layout *restrict layout, uint length, global const KEY *restrict sorted,
+                        global const patch_layout *restrict layout, uint length, global const KEY *restrict sorted,
                         global const uint *restrict marks, window *w)
 {
     global const uint *const leaving = LEAVING_OF(layout), *const entering = ENTERING_OF(layout);
@@ -151,7 +151,7 @@ INLINE void filter_line(global RESULT *restrict out, index_t out_at, const grid_
         toggle(w, marks[KEYS_OF(layout)[i]], 1);
     for (uint along = 0;; marks += step) {
         uint rank;
-        const uint ranks = wanted_ranks(grid, keys, w->gaps, &rank);
+        const uint ranks = wanted_ranks(grid, keys, w->missing, &rank);
         const KEY lower = ranks > 0 ? sorted[find_rank(w, rank)] : 0;
         const KEY upper = ranks > 1 ? sorted[find_rank(w, rank + 1)] : 0;
         out[out_at + along * grid->axes[SLIDING_AXIS].out_stride] = result_of_ranks(ranks, lower, upper);
@@ -167,23 +167,23 @@ INLINE void filter_line(global RESULT *restrict out, index_t out_at, const grid_
 KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restrict out,
                             global const uint *restrict table, global uint *scratch, const ranked_numbers numbers)
 {
-    global const block_layout *const layout = (global const block_layout *)table;
+    global const patch_layout *const layout = (global const patch_layout *)table;
     const grid_numbers *const grid = &numbers.grid;
     const uint worker = worker_id(&numbers);
-    const uint count = layout->cell_count, region = layout->region_words;
+    const uint count = layout->pixel_count, region = layout->region_words;
     global uint *const memory = scratch + (index_t)worker * numbers.scratch_words;
     global uint *const tallies = memory + 2 * (region + count);
 
-    for (index_t number = first_block_of(&numbers, worker); number < numbers.end_block; number += numbers.workers) {
-        const block b = locate_block(grid, layout, number);
-        cell_list sorted = {(global KEY *)memory, memory + 2 * region};
-        cell_list spare = {(global KEY *)(memory + region), memory + 2 * region + count};
-        load_cells(in, grid, &b, count, sorted.values);
-        sort_cells(&sorted, &spare, count, tallies);
+    for (index_t number = first_patch_of(&numbers, worker); number < numbers.end_patch; number += numbers.workers) {
+        const patch b = locate_patch(grid, layout, number);
+        pixel_list sorted = {(global KEY *)memory, memory + 2 * region};
+        pixel_list spare = {(global KEY *)(memory + region), memory + 2 * region + count};
+        load_pixels(in, grid, &b, count, sorted.values);
+        sort_pixels(&sorted, &spare, count, tallies);
 
-        global uint *const marks = spare.cells;
+        global uint *const marks = spare.pixels;
         for (uint rank = 0; rank < count; rank++)
-            marks[sorted.cells[rank]] = rank | flags_of(grid, &b, sorted.cells[rank], sorted.values[rank]);
+            marks[sorted.pixels[rank]] = rank | flags_of(grid, &b, sorted.pixels[rank], sorted.values[rank]);
 
         window w;
         w.word = 0;

@@ -1,8 +1,8 @@
 /* Large rectangles of 8-bit keys on a CPU, at a cost that does not depend on their size, after Perreault and Hebert.
- * Each column of the block has a histogram of its keys in the window's rows. A step to the right adds one column's
+ * Each column of the patch has a histogram of its keys in the window's rows. A step to the right adds one column's
  * histogram to the window's and takes one away. The histograms are cumulative, so the key of a rank is the number of
  * bins that do not exceed it, and a whole step is one loop of vector instructions with no branch. */
-#include "clsrc/filter/ranked/block.cl"
+#include "clsrc/filter/ranked/patch.cl"
 
 /* By itself the compiler may make vectors of half a register. */
 #ifdef __clang__
@@ -14,11 +14,11 @@
 
 #define BINS 256
 
-/* The bin of a cell's key, or BINS if it is absent. */
-INLINE uint bin_at(global const KEY *in, const grid_numbers *grid, const block *b, index_t row_at, uint column)
+/* The bin of a pixel's key, or BINS if it is absent. */
+INLINE uint bin_at(global const KEY *in, const grid_numbers *grid, const patch *b, index_t row_at, uint column)
 {
     const index_t at = find_in_row(grid, b, row_at, column);
-    return SHRINKS && at == NOWHERE ? BINS : (uchar)(load_cell(in, grid, at) ^ LEAST_CELL);
+    return SHRINKS && at == NOWHERE ? BINS : (uchar)(load_pixel(in, grid, at) ^ LEAST_PIXEL);
 }
 
 /* Adds one key's histogram to a column's and removes another's, and then moves the window on to that column. Returns
@@ -43,10 +43,10 @@ INLINE uint2 slide(local const uchar *restrict added, local const uchar *restric
 KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restrict out,
                             global const uint *restrict table, global uint *scratch, const ranked_numbers numbers)
 {
-    global const block_layout *const layout = (global const block_layout *)table;
+    global const patch_layout *const layout = (global const patch_layout *)table;
     const grid_numbers *const grid = &numbers.grid;
     const uint worker = worker_id(&numbers);
-    const uint width = layout->cells[0] - layout->outputs[0] + 1, height = layout->cells[1] - layout->outputs[1] + 1;
+    const uint width = layout->pixels[0] - layout->outputs[0] + 1, height = layout->pixels[1] - layout->outputs[1] + 1;
     local ushort window[BINS] __attribute__((aligned(64)));
     local uchar stair[2 * BINS]; /* the histogram of one key in bin i begins at BINS - i */
     for (uint i = 0; i < 2 * BINS; i++)
@@ -56,8 +56,8 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
     global uchar *const empty = (global uchar *)(scratch + (index_t)worker * numbers.scratch_words);
     global uchar *const columns = empty + BINS;
 
-    for (index_t number = first_block_of(&numbers, worker); number < numbers.end_block; number += numbers.workers) {
-        const block b = locate_block(grid, layout, number);
+    for (index_t number = first_patch_of(&numbers, worker); number < numbers.end_patch; number += numbers.workers) {
+        const patch b = locate_patch(grid, layout, number);
         for (uint i = 0; i < (b.outputs[0] + width) * BINS; i++)
             empty[i] = 0;
         for (uint y = 0; y < b.outputs[1] + height - 1; y++) {
@@ -67,10 +67,10 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
                 window[i] = 0;
             for (uint x = 0; x < b.outputs[0] + width - 1; x++) {
                 const interval part = part_inside(b.start[0] + x + 1 - width, width, grid->axes[0].inputs);
-                const gap_count gaps = {0,
-                                        SHRINKS ? width * height - (part.to - part.from) * (rows.to - rows.from) : 0};
+                const missing_count missing = {
+                    0, SHRINKS ? width * height - (part.to - part.from) * (rows.to - rows.from) : 0};
                 uint rank;
-                const uint ranks = wanted_ranks(grid, width * height, gaps, &rank);
+                const uint ranks = wanted_ranks(grid, width * height, missing, &rank);
                 const uint2 bins =
                     slide(stair + BINS - bin_at(in, grid, &b, new_row, x),
                           stair + BINS - (y < height ? BINS : bin_at(in, grid, &b, old_row, x)), columns + x * BINS,
@@ -78,7 +78,7 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
                 if (y + 1 >= height && x + 1 >= width)
                     out[b.out_at + (x + 1 - width) * grid->axes[0].out_stride +
                         (y + 1 - height) * grid->axes[1].out_stride] =
-                        result_of_ranks(ranks, (KEY)bins.x ^ LEAST_CELL, (KEY)bins.y ^ LEAST_CELL);
+                        result_of_ranks(ranks, (KEY)bins.x ^ LEAST_PIXEL, (KEY)bins.y ^ LEAST_PIXEL);
             }
         }
     }

@@ -1,7 +1,7 @@
 /* Small windows on a CPU. Neighbouring outputs along x fill the lanes of a vector, so a tile is one window wide, and
- * the keys of a window are unaligned loads from the block's staged cells. */
+ * the keys of a window are unaligned loads from the patch's loaded pixels. */
 #include "clsrc/common/fetch.cl"
-#include "clsrc/filter/tile/block.cl"
+#include "clsrc/filter/tile/patch.cl"
 
 #define COUNT UNSIGNED(KEY_SIZE)
 
@@ -9,10 +9,10 @@
  * has for vectors of any WIDTH, so that narrow keys fill a register too. */
 #ifdef __clang__
 #define WIDTH (VECTOR_BYTES / KEY_SIZE)
-typedef KEY window_cells __attribute__((ext_vector_type(WIDTH)));
+typedef KEY window_pixels __attribute__((ext_vector_type(WIDTH)));
 typedef COUNT counts __attribute__((ext_vector_type(WIDTH)));
 #define UNALIGNED(type) typedef type unaligned_##type __attribute__((aligned(1), may_alias))
-UNALIGNED(window_cells);
+UNALIGNED(window_pixels);
 UNALIGNED(counts);
 UNALIGNED(keys);
 UNALIGNED(results);
@@ -20,34 +20,34 @@ UNALIGNED(results);
 #define STORE(space, type, to, vector) (*(space unaligned_##type *)(to) = (vector))
 #else
 #define WIDTH LANES
-typedef keys window_cells;
+typedef keys window_pixels;
 typedef VECTOR(COUNT) counts;
 #define LOAD(space, type, from) VECTOR(vload)(0, from)
 #define STORE(space, type, to, vector) VECTOR(vstore)(vector, 0, to)
 #endif
 
-typedef KEY staged_word;
+typedef KEY local_word;
 
-INLINE window_cells read_cells(local const KEY *at, uint half_)
+INLINE window_pixels read_pixels(local const KEY *at, uint half_)
 {
-    return LOAD(local, window_cells, at);
+    return LOAD(local, window_pixels, at);
 }
 
-#include "clsrc/filter/tile/gaps.cl"
+#include "clsrc/filter/tile/missing.cl"
 
 /* A band is the rows of outputs that one row of tiles makes. */
 #define BAND_ROWS (TILE_Y * TILE_Z)
-#define BAND_AT(y, z) (((z)*TILE_Y + (y)) * BLOCK_X)
+#define BAND_AT(y, z) (((z)*TILE_Y + (y)) * PATCH_X)
 
 typedef struct __attribute__((aligned(64))) {
-    KEY cells[STAGED_ROWS * PITCH];
-    KEY lower[BAND_ROWS * BLOCK_X], upper[BAND_ROWS * BLOCK_X]; /* a band's wanted cells, until they are stored */
-    COUNT from_x[BLOCK_X], to_x[BLOCK_X]; /* the part of each column's window that a shrinking border leaves */
-    COUNT numbers[BLOCK_X];               /* in each window of the row that was mended last */
+    KEY pixels[LOADED_ROWS * PITCH];
+    KEY lower[BAND_ROWS * PATCH_X], upper[BAND_ROWS * PATCH_X]; /* a band's wanted pixels, until they are stored */
+    COUNT from_x[PATCH_X], to_x[PATCH_X]; /* the part of each column's window that a shrinking border leaves */
+    COUNT numbers[PATCH_X];               /* in each window of the row that was mended last */
 } workspace;
 
-/* Each lane of `greatest` follows some of the staged cells, which tells whether there is a NaN among them. */
-INLINE void stage_row(global const KEY *in, const grid_numbers *grid, const block *b, uint row, local KEY *cells,
+/* Each lane of `greatest` follows some of the loaded pixels, which tells whether there is a NaN among them. */
+INLINE void stage_row(global const KEY *in, const grid_numbers *grid, const patch *b, uint row, local KEY *pixels,
                       codes *greatest)
 {
     const uint columns = b->width + (WINDOW_X - 1) * CHANNELS;
@@ -57,39 +57,39 @@ INLINE void stage_row(global const KEY *in, const grid_numbers *grid, const bloc
     global const KEY *const first = in + (count ? row_at + (b->x * CHANNELS + from) * stride : 0);
     size_t done = 0;
     ROLLED
-    for (; !IS_FLOAT && stride == 1 && done + WIDTH <= count; done += WIDTH) /* an integer is its own cell */
-        STORE(local, window_cells, cells + from + done, LOAD(global, window_cells, first + done));
+    for (; !IS_FLOAT && stride == 1 && done + WIDTH <= count; done += WIDTH) /* an integer is its own pixel */
+        STORE(local, window_pixels, pixels + from + done, LOAD(global, window_pixels, first + done));
     ROLLED
     for (; stride == 1 && done + LANES <= count; done += LANES) {
         const codes code = encode(LOAD(global, keys, first + done));
-        STORE(local, keys, cells + from + done, code);
+        STORE(local, keys, pixels + from + done, code);
         *greatest = *greatest < code ? code : *greatest;
     }
 
-    KEY greatest_cell = LEAST_CELL;
+    KEY greatest_pixel = LEAST_PIXEL;
     ROLLED
     for (; done < count; done++) {
-        cells[from + done] = cell_of(first[(distance_t)(done * stride)]);
-        greatest_cell = max(greatest_cell, cells[from + done]);
+        pixels[from + done] = pixel_of(first[(distance_t)(done * stride)]);
+        greatest_pixel = max(greatest_pixel, pixels[from + done]);
     }
     ROLLED
     for (uint i = 0; i < columns - count; i++) {
         const uint column = i < from ? i : i + count;
-        cells[column] = cell_of(key_at(in, grid, row_at, find_column(grid, b, column)));
-        greatest_cell = max(greatest_cell, cells[column]);
+        pixels[column] = pixel_of(key_at(in, grid, row_at, find_column(grid, b, column)));
+        greatest_pixel = max(greatest_pixel, pixels[column]);
     }
-    *greatest = max(*greatest, (codes)greatest_cell);
+    *greatest = max(*greatest, (codes)greatest_pixel);
 }
 
 INLINE void run_tiles(local const KEY *restrict corner, local KEY *restrict lower, local KEY *restrict upper)
 {
-#define INPUT(v, x, y, z) window_cells v = LOAD(local, window_cells, corner + CELL_AT(x, y, z))
-#define LESSER(v, a, b) window_cells v = LESSER_CELLS(a, b)
-#define GREATER(v, a, b) window_cells v = GREATER_CELLS(a, b)
+#define INPUT(v, x, y, z) window_pixels v = LOAD(local, window_pixels, corner + PIXEL_AT(x, y, z))
+#define LESSER(v, a, b) window_pixels v = LESSER_PIXELS(a, b)
+#define GREATER(v, a, b) window_pixels v = GREATER_PIXELS(a, b)
 #define OUTPUT(x, y, z, low, high)                                                                                     \
-    STORE(local, window_cells, lower + BAND_AT(y, z), low);                                                            \
+    STORE(local, window_pixels, lower + BAND_AT(y, z), low);                                                           \
     if (WANTED_RANKS == 2)                                                                                             \
-    STORE(local, window_cells, upper + BAND_AT(y, z), high)
+    STORE(local, window_pixels, upper + BAND_AT(y, z), high)
 #include "generated/tile_graph.inc"
 #undef INPUT
 #undef LESSER
@@ -106,8 +106,9 @@ INLINE bool any_differs(local const COUNT *numbers, COUNT from)
     return differences != 0;
 }
 
-/* Counts the numbers in each window of the block's row (y, z), and finds the middle again where there are gaps. */
-INLINE void mend_row(const grid_numbers *grid, const block *b, local workspace *memory, uint y, uint z,
+/* Counts the numbers in each window of the patch's row (y, z), and finds the middle again where there are missing keys.
+ */
+INLINE void mend_row(const grid_numbers *grid, const patch *b, local workspace *memory, uint y, uint z,
                      local KEY *lower, local KEY *upper)
 {
     ROLLED
@@ -115,15 +116,15 @@ INLINE void mend_row(const grid_numbers *grid, const block *b, local workspace *
         const present_part part = {LOAD(local, counts, memory->from_x + x), LOAD(local, counts, memory->to_x + x),
                                    part_inside(b->y + y, WINDOW_Y, grid->axes[1].inputs),
                                    part_inside(b->z + z, WINDOW_Z, grid->axes[2].inputs)};
-        local const KEY *const corner = memory->cells + CELL_AT(0, y, z) + x;
+        local const KEY *const corner = memory->pixels + PIXEL_AT(0, y, z) + x;
         const counts numbers = count_numbers(corner, 0, &part, grid->min_count);
-        window_cells low = LOAD(local, window_cells, lower + x);
-        window_cells high = WANTED_RANKS == 2 ? LOAD(local, window_cells, upper + x) : low;
+        window_pixels low = LOAD(local, window_pixels, lower + x);
+        window_pixels high = WANTED_RANKS == 2 ? LOAD(local, window_pixels, upper + x) : low;
         STORE(local, counts, memory->numbers + x, numbers);
         if (RANK_MOVES && any_differs(memory->numbers + x, WINDOW_KEYS))
             find_middle(corner, 0, &part, numbers, &low, &high);
-        STORE(local, window_cells, lower + x, low);
-        STORE(local, window_cells, upper + x, high);
+        STORE(local, window_pixels, lower + x, low);
+        STORE(local, window_pixels, upper + x, high);
     }
 }
 
@@ -134,7 +135,7 @@ INLINE void store_row(global RESULT *to, index_t stride, uint width, local const
 #if !IS_FLOAT && !CONVERTED_SIZE && WANTED_RANKS == 1
     ROLLED
     for (; !is_mended && stride == 1 && x + WIDTH <= width; x += WIDTH)
-        STORE(global, window_cells, to + x, LOAD(local, window_cells, lower + x));
+        STORE(global, window_pixels, to + x, LOAD(local, window_pixels, lower + x));
 #endif
     ROLLED
     for (; x < width; x += LANES) {
@@ -156,35 +157,35 @@ INLINE void store_row(global RESULT *to, index_t stride, uint width, local const
     }
 }
 
-/* The next block is usually the next along x. Asking for its rows now lets memory work while this block is computed. */
-INLINE void fetch_next_block(global const KEY *in, global const RESULT *out, const grid_numbers *grid, const block *b,
+/* The next patch is usually the next along x. Asking for its rows now lets memory work while this patch is computed. */
+INLINE void fetch_next_patch(global const KEY *in, global const RESULT *out, const grid_numbers *grid, const patch *b,
                              uint x, uint y, uint z)
 {
     const axis_numbers *const axes = grid->axes;
     UNROLLED
     for (uint row = 0; row < BAND_ROWS; row++) {
         const uint row_y = y + row % TILE_Y, row_z = z + row / TILE_Y;
-        FETCH_AHEAD(in, KEY_SIZE * (distance_t)(b->in_at + (b->x + WINDOW_X - 1) * CHANNELS + BLOCK_X + x +
+        FETCH_AHEAD(in, KEY_SIZE * (distance_t)(b->in_at + (b->x + WINDOW_X - 1) * CHANNELS + PATCH_X + x +
                                                 (b->y + WINDOW_Y - 1 + row_y) * axes[1].in_stride +
                                                 (b->z + WINDOW_Z - 1 + row_z) * axes[2].in_stride));
-        FETCH_AHEAD(out, sizeof(RESULT) * (distance_t)(b->out_at + BLOCK_X + x + row_y * axes[1].out_stride +
+        FETCH_AHEAD(out, sizeof(RESULT) * (distance_t)(b->out_at + PATCH_X + x + row_y * axes[1].out_stride +
                                                        row_z * axes[2].out_stride));
     }
 }
 
-INLINE void filter_block(global const KEY *in, global RESULT *out, const grid_numbers *grid, const block *b,
+INLINE void filter_patch(global const KEY *in, global RESULT *out, const grid_numbers *grid, const patch *b,
                          local workspace *memory)
 {
     const axis_numbers *const axes = grid->axes;
 
-    /* Cells that only outputs beyond the grid's end would need are not staged, and may hold anything. */
-    codes greatest = LEAST_CELL;
+    /* Pixels that only outputs beyond the grid's end would need are not loaded, and may hold anything. */
+    codes greatest = LEAST_PIXEL;
     for (uint z = 0; z < b->depth + WINDOW_Z - 1; z++)
         for (uint y = 0; y < b->height + WINDOW_Y - 1; y++)
-            stage_row(in, grid, b, z * STAGED_Y + y, memory->cells + CELL_AT(0, y, z), &greatest);
-    const bool has_gaps = (COUNTS_NANS && any(greatest > LAST_NUMBER)) || (SHRINKS && meets_border(grid, b));
+            stage_row(in, grid, b, z * LOADED_Y + y, memory->pixels + PIXEL_AT(0, y, z), &greatest);
+    const bool has_missing = (COUNTS_NANS && any(greatest > LAST_NUMBER)) || (SHRINKS && meets_border(grid, b));
     ROLLED
-    for (uint x = 0; SHRINKS && has_gaps && x < b->width; x++) {
+    for (uint x = 0; SHRINKS && has_missing && x < b->width; x++) {
         const interval part = part_inside(b->x + x / CHANNELS, WINDOW_X, axes[0].inputs);
         memory->from_x[x] = part.from;
         memory->to_x[x] = part.to;
@@ -194,19 +195,19 @@ INLINE void filter_block(global const KEY *in, global RESULT *out, const grid_nu
         for (uint y = 0; y < b->height; y += TILE_Y) {
             ROLLED
             for (uint x = 0; x < b->width; x += WIDTH) {
-                fetch_next_block(in, out, grid, b, x, y, z);
-                run_tiles(memory->cells + CELL_AT(0, y, z) + x, memory->lower + x, memory->upper + x);
+                fetch_next_patch(in, out, grid, b, x, y, z);
+                run_tiles(memory->pixels + PIXEL_AT(0, y, z) + x, memory->lower + x, memory->upper + x);
             }
             ROLLED
             for (uint row = 0; row < BAND_ROWS; row++) {
                 const uint row_y = y + row % TILE_Y, row_z = z + row / TILE_Y;
                 if (row_y >= b->height || row_z >= b->depth)
                     continue;
-                local KEY *const lower = memory->lower + row * BLOCK_X, *const upper = memory->upper + row * BLOCK_X;
-                if (has_gaps)
+                local KEY *const lower = memory->lower + row * PATCH_X, *const upper = memory->upper + row * PATCH_X;
+                if (has_missing)
                     mend_row(grid, b, memory, row_y, row_z, lower, upper);
                 store_row(out + (b->out_at + row_y * axes[1].out_stride + row_z * axes[2].out_stride),
-                          axes[0].out_stride, b->width, lower, upper, memory->numbers, has_gaps);
+                          axes[0].out_stride, b->width, lower, upper, memory->numbers, has_missing);
             }
         }
 }
@@ -214,9 +215,9 @@ INLINE void filter_block(global const KEY *in, global RESULT *out, const grid_nu
 KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restrict out, const tile_numbers numbers)
 {
     local workspace memory;
-    const share mine = share_of(numbers.blocks);
+    const share mine = share_of(numbers.patches);
     for (uint number = mine.from; number < mine.to; number++) {
-        const block b = locate_block(&numbers, number);
-        filter_block(in, out, &numbers.grid, &b, &memory);
+        const patch b = locate_patch(&numbers, number);
+        filter_patch(in, out, &numbers.grid, &b, &memory);
     }
 }

@@ -1,7 +1,7 @@
 /* Large windows of any shape on a GPU. Each work-item slides a window along a line, and counts its keys by buckets of
  * neighbouring ranks, which takes one step for each key that enters or leaves. The counts tell which bucket holds the
- * wanted rank, and a walk through that bucket's cells finds it. Both searches are about as long as the square root of
- * the block, whatever the keys are. */
+ * wanted rank, and a walk through that bucket's pixels finds it. Both searches are about as long as the square root of
+ * the patch, whatever the keys are. */
 #define EXTRA_WORDS (LOCAL_BUCKETS ? (LOCAL_BUCKETS * GROUP + 1) / 2 : 1)
 #include "clsrc/filter/gpu/group.cl"
 
@@ -9,7 +9,7 @@
 typedef local ushort *count_pointer;
 #define COUNTS_IN(memory) (count_pointer)(memory)->extra
 #else
-typedef SPACE ordinal *count_pointer;
+typedef SPACE pixel_index *count_pointer;
 #define COUNTS_IN(memory) (count_pointer)(memory)->region
 #endif
 
@@ -18,8 +18,8 @@ typedef SPACE ordinal *count_pointer;
 
 typedef struct {
     count_pointer counts;
-    SPACE const ordinal *marks; /* from the window's first cell */
-    gap_count gaps;
+    SPACE const pixel_index *marks; /* from the window's first pixel */
+    missing_count missing;
     uint shift;
 } window;
 
@@ -29,7 +29,7 @@ typedef struct {
 INLINE void count_key(window *w, uint mark, int change)
 {
     COUNT_OF(w->counts, RANK_IN(mark) >> w->shift) += change;
-    count_gap(&w->gaps, mark, change);
+    count_missing(&w->missing, mark, change);
 }
 
 INLINE void count_keys(window *w, global const uint *keys, uint count, int change)
@@ -50,8 +50,8 @@ INLINE void count_keys(window *w, global const uint *keys, uint count, int chang
         count_key(w, w->marks[keys[done]], change);
 }
 
-/* The cell that has `rank` among the keys of the window at `corner`. */
-INLINE uint find_rank(const window *w, global const block_layout *layout, SPACE const ordinal *order, uint corner,
+/* The pixel that has `rank` among the keys of the window at `corner`. */
+INLINE uint find_rank(const window *w, global const patch_layout *layout, SPACE const pixel_index *order, uint corner,
                       uint rank)
 {
     uint bucket = 0;
@@ -59,27 +59,27 @@ INLINE uint find_rank(const window *w, global const block_layout *layout, SPACE 
         rank -= count;
 
     global const uint *const members = MEMBERS_OF(layout);
-    const uint span = layout->span, last = layout->cell_count - 1;
-    uint cell = 0;
+    const uint span = layout->reach, last = layout->pixel_count - 1;
+    uint pixel = 0;
     for (uint at = bucket << w->shift, passed = 0; passed <= rank; at += AT_A_TIME) {
         UNROLLED
         for (uint i = 0; i < AT_A_TIME; i++) {
             const uint next = order[min(at + i, last)],
                        distance = min(next - corner, span); /* the bit at `span` is clear */
-            cell = passed <= rank ? next : cell;
+            pixel = passed <= rank ? next : pixel;
             passed += members[distance / 32] >> distance % 32 & 1;
         }
     }
-    return cell;
+    return pixel;
 }
 
-INLINE void filter_block(global const KEY *in, global RESULT *out, const grid_numbers *grid,
-                         global const block_layout *layout, const block *b, const workspace *memory)
+INLINE void filter_patch(global const KEY *in, global RESULT *out, const grid_numbers *grid,
+                         global const patch_layout *layout, const patch *b, const workspace *memory)
 {
-    const uint count = layout->cell_count, me = ITEM_ID;
+    const uint count = layout->pixel_count, me = ITEM_ID;
     for (uint rank = me; rank < count; rank += GROUP) {
-        const uint cell = memory->order[rank];
-        memory->spare[cell] = rank | flags_of(grid, b, cell, ((SPACE const KEY *)memory->region)[cell]);
+        const uint pixel = memory->order[rank];
+        memory->spare[pixel] = rank | flags_of(grid, b, pixel, ((SPACE const KEY *)memory->region)[pixel]);
     }
     SYNC();
 
@@ -104,11 +104,12 @@ INLINE void filter_block(global const KEY *in, global RESULT *out, const grid_nu
                 corner += layout->step;
             }
             uint rank;
-            const uint ranks = wanted_ranks(grid, layout->key_count, w.gaps, &rank);
+            const uint ranks = wanted_ranks(grid, layout->key_count, w.missing, &rank);
             KEY lower = 0, upper = 0;
             ROLLED
             for (uint i = 0; i < ranks; i++) {
-                upper = load_cell(in, grid, find_cell(grid, b, find_rank(&w, layout, memory->order, corner, rank + i)));
+                upper =
+                    load_pixel(in, grid, find_pixel(grid, b, find_rank(&w, layout, memory->order, corner, rank + i)));
                 lower = i == 0 ? upper : lower;
             }
             out[out_at + along * grid->axes[SLIDING_AXIS].out_stride] = result_of_ranks(ranks, lower, upper);

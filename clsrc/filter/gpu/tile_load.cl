@@ -1,16 +1,16 @@
-/* A GPU's work-group stages its block's cells in local memory, which encodes each key and applies the border once. */
-#include "clsrc/filter/tile/block.cl"
+/* A GPU's work-group loads its patch's pixels in local memory, which encodes each key and applies the border once. */
+#include "clsrc/filter/tile/patch.cl"
 
-#define HALF_X (BLOCK_X / HALVES)
+#define HALF_X (PATCH_X / HALVES)
 #define CHUNKS_IN_ROW (PITCH / 4)
-#define CHUNKS (STAGED_ROWS * CHUNKS_IN_ROW)
+#define CHUNKS (LOADED_ROWS * CHUNKS_IN_ROW)
 
 /* A word holds one code, or the top 16 bits of two. Four words of a row are a chunk. */
-typedef CODE staged_word;
+typedef CODE local_word;
 typedef PASTE(CODE, 4) chunk;
 typedef PASTE(KEY, 4) four_keys;
 
-INLINE staged_word word_of(KEY left, KEY right)
+INLINE local_word word_of(KEY left, KEY right)
 {
 #if HALVES == 2
     return (CODE)((UCODE)encode(left) >> 16) | encode(right);
@@ -19,9 +19,9 @@ INLINE staged_word word_of(KEY left, KEY right)
 #endif
 }
 
-INLINE KEY cell_in(staged_word word, uint half_)
+INLINE KEY pixel_in(local_word word, uint half_)
 {
-    return CELL_OF_CODE(HALVES == 2 && half_ == 0 ? (CODE)((UCODE)word << 16) : word);
+    return PIXEL_OF_CODE(HALVES == 2 && half_ == 0 ? (CODE)((UCODE)word << 16) : word);
 }
 
 #if HALVES == 1
@@ -33,13 +33,13 @@ INLINE KEY cell_in(staged_word word, uint half_)
 #else
 #define PAIR_OPERANDS ".s16x2 %0, %1, %2;"
 #endif
-INLINE staged_word MIN_OF(staged_word a, staged_word b)
+INLINE local_word MIN_OF(local_word a, local_word b)
 {
     __asm__("min" PAIR_OPERANDS : "=r"(a) : "r"(a), "r"(b));
     return a;
 }
 
-INLINE staged_word MAX_OF(staged_word a, staged_word b)
+INLINE local_word MAX_OF(local_word a, local_word b)
 {
     __asm__("max" PAIR_OPERANDS : "=r"(a) : "r"(a), "r"(b));
     return a;
@@ -52,28 +52,28 @@ INLINE staged_word MAX_OF(staged_word a, staged_word b)
 #define MAX_OF(a, b) as_int(max(as_short2(a), as_short2(b)))
 #endif
 
-/* `greatest` follows the staged words, which tells whether there is a NaN among them. */
-INLINE chunk chunk_of(four_keys left, four_keys right, staged_word *greatest)
+/* `greatest` follows the loaded words, which tells whether there is a NaN among them. */
+INLINE chunk chunk_of(four_keys left, four_keys right, local_word *greatest)
 {
-    const staged_word a = word_of(left.s0, right.s0), b = word_of(left.s1, right.s1);
-    const staged_word c = word_of(left.s2, right.s2), d = word_of(left.s3, right.s3);
-    const staged_word ab = MAX_OF(a, b), cd = MAX_OF(c, d), all_four = MAX_OF(ab, cd), before = *greatest;
+    const local_word a = word_of(left.s0, right.s0), b = word_of(left.s1, right.s1);
+    const local_word c = word_of(left.s2, right.s2), d = word_of(left.s3, right.s3);
+    const local_word ab = MAX_OF(a, b), cd = MAX_OF(c, d), all_four = MAX_OF(ab, cd), before = *greatest;
     *greatest = MAX_OF(before, all_four);
     return (chunk)(a, b, c, d);
 }
 
-/* For a block whose staged cells are all inside the input, in contiguous rows. All the loads are under way at once. */
+/* For a patch whose loaded pixels are all inside the input, in contiguous rows. All the loads are under way at once. */
 INLINE void stage_inside(global const KEY *first, const grid_numbers *grid, bool is_aligned, local chunk *chunks,
-                         staged_word *greatest)
+                         local_word *greatest)
 {
     four_keys loaded[(CHUNKS + GROUP - 1) / GROUP][HALVES];
     UNROLLED
     for (uint i = 0; i < (CHUNKS + GROUP - 1) / GROUP; i++) {
         const uint at = min(ITEM_ID + i * GROUP, (uint)CHUNKS - 1);
-        const uint row = at / CHUNKS_IN_ROW, y = STAGED_Z == 1 ? row : row % STAGED_Y;
+        const uint row = at / CHUNKS_IN_ROW, y = LOADED_Z == 1 ? row : row % LOADED_Y;
         global const KEY *const keys_at =
-            first + (distance_t)(at % CHUNKS_IN_ROW * 4 + (STAGED_ROWS == 1 ? 0 : y * grid->axes[1].in_stride) +
-                                 (STAGED_Z == 1 ? 0 : row / STAGED_Y * grid->axes[2].in_stride));
+            first + (distance_t)(at % CHUNKS_IN_ROW * 4 + (LOADED_ROWS == 1 ? 0 : y * grid->axes[1].in_stride) +
+                                 (LOADED_Z == 1 ? 0 : row / LOADED_Y * grid->axes[2].in_stride));
         UNROLLED
         for (uint h = 0; h < HALVES; h++)
             loaded[i][h] =
@@ -85,15 +85,15 @@ INLINE void stage_inside(global const KEY *first, const grid_numbers *grid, bool
             chunks[ITEM_ID + i * GROUP] = chunk_of(loaded[i][0], loaded[i][HALVES - 1], greatest);
 }
 
-/* For any other block. A work-item keeps to one column of chunks, so that it applies the border along x only once, and
+/* For any other patch. A work-item keeps to one column of chunks, so that it applies the border along x only once, and
  * takes several rows at a time, so that it seldom waits for a load. */
-INLINE void stage_anywhere(global const KEY *in, const grid_numbers *grid, const block *b, local chunk *chunks,
-                           staged_word *greatest)
+INLINE void stage_anywhere(global const KEY *in, const grid_numbers *grid, const patch *b, local chunk *chunks,
+                           local_word *greatest)
 {
     enum {
         ACROSS = CHUNKS_IN_ROW < GROUP ? CHUNKS_IN_ROW : GROUP,
         DOWN = GROUP / ACROSS,
-        AT_A_TIME = STAGED_ROWS <= DOWN ? 1 : 4 / HALVES,
+        AT_A_TIME = LOADED_ROWS <= DOWN ? 1 : 4 / HALVES,
     };
     ROLLED
     for (uint column = ITEM_ID % ACROSS; column < CHUNKS_IN_ROW && ITEM_ID < ACROSS * DOWN; column += ACROSS) {
@@ -102,12 +102,12 @@ INLINE void stage_anywhere(global const KEY *in, const grid_numbers *grid, const
         for (uint i = 0; i < HALVES * 4; i++)
             x[i / 4][i % 4] = find_column(grid, b, column * 4 + i / 4 * HALF_X + i % 4);
         ROLLED
-        for (uint row = ITEM_ID / ACROSS; row < STAGED_ROWS; row += AT_A_TIME * DOWN) {
+        for (uint row = ITEM_ID / ACROSS; row < LOADED_ROWS; row += AT_A_TIME * DOWN) {
             index_t row_at[AT_A_TIME];
             four_keys loaded[AT_A_TIME][HALVES];
             UNROLLED
             for (uint i = 0; i < AT_A_TIME; i++)
-                row_at[i] = row + i * DOWN < STAGED_ROWS ? find_row(grid, b, row + i * DOWN) : NOWHERE;
+                row_at[i] = row + i * DOWN < LOADED_ROWS ? find_row(grid, b, row + i * DOWN) : NOWHERE;
             UNROLLED
             for (uint i = 0; i < AT_A_TIME * HALVES; i++) {
                 const index_t at = row_at[i / HALVES], *const xs = x[i % HALVES];
@@ -116,21 +116,21 @@ INLINE void stage_anywhere(global const KEY *in, const grid_numbers *grid, const
             }
             UNROLLED
             for (uint i = 0; i < AT_A_TIME; i++)
-                if (row + i * DOWN < STAGED_ROWS)
+                if (row + i * DOWN < LOADED_ROWS)
                     chunks[(row + i * DOWN) * CHUNKS_IN_ROW + column] =
                         chunk_of(loaded[i][0], loaded[i][HALVES - 1], greatest);
         }
     }
 }
 
-/* Returns whether this work-item staged a NaN. */
-INLINE bool stage(global const KEY *in, const grid_numbers *grid, const block *b, local chunk *chunks)
+/* Returns whether this work-item loaded a NaN. */
+INLINE bool stage(global const KEY *in, const grid_numbers *grid, const patch *b, local chunk *chunks)
 {
     const axis_numbers *const axes = grid->axes;
     const index_t x = b->x * CHANNELS - LEAD;
-    staged_word greatest = 0;
+    local_word greatest = 0;
     if (axes[0].in_stride == 1 && is_inside(x, (HALVES - 1) * HALF_X + PITCH, axes[0].inputs * CHANNELS) &&
-        is_inside(b->y, STAGED_Y, axes[1].inputs) && is_inside(b->z, STAGED_Z, axes[2].inputs)) {
+        is_inside(b->y, LOADED_Y, axes[1].inputs) && is_inside(b->z, LOADED_Z, axes[2].inputs)) {
         global const KEY *const first = in + (b->in_at + x + b->y * axes[1].in_stride + b->z * axes[2].in_stride);
         if (HALF_X % 4 == 0 &&
             ((uint)(size_t)first / KEY_SIZE | (uint)axes[1].in_stride | (uint)axes[2].in_stride) % 4 == 0)
@@ -140,5 +140,5 @@ INLINE bool stage(global const KEY *in, const grid_numbers *grid, const block *b
     } else {
         stage_anywhere(in, grid, b, chunks, &greatest);
     }
-    return COUNTS_NANS && (cell_in(greatest, 0) > LAST_NUMBER_CELL || cell_in(greatest, 1) > LAST_NUMBER_CELL);
+    return COUNTS_NANS && (pixel_in(greatest, 0) > LAST_NUMBER_PIXEL || pixel_in(greatest, 1) > LAST_NUMBER_PIXEL);
 }

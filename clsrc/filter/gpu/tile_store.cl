@@ -1,11 +1,11 @@
 /* How a GPU's results reach global memory: from registers where each work-item has whole aligned vectors of them, and
  * otherwise through local memory, from which the work-group stores them in the order of their addresses. */
-#include "clsrc/filter/tile/block.cl"
+#include "clsrc/filter/tile/patch.cl"
 
-#define RESULT_ROWS (BLOCK_Y * BLOCK_Z)
-#define RESULT_AT(x, y, z) (((z)*BLOCK_Y + (y)) * BLOCK_X + (x))
+#define RESULT_ROWS (PATCH_Y * PATCH_Z)
+#define RESULT_AT(x, y, z) (((z)*PATCH_Y + (y)) * PATCH_X + (x))
 
-/* Whether each row of the block is contiguous, and begins at a multiple of so many results. */
+/* Whether each row of the patch is contiguous, and begins at a multiple of so many results. */
 INLINE bool is_aligned_to(global const RESULT *first, const grid_numbers *grid, uint count)
 {
     const axis_numbers *const axes = grid->axes;
@@ -13,19 +13,19 @@ INLINE bool is_aligned_to(global const RESULT *first, const grid_numbers *grid, 
     return starts % count == 0 && axes[0].out_stride == 1;
 }
 
-INLINE bool is_whole(const block *b)
+INLINE bool is_whole(const patch *b)
 {
-    return b->width == BLOCK_X && b->height == BLOCK_Y && b->depth == BLOCK_Z;
+    return b->width == PATCH_X && b->height == PATCH_Y && b->depth == PATCH_Z;
 }
 
 INLINE global RESULT *row_of(global RESULT *first, const grid_numbers *grid, uint y, uint z)
 {
-    return first + (distance_t)((BLOCK_Y == 1 ? 0 : y * grid->axes[1].out_stride) +
-                                (BLOCK_Z == 1 ? 0 : z * grid->axes[2].out_stride));
+    return first + (distance_t)((PATCH_Y == 1 ? 0 : y * grid->axes[1].out_stride) +
+                                (PATCH_Z == 1 ? 0 : z * grid->axes[2].out_stride));
 }
 
-/* Stores the result at (x, y, z) of the block, if the grid has that element. */
-INLINE void store_one(global RESULT *first, const grid_numbers *grid, const block *b, uint x, uint y, uint z,
+/* Stores the result at (x, y, z) of the patch, if the grid has that element. */
+INLINE void store_one(global RESULT *first, const grid_numbers *grid, const patch *b, uint x, uint y, uint z,
                       RESULT result)
 {
     if (x < b->width && y < b->height && z < b->depth)
@@ -33,7 +33,7 @@ INLINE void store_one(global RESULT *first, const grid_numbers *grid, const bloc
 }
 
 /* Stores the results of the tile at (x, y, z), which is four wide. */
-INLINE void store_tile(global RESULT *first, const grid_numbers *grid, const block *b, uint x, uint y, uint z,
+INLINE void store_tile(global RESULT *first, const grid_numbers *grid, const patch *b, uint x, uint y, uint z,
                        const RESULT *made)
 {
     typedef PASTE(RESULT, 4) four_results;
@@ -72,21 +72,21 @@ INLINE void store_row(global RESULT *to, index_t stride, local const RESULT *fro
     }
 }
 
-INLINE void store_block(global RESULT *first, const grid_numbers *grid, const block *b, local const RESULT *outputs)
+INLINE void store_patch(global RESULT *first, const grid_numbers *grid, const patch *b, local const RESULT *outputs)
 {
-    enum { TOGETHER = sizeof(uint4) / RESULT_SIZE, STORES = RESULT_ROWS * BLOCK_X / TOGETHER };
-    if (BLOCK_X % TOGETHER == 0 && is_aligned_to(first, grid, TOGETHER) && is_whole(b)) {
+    enum { TOGETHER = sizeof(uint4) / RESULT_SIZE, STORES = RESULT_ROWS * PATCH_X / TOGETHER };
+    if (PATCH_X % TOGETHER == 0 && is_aligned_to(first, grid, TOGETHER) && is_whole(b)) {
         UNROLLED
         for (uint i = 0; i < (STORES + GROUP - 1) / GROUP; i++) {
-            const uint at = (ITEM_ID + i * GROUP) * TOGETHER, row = at / BLOCK_X;
+            const uint at = (ITEM_ID + i * GROUP) * TOGETHER, row = at / PATCH_X;
             if ((i + 1) * GROUP <= STORES || ITEM_ID + i * GROUP < STORES)
-                *(global uint4 *)(row_of(first, grid, row % BLOCK_Y, row / BLOCK_Y) + at % BLOCK_X) =
+                *(global uint4 *)(row_of(first, grid, row % PATCH_Y, row / PATCH_Y) + at % PATCH_X) =
                     *(local const uint4 *)(outputs + at);
         }
     } else {
         for (uint row = ITEM_ID / ROW_ITEMS; row < RESULT_ROWS; row += GROUP / ROW_ITEMS)
-            if (row % BLOCK_Y < b->height && row / BLOCK_Y < b->depth)
-                store_row(row_of(first, grid, row % BLOCK_Y, row / BLOCK_Y), grid->axes[0].out_stride,
-                          outputs + row * BLOCK_X, b->width);
+            if (row % PATCH_Y < b->height && row / PATCH_Y < b->depth)
+                store_row(row_of(first, grid, row % PATCH_Y, row / PATCH_Y), grid->axes[0].out_stride,
+                          outputs + row * PATCH_X, b->width);
     }
 }

@@ -1,14 +1,14 @@
-/* Long windows along one axis on a GPU. A window is then a range of cells, and a wavelet matrix finds the k-th rank of
+/* Long windows along one axis on a GPU. A window is then a range of pixels, and a wavelet matrix finds the k-th rank of
  * any range in one step for each bit of a rank, so every work-item can take outputs of its own.
  *
- * Level 0 has the top bit of each cell's rank. The cells are then put in a new order, stably, zeros before ones, and
+ * Level 0 has the top bit of each pixel's rank. The pixels are then put in a new order, stably, zeros before ones, and
  * level 1 has their next bit, and so on. A range stays a range from level to level, and counting its zeros decides a
  * bit of the wanted rank. */
 #define SCANNERS (GROUP < 32 ? GROUP : 32) /* work-items that count the ones of a plane */
 #define EXTRA_WORDS SCANNERS
 #include "clsrc/filter/gpu/group.cl"
 
-/* A plane is a bit for each cell, in pairs of words: 32 bits, and how many ones come before them. */
+/* A plane is a bit for each pixel, in pairs of words: 32 bits, and how many ones come before them. */
 #define PLANE_WORDS(count) (2 * ((count) / 32 + 1))
 
 INLINE void set_bit(SPACE uint *plane, uint at)
@@ -51,13 +51,13 @@ INLINE uint zeros_of(uint count, uint bit)
 }
 
 /* The planes are one for the NaNs and then one for each level. */
-INLINE void build_planes(const workspace *memory, const grid_numbers *grid, const block *b, uint count, uint top_bit)
+INLINE void build_planes(const workspace *memory, const grid_numbers *grid, const patch *b, uint count, uint top_bit)
 {
     const uint me = ITEM_ID, words = PLANE_WORDS(count);
-    SPACE ordinal *const position = memory->spare; /* of each rank, in the current level's order */
+    SPACE pixel_index *const position = memory->spare; /* of each rank, in the current level's order */
     for (uint rank = me; rank < count; rank += GROUP) {
-        const uint cell = memory->order[rank];
-        position[rank] = cell | (flags_of(grid, b, cell, ((SPACE const KEY *)memory->region)[cell]) & NAN_FLAG);
+        const uint pixel = memory->order[rank];
+        position[rank] = pixel | (flags_of(grid, b, pixel, ((SPACE const KEY *)memory->region)[pixel]) & NAN_FLAG);
     }
     SYNC();
     for (uint i = me; i < words * (top_bit + 2 - LEAF_BITS); i += GROUP)
@@ -81,8 +81,8 @@ INLINE void build_planes(const workspace *memory, const grid_numbers *grid, cons
         count_ones(plane, count, memory->extra);
         /* Neighbouring ranks end up in one word, so neighbouring work-items keep to ranks that are a chunk apart. */
         const uint zeros = zeros_of(count, bit);
-        for (uint first = me * CHUNK; first < count && bit > LEAF_BITS; first += GROUP * CHUNK)
-            for (uint rank = first; rank < min(first + CHUNK, count); rank++) {
+        for (uint first = me * ITEM_PIXELS; first < count && bit > LEAF_BITS; first += GROUP * ITEM_PIXELS)
+            for (uint rank = first; rank < min(first + ITEM_PIXELS, count); rank++) {
                 const uint at = position[rank], ones = ones_before(plane, at);
                 const uint next = rank >> bit & 1 ? zeros + ones : at - ones;
                 position[rank] = next;
@@ -93,7 +93,7 @@ INLINE void build_planes(const workspace *memory, const grid_numbers *grid, cons
     SYNC();
 }
 
-/* The cell that has `rank` among the cells [start, start + length). */
+/* The pixel that has `rank` among the pixels [start, start + length). */
 INLINE uint find_rank(const workspace *memory, uint count, uint top_bit, uint start, uint length, uint rank)
 {
     SPACE const uint *plane = memory->region;
@@ -108,32 +108,32 @@ INLINE uint find_rank(const workspace *memory, uint count, uint top_bit, uint st
         rank -= is_one ? zeros : 0;
         found |= is_one ? 1u << bit : 0;
     }
-    uint cell = 0;
+    uint pixel = 0;
     for (rank++; rank > 0; found++) {
-        cell = memory->order[found];
-        rank -= cell - start < length;
+        pixel = memory->order[found];
+        rank -= pixel - start < length;
     }
-    return cell;
+    return pixel;
 }
 
-INLINE void filter_block(global const KEY *in, global RESULT *out, const grid_numbers *grid,
-                         global const block_layout *layout, const block *b, const workspace *memory)
+INLINE void filter_patch(global const KEY *in, global RESULT *out, const grid_numbers *grid,
+                         global const patch_layout *layout, const patch *b, const workspace *memory)
 {
-    const uint count = layout->cell_count, keys = layout->key_count;
+    const uint count = layout->pixel_count, keys = layout->key_count;
     const uint top_bit = 31 - clz((count - 1) | 1u << LEAF_BITS);
     build_planes(memory, grid, b, count, top_bit);
 
     for (uint start = ITEM_ID; start < b->outputs[0]; start += GROUP) {
         const interval present = part_inside(b->start[0] + start, keys, grid->axes[0].inputs);
-        const gap_count gaps = {
+        const missing_count missing = {
             COUNTS_NANS ? ones_before(memory->region, start + keys) - ones_before(memory->region, start) : 0,
             SHRINKS ? keys - (present.to - present.from) : 0};
         uint rank;
-        const uint ranks = wanted_ranks(grid, keys, gaps, &rank);
+        const uint ranks = wanted_ranks(grid, keys, missing, &rank);
         KEY lower = 0, upper = 0;
         ROLLED
         for (uint i = 0; i < ranks; i++) {
-            upper = load_cell(in, grid, find_cell(grid, b, find_rank(memory, count, top_bit, start, keys, rank + i)));
+            upper = load_pixel(in, grid, find_pixel(grid, b, find_rank(memory, count, top_bit, start, keys, rank + i)));
             lower = i == 0 ? upper : lower;
         }
         out[b->out_at + start * grid->axes[0].out_stride] = result_of_ranks(ranks, lower, upper);

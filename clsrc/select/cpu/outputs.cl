@@ -77,7 +77,7 @@ INLINE void find_needs(needs *found, const job_t *job, const task *now, uint num
 {
     found->count = numbers == 0 ? 0 : 2 * (MOST_OUTPUTS == 1 ? 1 : now->to - now->from);
     for (uint i = 0; i < found->count; i += 2) {
-        const place at = place_of_statistic(job, now->from + i / 2, numbers);
+        const quantile_point at = point_of_statistic(job, now->from + i / 2, numbers);
         found->ranks[i] = at.lower;
         found->ranks[i + 1] = at.upper;
     }
@@ -113,7 +113,7 @@ INLINE void finish_task(const needs *all, const job_t *job, const task *now, uin
         if (numbers == 0) {
             store_no_statistic(job, now->of, j);
         } else {
-            const place at = place_of_statistic(job, j, numbers);
+            const quantile_point at = point_of_statistic(job, j, numbers);
             store_statistic(job, now->of, j, &at, CODE_OF(2 * (j - now->from)), CODE_OF(2 * (j - now->from) + 1));
         }
     }

@@ -8,7 +8,7 @@
 /* Rank `i` of those for the statistics from `first` on, given how many keys count. Spare ones repeat the last. */
 INLINE uint rank_for_statistics(const job_t *job, uint first, uint i, uint numbers)
 {
-    const place at = place_of_statistic(job, min(first + i / 2, count_statistics(job) - 1), max(numbers, 1U));
+    const quantile_point at = point_of_statistic(job, min(first + i / 2, count_statistics(job) - 1), max(numbers, 1U));
     return i % 2 ? at.upper : at.lower;
 }
 
@@ -17,7 +17,7 @@ INLINE void store_found(const job_t *job, array of, uint j, uint numbers, local 
                         local const ordinal *upper)
 {
     if (numbers > 0) {
-        const place at = place_of_statistic(job, j, numbers);
+        const quantile_point at = point_of_statistic(job, j, numbers);
         store_statistic(job, of, j, &at, code_of(*lower), code_of(*upper));
     } else if (of.present) {
         store_no_statistic(job, of, j);

@@ -1,5 +1,5 @@
 /* Plans filters. Small windows run a min/max graph for each tile of outputs (tile.c), and large ones slide over the
- * ranks of a sorted block (ranked.c). */
+ * ranks of a sorted patch (ranked.c). */
 #ifndef CLRS_LIB_PLAN_FILTER_FILTER_H
 #define CLRS_LIB_PLAN_FILTER_FILTER_H
 

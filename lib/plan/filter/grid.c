@@ -79,13 +79,13 @@ void clrs_append_axes(clrs_filter_axes *to, const clrs_filter_axes *from, bool s
             to->at[to->count++] = from->at[i];
 }
 
-bool clrs_is_key(const clrs_filter_task *task, const clrs_filter_axes *axes, size_t cell)
+bool clrs_is_key(const clrs_filter_task *task, const clrs_filter_axes *axes, size_t pixel)
 {
     if (!task->job.footprint)
         return true;
     size_t at = 0;
-    for (unsigned i = 0; cell > 0; cell /= axes->at[i++].window)
-        at += cell % axes->at[i].window * axes->at[i].footprint_stride;
+    for (unsigned i = 0; pixel > 0; pixel /= axes->at[i++].window)
+        at += pixel % axes->at[i].window * axes->at[i].footprint_stride;
     return task->job.footprint[at] != 0;
 }
 
@@ -119,7 +119,7 @@ size_t clrs_filter_groups(const clrs_profile *profile, size_t wanted)
 }
 
 grid_numbers clrs_grid_numbers(const clrs_filter_task *task, const clrs_filter_axes *axes,
-                               const unsigned block[GRID_AXES], size_t *blocks)
+                               const unsigned patch[GRID_AXES], size_t *patches)
 {
     grid_numbers numbers = {
         .in_offset = task->operands[CLRS_FILTER_IN].offset,
@@ -130,19 +130,19 @@ grid_numbers clrs_grid_numbers(const clrs_filter_task *task, const clrs_filter_a
         .min_count = clrs_smaller(clrs_larger(task->job.min_count, 1), task->keys + 1),
         .rank = clrs_wanted_rank(task),
     };
-    *blocks = 1;
+    *patches = 1;
     for (unsigned i = 0; i < GRID_AXES; i++) {
         const clrs_filter_axis *const axis = &axes->at[i];
-        const size_t along = clrs_divide_up(axis->outputs, block[i]);
+        const size_t along = clrs_divide_up(axis->outputs, patch[i]);
         numbers.axes[i] = (axis_numbers){
             .inputs = axis->inputs,
             .outputs = axis->outputs,
             .first = (number_t)axis->first,
             .in_stride = (number_t)axis->in_stride,
             .out_stride = (number_t)axis->out_stride,
-            .blocks = along,
+            .patches = along,
         };
-        *blocks = clrs_saturated_product(*blocks, along);
+        *patches = clrs_saturated_product(*patches, along);
     }
     return numbers;
 }

@@ -33,8 +33,8 @@ void clrs_append_axes(clrs_filter_axes *to, const clrs_filter_axes *from, bool s
 /* Whether `outer` steps from the end of `inner` to its next start, in both the input and the output. */
 bool clrs_continues(const clrs_filter_axis *inner, const clrs_filter_axis *outer);
 
-/* Whether the footprint keeps a cell of the window's box, numbered with the first of these axes fastest. */
-bool clrs_is_key(const clrs_filter_task *task, const clrs_filter_axes *axes, size_t cell);
+/* Whether the footprint keeps a pixel of the window's box, numbered with the first of these axes fastest. */
+bool clrs_is_key(const clrs_filter_task *task, const clrs_filter_axes *axes, size_t pixel);
 
 /* Each method's constants begin with these. */
 typedef struct clrs_filter_constants {
@@ -55,8 +55,8 @@ size_t clrs_wanted_rank(const clrs_filter_task *task);
  * aborts if launches of one kernel with different numbers run at once. */
 size_t clrs_filter_groups(const clrs_profile *profile, size_t wanted);
 
-/* For blocks of `block[i]` outputs along each axis. Sets `*blocks` to how many there are. */
+/* For patches of `patch[i]` outputs along each axis. Sets `*patches` to how many there are. */
 grid_numbers clrs_grid_numbers(const clrs_filter_task *task, const clrs_filter_axes *axes,
-                               const unsigned block[GRID_AXES], size_t *blocks);
+                               const unsigned patch[GRID_AXES], size_t *patches);
 
 #endif

@@ -11,8 +11,8 @@ enum {
     X,
     Y,
     Z,
-    MAX_KEYS = 255,           /* in a window, which a CPU counts in lanes as narrow as the keys */
-    MAX_KEYS_WITH_GAPS = 128, /* beyond which two graphs take too long to build */
+    MAX_KEYS = 255,              /* in a window, which a CPU counts in lanes as narrow as the keys */
+    MAX_KEYS_WITH_MISSING = 128, /* beyond which two graphs take too long to build */
 };
 
 /* ---- Axes ---- */
@@ -61,7 +61,7 @@ static unsigned spanned_axes(const clrs_tile_constants *c)
     return (unsigned)((c->window_x > 1) + (c->window_y > 1) + (c->window_z > 1));
 }
 
-static unsigned cells_of_tile(const clrs_tile_constants *c)
+static unsigned pixels_of_tile(const clrs_tile_constants *c)
 {
     return (c->window_x + c->tile_x - 1) * (c->window_y + c->tile_y - 1) * (c->window_z + c->tile_z - 1);
 }
@@ -79,12 +79,12 @@ static unsigned live_values(const clrs_tile_constants *c)
         return (unsigned)clrs_smaller(windows, 2) * c->window_keys;
     if (spanned_axes(c) == 1)
         return (unsigned)clrs_larger(c->window_keys, 7 * windows / 2);
-    return cells_of_tile(c) * (windows >= 16 || spanned_axes(c) == 3 ? 115 : 75) / 100;
+    return pixels_of_tile(c) * (windows >= 16 || spanned_axes(c) == 3 ? 115 : 75) / 100;
 }
 
 /* A GPU takes the largest tile that its registers hold. Tiles along x alone have odd widths, so that neighbouring
  * work-items read different banks. */
-static bool choose_staged_tile(clrs_tile_constants *c, const clrs_profile *profile)
+static bool choose_gpu_tile(clrs_tile_constants *c, const clrs_profile *profile)
 {
     static const unsigned char lines[][3] = {{31, 32, 32}, {15, 16, 16}, {9, 8, 8}, {5, 4, 4}, {3, 2, 2}, {0}};
     static const unsigned char planes[][3] = {{4, 4, 4}, {2, 4, 2}, {2, 2, 2}, {0}};
@@ -109,7 +109,7 @@ static bool choose_staged_tile(clrs_tile_constants *c, const clrs_profile *profi
 
 /* A CPU's lanes lie along x, so windows share only along y and z. It spills to its cache, which costs little. The
  * limits are where the kernel for large windows becomes faster, or where a build would take too long. */
-static bool choose_lanes_tile(clrs_tile_constants *c)
+static bool choose_cpu_tile(clrs_tile_constants *c)
 {
     const unsigned lanes = c->filter.vector_bytes / c->filter.base.key_size;
     const unsigned side = !is_box(c) || (c->window_y > 1 && c->window_z > 1) ? 2
@@ -120,59 +120,59 @@ static bool choose_lanes_tile(clrs_tile_constants *c)
     return c->window_keys <= (shares_much ? 64 + 12 * lanes : clrs_smaller(40 + 3 * lanes, 128));
 }
 
-/* ---- The block ---- */
+/* ---- The patch ---- */
 
-/* Sets the block to so many tiles along each axis, where a CPU's tiles along x are whole vectors. Returns the local
+/* Sets the patch to so many tiles along each axis, where a CPU's tiles along x are whole vectors. Returns the local
  * memory that it takes. */
-static size_t set_block(clrs_tile_constants *c, unsigned result_size, unsigned across, unsigned down, unsigned deep)
+static size_t set_patch(clrs_tile_constants *c, unsigned result_size, unsigned across, unsigned down, unsigned deep)
 {
     const clrs_base_constants *const base = &c->filter.base;
     const unsigned lanes = base->target == CLRS_CPU ? c->filter.vector_bytes / base->key_size : 1;
     const unsigned half_x = across * lanes * c->tile_x * c->channels;
-    c->block_x = half_x * c->halves;
-    c->block_y = down * c->tile_y;
-    c->block_z = deep * c->tile_z;
+    c->patch_x = half_x * c->halves;
+    c->patch_y = down * c->tile_y;
+    c->patch_z = deep * c->tile_z;
     c->pitch = (uint32_t)clrs_round_up(c->lead + half_x + (c->window_x - 1) * c->channels,
                                        base->target == CLRS_CPU ? lanes : 4);
-    const size_t words = (size_t)c->pitch * (c->block_y + c->window_y - 1) * (c->block_z + c->window_z - 1);
+    const size_t words = (size_t)c->pitch * (c->patch_y + c->window_y - 1) * (c->patch_z + c->window_z - 1);
     enum { ALIGNING = 256 };
     if (base->target == CLRS_CPU)
-        return (words + (size_t)c->block_x * (2 * c->tile_y * c->tile_z + 3)) * base->key_size + ALIGNING;
+        return (words + (size_t)c->patch_x * (2 * c->tile_y * c->tile_z + 3)) * base->key_size + ALIGNING;
     return words * base->code_size +
-           (c->stores_tiles ? 0 : (size_t)c->block_x * c->block_y * c->block_z * result_size) + ALIGNING;
+           (c->stores_tiles ? 0 : (size_t)c->patch_x * c->patch_y * c->patch_z * result_size) + ALIGNING;
 }
 
-/* The time for each output, in units of staging one cell. */
-static double cost_of_block(const clrs_tile_constants *c, const clrs_filter_axes *axes)
+/* The time for each output, in units of loading one pixel. */
+static double cost_of_patch(const clrs_tile_constants *c, const clrs_filter_axes *axes)
 {
-    const unsigned block[] = {c->block_x / c->channels, c->block_y, c->block_z};
+    const unsigned patch[] = {c->patch_x / c->channels, c->patch_y, c->patch_z};
     double outputs = c->channels;
     for (unsigned i = X; i <= Z; i++) {
         /* Extents count as powers of two, so that grids of about one size share a program. */
         unsigned extent = 1;
-        while (extent < block[i] && extent < axes->at[i].nominal)
+        while (extent < patch[i] && extent < axes->at[i].nominal)
             extent *= 2;
-        outputs *= extent < block[i] ? extent : block[i];
+        outputs *= extent < patch[i] ? extent : patch[i];
     }
     /* Short rows cost extra trips to memory, which count for little beside a large graph. */
     const double row_start_bytes = c->filter.base.target == CLRS_CPU ? 512 : c->window_keys <= 9 ? 64 : 16;
     const double row_start = row_start_bytes / c->filter.base.key_size;
-    const double rows = (double)(c->block_y + c->window_y - 1) * (c->block_z + c->window_z - 1);
-    const double graphs = (double)c->block_x * c->block_y * c->block_z * c->window_keys / 4;
+    const double rows = (double)(c->patch_y + c->window_y - 1) * (c->patch_z + c->window_z - 1);
+    const double graphs = (double)c->patch_x * c->patch_y * c->patch_z * c->window_keys / 4;
     return (rows * (c->pitch * c->halves + row_start) + graphs) / outputs;
 }
 
-/* Chooses the cheapest block of `tiles` tiles for each channel, a power of two. False if none fits local memory. */
-static bool choose_block(clrs_tile_constants *c, const clrs_filter_axes *axes, unsigned result_size, unsigned tiles,
+/* Chooses the cheapest patch of `tiles` tiles for each channel, a power of two. False if none fits local memory. */
+static bool choose_patch(clrs_tile_constants *c, const clrs_filter_axes *axes, unsigned result_size, unsigned tiles,
                          size_t local_bytes)
 {
     unsigned best_across = 0, best_down = 0;
     double best_cost = INFINITY;
     for (unsigned across = 1; across <= tiles; across *= 2)
         for (unsigned down = 1; across * down <= tiles; down *= 2) {
-            if (set_block(c, result_size, across, down, tiles / across / down) > local_bytes)
+            if (set_patch(c, result_size, across, down, tiles / across / down) > local_bytes)
                 continue;
-            const double cost = cost_of_block(c, axes);
+            const double cost = cost_of_patch(c, axes);
             if (cost < best_cost) {
                 best_cost = cost;
                 best_across = across;
@@ -180,7 +180,7 @@ static bool choose_block(clrs_tile_constants *c, const clrs_filter_axes *axes, u
             }
         }
     if (best_across)
-        set_block(c, result_size, best_across, best_down, tiles / best_across / best_down);
+        set_patch(c, result_size, best_across, best_down, tiles / best_across / best_down);
     return best_across != 0;
 }
 
@@ -192,8 +192,8 @@ static unsigned power_of_two_within(size_t limit)
     return power;
 }
 
-static bool choose_staged(clrs_tile_constants *c, const clrs_filter_axes *axes, unsigned result_size,
-                          const clrs_profile *profile)
+static bool choose_gpu(clrs_tile_constants *c, const clrs_filter_axes *axes, unsigned result_size,
+                       const clrs_profile *profile)
 {
     enum { MOST_REPEATS = 4, LONG_GRAPH_KEYS = 100, WARP = 32 };
     const clrs_filter_axis *const at = axes->at;
@@ -201,20 +201,20 @@ static bool choose_staged(clrs_tile_constants *c, const clrs_filter_axes *axes, 
     const bool takes_pairs = profile->compares_pairs && (profile->has_ptx_90 || c->window_keys <= LONG_GRAPH_KEYS);
     c->halves = c->filter.base.key_size <= 2 && takes_pairs ? 2 : 1;
     c->lead = (uint32_t)((size_t)at[X].first * c->channels % 4);
-    if (c->channels > profile->max_group || !choose_staged_tile(c, profile))
+    if (c->channels > profile->max_group || !choose_gpu_tile(c, profile))
         return false;
     c->stores_tiles = c->channels == 1 && c->tile_x == 4 && at[X].out_stride == 1 && at[Y].out_stride % 4 == 0 &&
                       at[Z].out_stride % 4 == 0;
 
     /* A long graph does not fit the instruction cache, so it pays to have more work-items run it in step. A work-item
-     * takes several tiles, over which it spreads the cost of finding its block, unless local memory runs short. */
+     * takes several tiles, over which it spreads the cost of finding its patch, unless local memory runs short. */
     const size_t wanted = c->window_keys > LONG_GRAPH_KEYS && spanned_axes(c) > 1 ? 256 : 128;
     const size_t most = clrs_smaller(clrs_larger(wanted, c->channels == 3 ? 192 : 0), profile->max_group);
     unsigned items = power_of_two_within(most / c->channels);
     /* It has fewer outputs where they take much local memory, or their loads too many registers. */
     const unsigned outputs = (c->stores_tiles || result_size == 1) && profile->register_bytes > 256 ? 32 : 16;
     unsigned repeats = power_of_two_within(clrs_smaller(outputs / (c->tile_x * c->tile_y * c->tile_z), MOST_REPEATS));
-    while (items && !choose_block(c, axes, result_size, items * repeats, profile->local_bytes)) {
+    while (items && !choose_patch(c, axes, result_size, items * repeats, profile->local_bytes)) {
         if (repeats > 1)
             repeats /= 2;
         else
@@ -222,25 +222,25 @@ static bool choose_staged(clrs_tile_constants *c, const clrs_filter_axes *axes, 
     }
     const unsigned group = c->filter.base.group = items * c->channels;
 
-    const bool has_rows_for_all = c->block_y * c->block_z * WARP >= group;
+    const bool has_rows_for_all = c->patch_y * c->patch_z * WARP >= group;
     c->row_items = has_rows_for_all && group > WARP ? WARP : group;
-    while (items && (group % c->row_items || c->block_x % c->row_items))
+    while (items && (group % c->row_items || c->patch_x % c->row_items))
         c->row_items--;
     return items != 0;
 }
 
-static bool choose_lanes(clrs_tile_constants *c, const clrs_filter_axes *axes, unsigned result_size,
-                         const clrs_profile *profile)
+static bool choose_cpu(clrs_tile_constants *c, const clrs_filter_axes *axes, unsigned result_size,
+                       const clrs_profile *profile)
 {
-    enum { BLOCK_BYTES = 16 << 10 }; /* of outputs; with their halo they stay in the first-level cache */
+    enum { PATCH_BYTES = 16 << 10 }; /* of outputs; with their halo they stay in the first-level cache */
     clrs_base_constants *const base = &c->filter.base;
     base->code_size = base->key_size;
     base->lanes = (uint32_t)clrs_smaller(c->filter.vector_bytes / base->key_size, 16);
     c->halves = 1;
-    if (!choose_lanes_tile(c))
+    if (!choose_cpu_tile(c))
         return false;
-    unsigned tiles = power_of_two_within(BLOCK_BYTES / (c->filter.vector_bytes * c->channels * c->tile_y * c->tile_z));
-    while (tiles && !choose_block(c, axes, result_size, tiles, profile->local_bytes))
+    unsigned tiles = power_of_two_within(PATCH_BYTES / (c->filter.vector_bytes * c->channels * c->tile_y * c->tile_z));
+    while (tiles && !choose_patch(c, axes, result_size, tiles, profile->local_bytes))
         tiles /= 2;
     return tiles != 0;
 }
@@ -257,11 +257,11 @@ static bool describe_window(clrs_tile_constants *c, const clrs_filter_task *task
     c->rank = (uint32_t)clrs_wanted_rank(task);
     c->wanted_ranks = c->filter.base.median == CLRS_MEDIAN_MEAN && task->keys % 2 == 0 ? 2 : 1;
     const unsigned box = c->window_x * c->window_y * c->window_z;
-    if (box > CLRS_MAX_TILED_BOX || task->keys > (clrs_has_window_graph(c) ? MAX_KEYS_WITH_GAPS : MAX_KEYS) ||
+    if (box > CLRS_MAX_TILED_BOX || task->keys > (clrs_has_window_graph(c) ? MAX_KEYS_WITH_MISSING : MAX_KEYS) ||
         c->window_x > MAX_KEYS)
         return false;
-    for (unsigned cell = 0; cell < box; cell++)
-        c->footprint[cell / 32] |= (uint32_t)clrs_is_key(task, axes, cell) << cell % 32;
+    for (unsigned pixel = 0; pixel < box; pixel++)
+        c->footprint[pixel / 32] |= (uint32_t)clrs_is_key(task, axes, pixel) << pixel % 32;
     return true;
 }
 
@@ -275,23 +275,23 @@ bool clrs_plan_tiles(const clrs_filter_task *task, const clrs_filter_axes *given
     if (!c.channels || task->job.min_count > task->keys || !describe_window(&c, task, &axes))
         return false;
     const unsigned result_size = (unsigned)task->operands[CLRS_FILTER_OUT].item_size;
-    if (!(profile->target == CLRS_CPU ? choose_lanes : choose_staged)(&c, &axes, result_size, profile) ||
-        cells_of_tile(&c) > CLRS_GRAPH_MAX_INPUTS)
+    if (!(profile->target == CLRS_CPU ? choose_cpu : choose_gpu)(&c, &axes, result_size, profile) ||
+        pixels_of_tile(&c) > CLRS_GRAPH_MAX_INPUTS)
         return false;
 
-    size_t blocks = 0;
-    const unsigned block[GRID_AXES] = {c.block_x / c.channels, c.block_y, c.block_z, 1, 1};
-    tile_numbers numbers = {.grid = clrs_grid_numbers(task, &axes, block, &blocks)};
-    if (!plan->is_ahead && (blocks > INT32_MAX || blocks > SIZE_MAX / c.filter.base.group))
+    size_t patches = 0;
+    const unsigned patch[GRID_AXES] = {c.patch_x / c.channels, c.patch_y, c.patch_z, 1, 1};
+    tile_numbers numbers = {.grid = clrs_grid_numbers(task, &axes, patch, &patches)};
+    if (!plan->is_ahead && (patches > INT32_MAX || patches > SIZE_MAX / c.filter.base.group))
         return false;
     const unsigned variant = clrs_add_variant(plan, &clrs_tile_kernels[profile->target], &c, sizeof c);
     if (plan->is_ahead)
         return true;
 
-    numbers.blocks = blocks;
+    numbers.patches = patches;
     for (unsigned i = 0; i < GRID_AXES - 1; i++)
-        numbers.reciprocals[i] = UINT32_MAX / numbers.grid.axes[i].blocks;
+        numbers.reciprocals[i] = UINT32_MAX / numbers.grid.axes[i].patches;
     const clrs_memory buffers[] = {task->operands[CLRS_FILTER_IN].memory, task->operands[CLRS_FILTER_OUT].memory};
-    CLRS_ADD_PASS(plan, variant, clrs_filter_groups(profile, blocks), buffers, numbers);
+    CLRS_ADD_PASS(plan, variant, clrs_filter_groups(profile, patches), buffers, numbers);
     return true;
 }

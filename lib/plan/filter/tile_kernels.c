@@ -13,10 +13,10 @@ static const clrs_constant tile_table[] = {
 
 static void print_window_keys(clrs_text *text, const clrs_tile_constants *c)
 {
-    for (unsigned cell = 0; cell < c->window_x * c->window_y * c->window_z; cell++) {
-        if (c->footprint[cell / 32] >> cell % 32 & 1)
-            clrs_text_add(text, "    WINDOW_KEY(%u, %u, %u);\n", cell % c->window_x, cell / c->window_x % c->window_y,
-                          cell / c->window_x / c->window_y);
+    for (unsigned pixel = 0; pixel < c->window_x * c->window_y * c->window_z; pixel++) {
+        if (c->footprint[pixel / 32] >> pixel % 32 & 1)
+            clrs_text_add(text, "    WINDOW_KEY(%u, %u, %u);\n", pixel % c->window_x, pixel / c->window_x % c->window_y,
+                          pixel / c->window_x / c->window_y);
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "lib/plan/filter/grid.h"
 
-enum { CLRS_MAX_TILED_BOX = 512 }; /* cells in a window's box */
+enum { CLRS_MAX_TILED_BOX = 512 }; /* pixels in a window's box */
 
 typedef struct clrs_tile_constants {
     clrs_filter_constants filter;
@@ -16,7 +16,7 @@ typedef struct clrs_tile_constants {
     uint32_t footprint[CLRS_MAX_TILED_BOX / 32];
 } clrs_tile_constants;
 
-/* Where gaps move the wanted rank, a kernel has a second graph, for one window alone. */
+/* Where missing keys move the wanted rank, a kernel has a second graph, for one window alone. */
 static inline bool clrs_has_window_graph(const clrs_tile_constants *c)
 {
     return c->filter.base.skip_nan || c->filter.shrinks;

@@ -27,8 +27,8 @@ static unsigned choose_access(const clrs_task *task, const clrs_profile *profile
     const bool is_staged = clrs_is_for_gpu(constants), is_output = clrs_roles[role].is_written;
     const bool is_exact = constants->job.exact_length > 0;
     const bool is_value = clrs_roles[role].item == CLRS_ITEM_VALUE;
-    const bool moves_whole_items = !is_value || constants->job.cells == 1;
-    if (is_value ? !constants->job.cells : !clrs_is_present(operand) && role != CLRS_KEYS)
+    const bool moves_whole_items = !is_value || constants->job.value_parts == 1;
+    if (is_value ? !constants->job.value_parts : !clrs_is_present(operand) && role != CLRS_KEYS)
         return ACCESS_NONE;
     if (!clrs_is_present(operand)) /* arrays with no keys need no view of them */
         return ACCESS_ROWS;
@@ -40,7 +40,7 @@ static unsigned choose_access(const clrs_task *task, const clrs_profile *profile
     if (is_staged && !profile->has_local_memory)
         return ACCESS_DIRECT;
     if (operand->at_offsets) {
-        const bool may_span = is_staged && !constants->in_pieces && moves_whole_items;
+        const bool may_span = is_staged && !constants->in_slices && moves_whole_items;
         return may_span ? ACCESS_RAGGED : ACCESS_ROWS;
     }
     if (is_exact && moves_whole_items && is_back_to_back(task, operand))

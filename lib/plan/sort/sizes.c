@@ -12,7 +12,7 @@ static size_t moved_size(const clrs_sort_constants *constants, clrs_role role)
 {
     switch (clrs_roles[role].item) {
     case CLRS_ITEM_VALUE:
-        return constants->job.cell_size;
+        return constants->job.part_size;
     case CLRS_ITEM_INDEX:
         return constants->job.out_index_size;
     case CLRS_ITEM_RESULT:
@@ -50,9 +50,9 @@ size_t clrs_local_bytes(const clrs_sort_constants *constants)
 {
     const clrs_base_constants *const base = &constants->base;
     if (clrs_is_for_gpu(constants))
-        return STAGED_LOCAL_BYTES(clrs_stage_bytes(constants), base->group) + LOOSE_LOCAL_BYTES;
+        return GPU_LOCAL_BYTES(clrs_stage_bytes(constants), base->group) + LOOSE_LOCAL_BYTES;
     if (constants->tier == TIER_SHORT)
         return 0;
-    return LANES_LOCAL_BYTES(constants->capacity, base->lanes * clrs_word_size(base), constants->job.cell_size) +
+    return CPU_LOCAL_BYTES(constants->capacity, base->lanes * clrs_word_size(base), constants->job.part_size) +
            LOOSE_LOCAL_BYTES;
 }

@@ -7,7 +7,7 @@
 /* How many of a view's items one work-item moves. */
 unsigned clrs_columns_of(const clrs_sort_constants *constants, clrs_role role);
 
-/* STAGE_BYTES, given all the other constants. */
+/* TILE_BYTES, given all the other constants. */
 unsigned clrs_stage_bytes(const clrs_sort_constants *constants);
 
 /* All the local memory that the kernel declares. */

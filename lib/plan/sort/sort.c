@@ -17,7 +17,7 @@ static size_t count_groups(const clrs_task *task, const clrs_profile *profile, c
      * while two narrower ones run. */
     if (!clrs_is_for_gpu(tier))
         return (size_t)profile->compute_units * 16;
-    const size_t pieces = tier->in_pieces ? clrs_divide_up(clrs_length_bound(task), tier->wires) : 1;
+    const size_t pieces = tier->in_slices ? clrs_divide_up(clrs_length_bound(task), tier->wires) : 1;
     return clrs_divide_up(task->job.count * pieces, (size_t)tier->base.group * tier->arrays);
 }
 
@@ -39,10 +39,11 @@ clrs_status clrs_plan_short_tier(const clrs_task *task, const clrs_profile *prof
     const clrs_status status = clrs_choose_short_tier(task, profile, &tier);
     if (status != CLRS_OK)
         return status;
-    *left = (clrs_leftovers){.capacity = tier.capacity, .first_entry = sizeof(tally) / sizeof(uint32_t)};
+    *left = (clrs_leftovers){.capacity = tier.capacity, .first_entry = sizeof(sort_counters) / sizeof(uint32_t)};
     if (!plan->is_ahead && clrs_longest_array(task) > tier.capacity)
-        left->list = clrs_add_scratch(plan, sizeof(tally) + task->job.count * sizeof(uint32_t), sizeof(tally));
-    clrs_add_tier_pass(task, profile, &tier, plan, left->list, sizeof(tally), 0);
+        left->list =
+            clrs_add_scratch(plan, sizeof(sort_counters) + task->job.count * sizeof(uint32_t), sizeof(sort_counters));
+    clrs_add_tier_pass(task, profile, &tier, plan, left->list, sizeof(sort_counters), 0);
     return CLRS_OK;
 }
 

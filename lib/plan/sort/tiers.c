@@ -1,6 +1,6 @@
 #include "lib/plan/sort/tiers.h"
 
-#include "clsrc/common/place.h"
+#include "clsrc/common/quantile.h"
 #include "gen/network/network.h"
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
@@ -11,7 +11,7 @@
 enum {
     DEFAULT_HINT = 24, /* the usual length that is assumed of arrays by offsets, if the job gives none */
     MEDIUM_CAPACITY = 4096,
-    MEDIUM_CELL_BYTES = 128, /* of values, for each piece of the medium tier */
+    MEDIUM_PART_BYTES = 128, /* of values, for each piece of the medium tier */
     MOST_LANES = 16,         /* in a vector of OpenCL C */
 };
 
@@ -69,7 +69,8 @@ static unsigned choose_arrays(const clrs_task *task, const clrs_profile *profile
     if (!constants->job.exact_length || !profile->has_local_memory || !clrs_is_all_back_to_back(task))
         return 1;
     const unsigned wires = constants->wires, key_size = constants->base.key_size;
-    const unsigned bytes = wires * key_size, value_bytes = wires * constants->job.cell_size * constants->job.cells;
+    const unsigned bytes = wires * key_size,
+                   value_bytes = wires * constants->job.part_size * constants->job.value_parts;
     const unsigned enough_bytes = key_size == 1 ? 64 : 32;
     unsigned arrays = 1;
     while ((arrays * bytes < enough_bytes || arrays * bytes % 4) && 2 * arrays * wires <= 64 &&
@@ -94,16 +95,16 @@ static clrs_sort_constants short_tier(const clrs_task *task, const clrs_profile 
 {
     const clrs_job *const job = &task->job;
     constants.tier = TIER_SHORT;
-    constants.in_pieces = task->operation == CLRS_REARRANGE && length > CLRS_NET_MAX_WIRES;
+    constants.in_slices = task->operation == CLRS_REARRANGE && length > CLRS_NET_MAX_WIRES;
     const bool is_shared = clrs_is_shared(task, profile);
-    const bool is_exact = !task->ragged && length > 0 && !constants.in_pieces && !is_shared;
+    const bool is_exact = !task->ragged && length > 0 && !constants.in_slices && !is_shared;
     const unsigned wires = is_exact              ? (unsigned)length
-                           : constants.in_pieces ? 32
+                           : constants.in_slices ? 32
                            : is_shared           ? shared_bound(length, short_capacity(task, profile, &constants))
                                                  : round_bound(length);
     constants.wires = constants.capacity = wires;
     constants.job.exact_length = is_exact ? wires : 0;
-    constants.defers = clrs_length_bound(task) > wires && !constants.in_pieces;
+    constants.defers = clrs_length_bound(task) > wires && !constants.in_slices;
 
     constants.ranks = clrs_gives_statistics(task->operation) ? 1 : wires;
     if (task->operation == CLRS_SELECT && !is_shared) {
@@ -115,7 +116,7 @@ static clrs_sort_constants short_tier(const clrs_task *task, const clrs_profile 
 
     if (clrs_is_for_gpu(&constants)) {
         constants.arrays = choose_arrays(task, profile, &constants);
-        clrs_choose_cells(&constants.job, 256 / (constants.arrays * wires));
+        clrs_choose_value_parts(&constants.job, 256 / (constants.arrays * wires));
     }
     clrs_choose_accesses(task, profile, &constants);
     constants.has_ends = constants.keys_access == ACCESS_RAGGED && clrs_has(task, CLRS_ENDS);
@@ -159,7 +160,7 @@ clrs_status clrs_choose_short_tier(const clrs_task *task, const clrs_profile *pr
                              clrs_local_bytes(constants), profile->local_bytes);
         constants->base.group /= 2;
     }
-    constants->stage_bytes = clrs_stage_bytes(constants);
+    constants->tile_bytes = clrs_stage_bytes(constants);
     return CLRS_OK;
 }
 
@@ -171,7 +172,7 @@ clrs_sort_constants clrs_choose_medium_tier(const clrs_task *task, const clrs_pr
     constants.tier = TIER_MEDIUM;
     constants.wires = constants.base.position_size ? 8 : 16; /* about as many vectors as a CPU has registers */
     constants.ranks = constants.wires;
-    clrs_choose_cells(&constants.job, MEDIUM_CELL_BYTES / constants.wires);
+    clrs_choose_value_parts(&constants.job, MEDIUM_PART_BYTES / constants.wires);
     clrs_choose_accesses(task, profile, &constants);
     constants.capacity = MEDIUM_CAPACITY;
     while (constants.capacity > 0 && clrs_local_bytes(&constants) > profile->local_bytes)

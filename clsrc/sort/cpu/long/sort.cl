@@ -74,7 +74,7 @@ INLINE void sort_long_arrays(const job_t *job, room work, uint capacity, global 
         const index_t first = RAGGED == RAGGED_OFFSETS ? (index_t)of.begin : of.number * job->length;
         const rows source = input_rows(job, of), target = output_rows(job, of);
         const rows in_runs = {{scratch.keys.data, first, 1, of.length},
-                              {scratch.values.data, first * CELLS, CELLS, of.length},
+                              {scratch.values.data, first * VALUE_PARTS, VALUE_PARTS, of.length},
                               {scratch.indices.data, first, 1, of.length}};
         const runs all = runs_of(of.length, capacity);
         for (uint begin = 0; begin < of.length; begin += all.length) {

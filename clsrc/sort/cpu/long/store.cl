@@ -76,26 +76,26 @@ INLINE keys keys_of(row_words words, uint count, const row *source)
 #endif
 }
 
-typedef cell __attribute__((may_alias)) spare_cell;
+typedef value_part __attribute__((may_alias)) spare_part;
 
 INLINE void store_values(const row *to, const row *from, ROOM const row_word *sorted, uint count,
-                         ROOM spare_cell *spare)
+                         ROOM spare_part *spare)
 {
-    if (&ITEM_IN(cell, to, 0) != &ITEM_IN(cell, from, 0)) {
+    if (&ITEM_IN(value_part, to, 0) != &ITEM_IN(value_part, from, 0)) {
         for (uint i = 0; i < count; i++) {
-            global const cell *const value = &ITEM_IN(cell, from, POSITION_IN(from, sorted[i]));
+            global const value_part *const value = &ITEM_IN(value_part, from, POSITION_IN(from, sorted[i]));
             UNROLLED
-            for (uint part = 0; part < CELLS; part++)
-                (&ITEM_IN(cell, to, i))[part] = value[part];
+            for (uint part = 0; part < VALUE_PARTS; part++)
+                (&ITEM_IN(value_part, to, i))[part] = value[part];
         }
         return;
     }
     ROLLED
-    for (uint part = 0; part < CELLS; part++) {
+    for (uint part = 0; part < VALUE_PARTS; part++) {
         for (uint i = 0; i < count; i++)
-            spare[i] = (&ITEM_IN(cell, from, POSITION_IN(from, sorted[i])))[part];
+            spare[i] = (&ITEM_IN(value_part, from, POSITION_IN(from, sorted[i])))[part];
         for (uint i = 0; i < count; i++)
-            (&ITEM_IN(cell, to, i))[part] = spare[i];
+            (&ITEM_IN(value_part, to, i))[part] = spare[i];
     }
 }
 
@@ -125,8 +125,8 @@ INLINE void store_sorted(const rows *target, uint at, const rows *source, ROOM c
         for (uint i = 0; i < count; i += LANES)
             write_indices(&indices_out, i, count, CONVERT(OUT_INDEX, POSITIONS_OF(load_words(sorted + i))));
 #endif
-#if CELLS
+#if VALUE_PARTS
     const row values_out = part_of(target->values, at, count);
-    store_values(&values_out, &source->values, sorted, count, (ROOM spare_cell *)spare);
+    store_values(&values_out, &source->values, sorted, count, (ROOM spare_part *)spare);
 #endif
 }

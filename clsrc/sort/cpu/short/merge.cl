@@ -13,7 +13,7 @@ typedef struct {
     local word_row row_memory[CAPACITY];                                                                               \
     local spare_item spare_memory[CAPACITY];                                                                           \
     STATIC_ASSERT(as_planned,                                                                                          \
-                  sizeof row_memory + sizeof spare_memory <= LANES_LOCAL_BYTES(CAPACITY, sizeof(word), CELL_SIZE));    \
+                  sizeof row_memory + sizeof spare_memory <= CPU_LOCAL_BYTES(CAPACITY, sizeof(word), PART_SIZE));      \
     const local_memory name = {row_memory, spare_memory}
 
 INLINE void read_piece(word *wire, local const word_row *rows)

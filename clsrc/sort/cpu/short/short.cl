@@ -35,7 +35,7 @@ INLINE void store_quantiles(const job_t *job, const block *of, word *wire, codes
         LANES_OF(uint) lower, upper, parts[4];
         UNROLLED
         for (uint lane = 0; lane < LANES; lane++) {
-            global const place *const at = place_for(job, j, numbers.lane[lane]);
+            global const quantile_point *const at = point_for(job, j, numbers.lane[lane]);
             lower.lane[lane] = at->lower;
             upper.lane[lane] = at->upper;
             UNROLLED
@@ -62,7 +62,7 @@ INLINE void sort_block(const job_t *job, const block *of, uint start)
 #else
     network(wire);
     store_words(job, of, start + FIRST_RANK, wire + FIRST_RANK);
-#if CELLS || (HAS_KEYS_OUT && GATHERS_KEYS) || ((RAGGED || SKIP_NAN) && OUTPUT == OUTPUT_RANKS)
+#if VALUE_PARTS || (HAS_KEYS_OUT && GATHERS_KEYS) || ((RAGGED || SKIP_NAN) && OUTPUT == OUTPUT_RANKS)
     word_row rows[RANKS];
     spare_item spare[RANKS];
     UNROLLED
@@ -72,8 +72,8 @@ INLINE void sort_block(const job_t *job, const block *of, uint start)
     if (is_regular(job, of, ACCESS_PACKED)) {
         if (HAS_KEYS_OUT && GATHERS_KEYS)
             GATHER_SPAN(KEY, &job->keys, &job->keys_out);
-        if (CELLS)
-            GATHER_SPAN(cell, &job->values, &job->values_out);
+        if (VALUE_PARTS)
+            GATHER_SPAN(value_part, &job->values, &job->values_out);
         return;
     }
 #endif
@@ -86,7 +86,7 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS SORT_BUFFERS sort_numbers given)
 {
     const job_t job = JOB_FROM(given.job);
     const index_t blocks = divide_up(job.count, LANES);
-    const uint pieces = IN_PIECES ? (uint)divide_up(job.length, WIRES) : 1;
+    const uint pieces = IN_SLICES ? (uint)divide_up(job.length, WIRES) : 1;
 
     const share ours = share_of(blocks * pieces);
     for (index_t turn = ours.from; turn < ours.to; turn++) {

@@ -24,7 +24,7 @@ typedef union {
 
 typedef union {
     KEY key;
-    cell value;
+    value_part value;
 } spare_item;
 
 /* How many keys each lane has in the WIRES columns from `start` on. */
@@ -95,9 +95,9 @@ INLINE void store_gathered(const job_t *job, const block *of, uint start, uint c
 {
     if (HAS_KEYS_OUT && GATHERS_KEYS)
         GATHER(KEY, key, &job->keys, &job->keys_out)
-    for (uint cell_number = 0; cell_number < CELLS; cell_number++) {
-        const view in = cell_view(job->values, cell_number), out = cell_view(job->values_out, cell_number);
-        GATHER(cell, value, &in, &out)
+    for (uint part_number = 0; part_number < VALUE_PARTS; part_number++) {
+        const view in = part_view(job->values, part_number), out = part_view(job->values_out, part_number);
+        GATHER(value_part, value, &in, &out)
     }
     for (uint lane = 0; lane < LANES && OUTPUT == OUTPUT_RANKS; lane++) {
         /* Skipped NaNs were stored like any key. They come last, so they are overwritten as the end of the array. */

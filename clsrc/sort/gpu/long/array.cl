@@ -40,8 +40,8 @@ INLINE void sort_array(rows out, rows in, uint first_index, team mine, teams all
     if (HAS_KEYS_OUT || (SORTS_TILES && out.keys.data))
         permute(out.keys, in.keys, positions, &mine, &all, on, KEY_SIZE);
     ROLLED
-    for (uint n = 0; n < CELLS; n++) {
-        permute(out.values, in.values, positions, &mine, &all, on, CELL_SIZE);
+    for (uint n = 0; n < VALUE_PARTS; n++) {
+        permute(out.values, in.values, positions, &mine, &all, on, PART_SIZE);
         in.values.first++;
         out.values.first++;
     }

@@ -108,21 +108,21 @@ INLINE void merge_piece(CODE *merged, block_keys block, local const CODE *code)
     }
 }
 
-/* Moves a block's items of one view, whose elements have `cells` of them, by the slots in `merged`. All of a
+/* Moves a block's items of one view, whose elements have `parts` of them, by the slots in `merged`. All of a
  * work-item's reads are issued before it waits for the first. */
-#define MOVE_ITEMS(type, cells, to, from, block, merged)                                                               \
-    for (uint first = ITEM_ID; first < (block).length * (cells); first += BLOCK) {                                     \
+#define MOVE_ITEMS(type, parts, to, from, block, merged)                                                               \
+    for (uint first = ITEM_ID; first < (block).length * (parts); first += BLOCK) {                                     \
         type items[PIECE];                                                                                             \
         UNROLLED                                                                                                       \
         for (uint n = 0; n < PIECE; n++) {                                                                             \
-            const uint item = min(first + n * GROUP, (block).length * (cells)-1);                                      \
-            const uint source = position_of_slot(block, (uint)(merged)[MERGED_AT(item / (cells))]);                    \
-            items[n] = ELEMENT(type, from, source)[item % (cells)];                                                    \
+            const uint item = min(first + n * GROUP, (block).length * (parts)-1);                                      \
+            const uint source = position_of_slot(block, (uint)(merged)[MERGED_AT(item / (parts))]);                    \
+            items[n] = ELEMENT(type, from, source)[item % (parts)];                                                    \
         }                                                                                                              \
         UNROLLED                                                                                                       \
         for (uint n = 0, item = first; n < PIECE; n++, item += GROUP)                                                  \
-            if (item < (block).length * (cells))                                                                       \
-                ELEMENT(type, to, item / (cells))[item % (cells)] = items[n];                                          \
+            if (item < (block).length * (parts))                                                                       \
+                ELEMENT(type, to, item / (parts))[item % (parts)] = items[n];                                          \
     }
 
 /* Writes the block that starts at position `start` of an array, where `from` holds sorted runs of `run` keys and `to`
@@ -152,8 +152,8 @@ INLINE void merge_block(rows to, rows from, uint length, uint run, uint start, m
 #if STABLE
     if (out.keys.data)
         MOVE_ITEMS(KEY, 1, out.keys, in.keys, block, memory.code)
-#if CELLS
-    MOVE_ITEMS(cell, CELLS, out.values, in.values, block, memory.code)
+#if VALUE_PARTS
+    MOVE_ITEMS(value_part, VALUE_PARTS, out.values, in.values, block, memory.code)
 #endif
     if (HAS_INDICES)
         MOVE_ITEMS(OUT_INDEX, 1, out.indices, in.indices, block, memory.code)

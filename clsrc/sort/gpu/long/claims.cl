@@ -10,7 +10,7 @@
 #include "clsrc/sort/gpu/long/parameters.h"
 
 typedef struct {
-    global long_tally *tally;
+    global long_tally *counters;
     uint tile, stretches;
     global uint *claims; /* of full tiles, then of shorter ones: 1 + an array's number, or 0 */
     global uint *made;   /* the places of those that are not 0, listed as their tiles are sorted */
@@ -20,14 +20,14 @@ INLINE tile_claims open_claims(global uchar *lists_data, const job_t *job, uint 
 {
     const uint stretches = (uint)(job->limit / tile);
     global uint *const claims = (global uint *)(lists_data + CLAIMS_AT);
-    const tile_claims opened = {(global long_tally *)(lists_data + sizeof(tally)), tile, stretches, claims,
+    const tile_claims opened = {(global long_tally *)(lists_data + sizeof(sort_counters)), tile, stretches, claims,
                                 claims + 2 * stretches};
     return opened;
 }
 
 INLINE void claim_tiles(tile_claims all, array of)
 {
-    atomic_max(&all.tally->longest, of.length);
+    atomic_max(&all.counters->longest, of.length);
     const uint first = (uint)(of.begin / all.tile), full_tiles = of.length / all.tile;
     for (uint i = 0; i < full_tiles; i++)
         all.claims[first + i] = (uint)of.number + 1;

@@ -65,7 +65,7 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS TEAM_BUFFERS merge_numbers given)
 #if RAGGED == RAGGED_OFFSETS
     local uint shown;
     const tile_claims claims = open_claims(lists_data, &job, TILE);
-    global long_tally *const counts = claims.tally;
+    global long_tally *const counts = claims.counters;
     const uint last_step = min((uint)given.last_step, merge_steps(counts->longest));
     if (first_step > last_step)
         return;

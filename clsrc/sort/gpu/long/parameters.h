@@ -44,7 +44,7 @@ typedef struct long_tally {
     unsigned taken[MOST_STEPS], done[MOST_STEPS]; /* blocks, counted by the launch that begins with each step */
 } long_tally;
 
-#define CLAIMS_AT (sizeof(tally) + sizeof(long_tally))
+#define CLAIMS_AT (sizeof(sort_counters) + sizeof(long_tally))
 #define CLAIM_BYTES(stretches) (2 * sizeof(unsigned) * (stretches))
 #define MEDIUM_LIST_AT(stretches) (CLAIMS_AT + 2 * CLAIM_BYTES(stretches))
 

@@ -84,10 +84,10 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS TEAM_BUFFERS ragged_numbers given)
 
     const bool is_listed = given.takes & TAKES_LISTED_ARRAYS;
     global const uint *const list = is_listed ? (global const uint *)(lists_data + given.list_at) : 0;
-    share left = share_of(is_listed                        ? ((global const tally *)lists_data)->listed_arrays
+    share left = share_of(is_listed                        ? ((global const sort_counters *)lists_data)->listed_arrays
                           : given.takes & TAKES_ALL_ARRAYS ? job.count
                                                            : 0);
-    const bool has_tiles = SORTS_TILES && given.takes & TAKES_TILES && claims.tally->longest > 0;
+    const bool has_tiles = SORTS_TILES && given.takes & TAKES_TILES && claims.counters->longest > 0;
     uint claim = has_tiles ? next_claim(claims, (uint)get_group_id(0)) : UINT_MAX;
 
     while (left.from < left.to || (has_tiles && claim < 2 * claims.stretches)) {
@@ -96,7 +96,7 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS TEAM_BUFFERS ragged_numbers given)
         array of = join_team(&job, list, &left, claims, on, &member);
         if (is_tile) {
             if (ITEM_ID == 0)
-                claims.made[atomic_inc(&claims.tally->tiles)] = claim;
+                claims.made[atomic_inc(&claims.counters->tiles)] = claim;
             of = claimant(&job, claims, claim, &start);
             claim = next_claim(claims, claim + (uint)get_num_groups(0));
         }

@@ -3,7 +3,7 @@
 
 #include "clsrc/common/job.cl"
 
-/* Values count in cells. */
+/* Values count in parts. */
 typedef struct {
     global uchar *data; /* the whole buffer */
     index_t first;
@@ -15,10 +15,10 @@ typedef struct {
     row keys, values, indices;
 } rows;
 
-/* `cells` is how many items make an element. */
-INLINE row row_in(const view *of, index_t first, uint cells)
+/* `parts` is how many items make an element. */
+INLINE row row_in(const view *of, index_t first, uint parts)
 {
-    const row found = {of->data, first, ADJACENT ? cells : of->element_stride};
+    const row found = {of->data, first, ADJACENT ? parts : of->element_stride};
     return found;
 }
 
@@ -42,14 +42,14 @@ INLINE rows rows_from(rows whole, uint start)
 INLINE rows input_rows(const job_t *job, array of)
 {
     const rows found = {row_in(&job->keys, input_origin(job, &job->keys, of), 1),
-                        row_in(&job->values, input_origin(job, &job->values, of), CELLS)};
+                        row_in(&job->values, input_origin(job, &job->values, of), VALUE_PARTS)};
     return found;
 }
 
 INLINE rows output_rows(const job_t *job, array of)
 {
     const rows found = {row_in(&job->keys_out, output_origin(job, &job->keys_out, of), 1),
-                        row_in(&job->values_out, output_origin(job, &job->values_out, of), CELLS),
+                        row_in(&job->values_out, output_origin(job, &job->values_out, of), VALUE_PARTS),
                         row_in(&job->indices_out, output_origin(job, &job->indices_out, of), 1)};
     return found;
 }

@@ -24,13 +24,13 @@ INLINE uint merge_steps(uint length)
     return 32 - clz(sub_sat(length, 1U) / TILE);
 }
 
-INLINE row row_on_side(row out, global uchar *even, global uchar *odd, index_t first, uint cells, uint steps_left)
+INLINE row row_on_side(row out, global uchar *even, global uchar *odd, index_t first, uint parts, uint steps_left)
 {
     const bool in_scratch = steps_left % 2 || (steps_left > 0 && even);
     const row chosen = {!in_scratch      ? out.data
                         : steps_left % 2 ? odd
                                          : even,
-                        in_scratch ? first * cells : out.first, in_scratch ? cells : out.stride};
+                        in_scratch ? first * parts : out.first, in_scratch ? parts : out.stride};
     return chosen;
 }
 
@@ -41,9 +41,10 @@ INLINE rows rows_after(uint step, const job_t *job, const sides *scratch, array 
     const index_t first =
         RAGGED == RAGGED_OFFSETS ? (index_t)of.begin : (of.number - scratch->first_array) * job->length;
     const rows out = output_rows(job, of);
-    const rows found = {row_on_side(out.keys, scratch->even.keys, scratch->odd.keys, first, 1, steps_left),
-                        row_on_side(out.values, scratch->even.values, scratch->odd.values, first, CELLS, steps_left),
-                        row_on_side(out.indices, scratch->even.indices, scratch->odd.indices, first, 1, steps_left)};
+    const rows found = {
+        row_on_side(out.keys, scratch->even.keys, scratch->odd.keys, first, 1, steps_left),
+        row_on_side(out.values, scratch->even.values, scratch->odd.values, first, VALUE_PARTS, steps_left),
+        row_on_side(out.indices, scratch->even.indices, scratch->odd.indices, first, 1, steps_left)};
     return found;
 }
 

@@ -14,5 +14,5 @@ INLINE void leave_for_later(const job_t *job, global uchar *lists_data, sort_num
     if (given.tile && found.length > given.tile)
         claim_tiles(open_claims(lists_data, job, (uint)given.tile), found);
     else
-        list[atomic_inc(&((global tally *)lists_data)->listed_arrays)] = (uint)found.number;
+        list[atomic_inc(&((global sort_counters *)lists_data)->listed_arrays)] = (uint)found.number;
 }

@@ -10,7 +10,7 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS SORT_BUFFERS sort_numbers given)
 
     piece mine = {.span_number = (index_t)get_group_id(0) * (GROUP * ARRAYS)};
     index_t number = mine.span_number + ITEM_ID * ARRAYS;
-#if IN_PIECES
+#if IN_SLICES
     /* Rearranging a long array, piece by piece. Past the last piece there is nothing to move. */
     mine.start = (uint)(number / job.count) * WIRES;
     number %= job.count;

@@ -15,7 +15,7 @@ INLINE void store_quantiles(const job_t *job, array of, word *wire, uint length)
     network(wire);
     ROLLED
     for (uint j = 0; j < job->k && of.present; j++) {
-        global const place *const at = place_for(job, j, numbers);
+        global const quantile_point *const at = point_for(job, j, numbers);
         const weights weight = {{at->weight[0], at->weight[1], at->weight[2], at->weight[3]}};
         store_result(job, of, j, quantile_of_wires(wire, numbers, at->lower, at->upper - at->lower, &weight));
     }
@@ -49,19 +49,19 @@ INLINE void store_ranks(const job_t *job, const piece *mine, local_memory memory
     indices_out_store(job, &job->indices_out, mine, memory, indices);
 #endif
 
-#if CELLS
-    const cell zeros = {0};
-    for (uint cell_number = 0; cell_number < CELLS; cell_number++) {
-        const view in = cell_view(job->values, cell_number), out = cell_view(job->values_out, cell_number);
+#if VALUE_PARTS
+    const value_part zeros = {0};
+    for (uint part_number = 0; part_number < VALUE_PARTS; part_number++) {
+        const view in = part_view(job->values, part_number), out = part_view(job->values_out, part_number);
         row = values_fetch(job, &in, mine, memory);
-        cell cells[OUT_ITEMS];
+        value_part parts[OUT_ITEMS];
         UNROLLED
         for (uint i = 0; i < OUT_ITEMS; i++) {
-            COPY_CELL(cells[i], ((local const cell *)row)[position_of(&OUT_WORD(i))]);
+            COPY_PART(parts[i], ((local const value_part *)row)[position_of(&OUT_WORD(i))]);
             if (IS_SKIPPED(OUT_WORD(i).code))
-                COPY_CELL(cells[i], zeros);
+                COPY_PART(parts[i], zeros);
         }
-        values_out_store(job, &out, mine, memory, cells);
+        values_out_store(job, &out, mine, memory, parts);
     }
 #endif
 

@@ -23,9 +23,9 @@ typedef struct {
 } local_memory;
 
 #define DECLARE_LOCAL_MEMORY(name)                                                                                     \
-    local uint4 stage_memory[STAGE_BYTES / 16];                                                                        \
+    local uint4 stage_memory[TILE_BYTES / 16];                                                                         \
     local uint2 place_memory[GROUP];                                                                                   \
-    STATIC_ASSERT(as_planned, sizeof stage_memory + sizeof place_memory == STAGED_LOCAL_BYTES(STAGE_BYTES, GROUP));    \
+    STATIC_ASSERT(as_planned, sizeof stage_memory + sizeof place_memory == GPU_LOCAL_BYTES(TILE_BYTES, GROUP));        \
     const local_memory name = {(local uchar *)stage_memory, place_memory}
 
 /* Packs an extent into 8 bytes, because each item that is moved costs a read of this: `first` in the low 56 bits, and

@@ -41,11 +41,11 @@
 #undef ITEM_SIZE
 #undef COPY
 
-/* ---- Values, a cell of each ---- */
+/* ---- Values, a part of each ---- */
 
-#define ITEM cell
-#define ITEM_SIZE CELL_SIZE
-#define COPY COPY_CELL
+#define ITEM value_part
+#define ITEM_SIZE PART_SIZE
+#define COPY COPY_PART
 
 #define ACCESS VALUES_ACCESS
 #define COLUMNS IN_ITEMS

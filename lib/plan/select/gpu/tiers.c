@@ -88,8 +88,8 @@ static clrs_select_constants common_constants(const clrs_task *task, const clrs_
 {
     clrs_select_constants constants = {.base = clrs_task_base_constants(task, profile),
                                        .job = clrs_task_job_constants(task)};
-    /* A value goes straight from memory to memory, and small cells keep it from taking registers on the way. */
-    clrs_choose_cells(&constants.job, 16);
+    /* A value goes straight from memory to memory, and small parts keep it from taking registers on the way. */
+    clrs_choose_value_parts(&constants.job, 16);
     constants.team = constants.base.group = team;
     constants.chunk_keys =
         has_adjacent_keys(&task->job.keys) ? (unsigned)clrs_smaller(16 / constants.base.key_size, 8) : 1;

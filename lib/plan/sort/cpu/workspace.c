@@ -85,7 +85,7 @@ clrs_rowwise_constants clrs_rowwise_constants_for(const clrs_task *task, const c
         .base = clrs_task_base_constants(task, profile),
         .job = clrs_task_job_constants(task),
     };
-    clrs_choose_cells(&constants.job, 4);
+    clrs_choose_value_parts(&constants.job, 4);
     choose_word(&constants, clrs_length_bound(task));
 
     /* The codes and positions of pairs share one vector type, which has at most 16 lanes. */

@@ -82,7 +82,7 @@ static clrs_team_constants largest_team(const clrs_task *task, const clrs_profil
         .network = task->job.network,
         .adjacent = has_adjacent_elements(task),
     };
-    clrs_choose_cells(&constants.job, sizeof(uint32_t));
+    clrs_choose_value_parts(&constants.job, sizeof(uint32_t));
 
     /* A stable sort holds three pieces at once: its codes, its words, and a neighbour's words. The ragged kernel also
      * keeps its place in the batch. */
@@ -181,7 +181,7 @@ clrs_team_constants clrs_team_constants_for(clrs_team_kernel kernel, const clrs_
         constants.job.all_packed = constants.store == STORE_BY_SPAN;
         if (!profile->shares_programs || task->job.network) {
             const bool fills_chunks = (task->job.length | task->job.rank | task->job.k) % chunk_words(&constants) == 0;
-            constants.in_chunks = constants.job.all_packed && fills_chunks && constants.job.cells <= 1;
+            constants.in_chunks = constants.job.all_packed && fills_chunks && constants.job.value_parts <= 1;
             fit_length(&constants, profile, task->job.length);
         }
     } else if (kernel == CLRS_TEAMS_RAGGED) {

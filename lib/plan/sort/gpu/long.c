@@ -53,7 +53,7 @@ typedef struct element_sizes {
 static element_sizes element_sizes_of(const clrs_team_constants *constants)
 {
     const clrs_job_constants *const job = &constants->job;
-    return (element_sizes){constants->base.key_size, (size_t)job->cells * job->cell_size,
+    return (element_sizes){constants->base.key_size, (size_t)job->value_parts * job->part_size,
                            job->has_indices ? job->out_index_size : 0};
 }
 

@@ -1,30 +1,31 @@
-/* Large windows. A work-group sorts the cells of a block once, which gives each a rank of its own, whatever the type
- * and the ties. What is left is to find the k-th rank within each window, and the kernels of this folder differ in how.
+/* Large windows. A work-group sorts the pixels of a patch once, which gives each a rank of its own, whatever the type
+ * and the ties. What is left is to find the k-th rank within each window, and the kernels that include this differ in
+ * how.
  */
 #pragma once
 #include "clsrc/filter/grid.cl"
 
 #define SLIDING_AXIS (WINDOW_AXES - 1)
 
-/* An ordinal is a cell's number or a rank. A mark is a rank with flags for a gap. */
-#if LOCAL_CELLS
+/* A pixel_index is a pixel's number or its rank. A mark is a rank with flags for a missing key. */
+#if LOCAL_PIXELS
 #define SPACE local
-typedef ushort ordinal;
+typedef ushort pixel_index;
 #else
 #define SPACE global
-typedef uint ordinal;
+typedef uint pixel_index;
 #endif
-#define NAN_FLAG (1u << (8 * sizeof(ordinal) - 1))
+#define NAN_FLAG (1u << (8 * sizeof(pixel_index) - 1))
 #define ABSENT_FLAG (NAN_FLAG >> 1)
-#define RANK_IN(mark) (HAS_GAPS ? (mark) & (ABSENT_FLAG - 1) : (mark))
+#define RANK_IN(mark) (HAS_MISSING ? (mark) & (ABSENT_FLAG - 1) : (mark))
 
 typedef struct {
-    index_t start[WINDOW_AXES]; /* coordinates in the input of cell 0 */
-    uint cells[WINDOW_AXES];
+    index_t start[WINDOW_AXES]; /* coordinates in the input of pixel 0 */
+    uint pixels[WINDOW_AXES];
     uint outputs[WINDOW_AXES]; /* that exist, which are fewer than the layout's at the grid's end */
     index_t in_at;             /* the index of the input's element whose first WINDOW_AXES coordinates are 0 */
     index_t out_at;            /* the index of the first output */
-} block;
+} patch;
 
 /* This work-group's number among the workers, or more than any if it is idle. The workers are spread over the launch,
  * because a CPU's driver gives neighbouring groups to one thread. */
@@ -34,26 +35,26 @@ INLINE uint worker_id(const ranked_numbers *numbers)
     return group % spacing ? UINT_MAX : group / spacing;
 }
 
-INLINE index_t first_block_of(const ranked_numbers *numbers, uint worker)
+INLINE index_t first_patch_of(const ranked_numbers *numbers, uint worker)
 {
-    return worker < numbers->workers ? numbers->first_block + worker : numbers->end_block;
+    return worker < numbers->workers ? numbers->first_patch + worker : numbers->end_patch;
 }
 
-/* Blocks are numbered with the last axis fastest, so that the channels of one place run at the same time. */
-INLINE block locate_block(const grid_numbers *grid, global const block_layout *layout, index_t number)
+/* Patches are numbered with the last axis fastest, so that the channels of one pixel run at the same time. */
+INLINE patch locate_patch(const grid_numbers *grid, global const patch_layout *layout, index_t number)
 {
-    block b;
+    patch b;
     b.in_at = grid->in_offset;
     b.out_at = grid->out_offset;
     UNROLLED
     for (int i = GRID_AXES - 1; i >= 0; i--) {
         const axis_numbers *const axis = &grid->axes[i];
-        const index_t at = axis->blocks == 1 ? 0 : number % axis->blocks * layout->outputs[i];
-        number = axis->blocks == 1 ? number : number / axis->blocks;
+        const index_t at = axis->patches == 1 ? 0 : number % axis->patches * layout->outputs[i];
+        number = axis->patches == 1 ? number : number / axis->patches;
         b.out_at += at * axis->out_stride;
         if (i < WINDOW_AXES) {
             b.start[i] = at + axis->first;
-            b.cells[i] = layout->cells[i];
+            b.pixels[i] = layout->pixels[i];
             b.outputs[i] = min(axis->outputs - at, (index_t)layout->outputs[i]);
         } else {
             b.in_at += at * axis->in_stride;
@@ -62,79 +63,79 @@ INLINE block locate_block(const grid_numbers *grid, global const block_layout *l
     return b;
 }
 
-/* Cells that differ only along axis 0 are a row. Returns the index of its element 0 in the input, or NOWHERE. */
-INLINE index_t find_row(const grid_numbers *grid, const block *b, uint row)
+/* Pixels that differ only along axis 0 are a row. Returns the index of its element 0 in the input, or NOWHERE. */
+INLINE index_t find_row(const grid_numbers *grid, const patch *b, uint row)
 {
     index_t at = b->in_at;
     bool exists = true;
     UNROLLED
     for (uint i = 1; i < WINDOW_AXES; i++) {
-        const uint along = i == SLIDING_AXIS ? row : row % b->cells[i];
+        const uint along = i == SLIDING_AXIS ? row : row % b->pixels[i];
         const index_t coordinate = apply_border(b->start[i] + along, grid->axes[i].inputs, grid->border);
-        row /= b->cells[i];
+        row /= b->pixels[i];
         exists = exists && coordinate != NOWHERE;
         at += coordinate * grid->axes[i].in_stride;
     }
     return exists ? at : NOWHERE;
 }
 
-/* The index of a cell's key in the input, or NOWHERE. */
-INLINE index_t find_in_row(const grid_numbers *grid, const block *b, index_t row_at, uint column)
+/* The index of a pixel's key in the input, or NOWHERE. */
+INLINE index_t find_in_row(const grid_numbers *grid, const patch *b, index_t row_at, uint column)
 {
     const index_t coordinate = apply_border(b->start[0] + column, grid->axes[0].inputs, grid->border);
     return row_at == NOWHERE || coordinate == NOWHERE ? NOWHERE : row_at + coordinate * grid->axes[0].in_stride;
 }
 
-INLINE index_t find_cell(const grid_numbers *grid, const block *b, uint cell)
+INLINE index_t find_pixel(const grid_numbers *grid, const patch *b, uint pixel)
 {
     if (WINDOW_AXES == 1)
-        return find_in_row(grid, b, b->in_at, cell);
-    return find_in_row(grid, b, find_row(grid, b, cell / b->cells[0]), cell % b->cells[0]);
+        return find_in_row(grid, b, b->in_at, pixel);
+    return find_in_row(grid, b, find_row(grid, b, pixel / b->pixels[0]), pixel % b->pixels[0]);
 }
 
 /* An absent key is taken for the greatest, so that it moves no rank of a number. */
-INLINE KEY load_cell(global const KEY *in, const grid_numbers *grid, index_t at)
+INLINE KEY load_pixel(global const KEY *in, const grid_numbers *grid, index_t at)
 {
-    return at != NOWHERE ? cell_of(in[at]) : SHRINKS ? HIDDEN_IF_BYTE(GREATEST_CELL) : cell_of(fill_of(grid));
+    return at != NOWHERE ? pixel_of(in[at]) : SHRINKS ? HIDDEN_IF_BYTE(GREATEST_PIXEL) : pixel_of(fill_of(grid));
 }
 
-INLINE uint flags_of(const grid_numbers *grid, const block *b, uint cell, KEY value)
+INLINE uint flags_of(const grid_numbers *grid, const patch *b, uint pixel, KEY value)
 {
-    if (SHRINKS && value == GREATEST_CELL && find_cell(grid, b, cell) == NOWHERE)
+    if (SHRINKS && value == GREATEST_PIXEL && find_pixel(grid, b, pixel) == NOWHERE)
         return ABSENT_FLAG;
-    return COUNTS_NANS && value > LAST_NUMBER_CELL ? NAN_FLAG : 0;
+    return COUNTS_NANS && value > LAST_NUMBER_PIXEL ? NAN_FLAG : 0;
 }
 
-/* The gaps in a window. */
+/* The missing keys in a window. */
 typedef struct {
     uint nans, absent;
-} gap_count;
+} missing_count;
 
 /* `change` is 1 for a key that enters, and -1 for one that leaves. */
-INLINE void count_gap(gap_count *gaps, uint mark, int change)
+INLINE void count_missing(missing_count *missing, uint mark, int change)
 {
-    gaps->nans += COUNTS_NANS ? change * (mark / NAN_FLAG) : 0;
-    gaps->absent += SHRINKS ? change * (mark / ABSENT_FLAG & 1) : 0;
+    missing->nans += COUNTS_NANS ? change * (mark / NAN_FLAG) : 0;
+    missing->absent += SHRINKS ? change * (mark / ABSENT_FLAG & 1) : 0;
 }
 
 /* Sets the ranks [*rank, *rank + count) that make a window's result, and returns `count`: 0 if it has none. */
-INLINE uint wanted_ranks(const grid_numbers *grid, uint keys, gap_count gaps, uint *rank)
+INLINE uint wanted_ranks(const grid_numbers *grid, uint keys, missing_count missing, uint *rank)
 {
     *rank = grid->rank;
     if (!IS_MEDIAN)
         return 1;
-    const uint numbers = NUMBERS_IN(uint, keys - gaps.absent, gaps.nans, grid->min_count);
+    const uint numbers = NUMBERS_IN(uint, keys - missing.absent, missing.nans, grid->min_count);
     *rank = MEDIAN == MEDIAN_UPPER ? numbers / 2 : (numbers - 1) / 2;
     return numbers == 0 ? 0 : MEDIAN == MEDIAN_MEAN && numbers % 2 == 0 ? 2 : 1;
 }
 
 INLINE RESULT result_of_ranks(uint count, KEY lower, KEY upper)
 {
-    return count == 0 ? HIDDEN_IF_BYTE(NO_RESULT) : count == 1 ? cell_result(lower) : cells_median(lower, upper);
+    return count == 0 ? HIDDEN_IF_BYTE(NO_RESULT) : count == 1 ? pixel_result(lower) : pixels_median(lower, upper);
 }
 
-/* Finds the first cell and the first output of a line along the sliding axis. False if it is beyond the grid's end. */
-INLINE bool locate_line(const grid_numbers *grid, global const block_layout *layout, const block *b, uint line,
+/* Finds the first pixel and the first output of a line along the sliding axis. False if it is beyond the grid's end. */
+INLINE bool locate_line(const grid_numbers *grid, global const patch_layout *layout, const patch *b, uint line,
                         uint *corner, index_t *out_at)
 {
     bool exists = true;
@@ -148,13 +149,13 @@ INLINE bool locate_line(const grid_numbers *grid, global const block_layout *lay
         exists = exists && along < b->outputs[i];
         *corner += along * step;
         *out_at += along * grid->axes[i].out_stride;
-        step *= b->cells[i];
+        step *= b->pixels[i];
     }
     return exists;
 }
 
 /* The lists that follow the layout in the table. */
-#define KEYS_OF(layout) ((global const uint *)(layout) + sizeof(block_layout) / sizeof(uint))
+#define KEYS_OF(layout) ((global const uint *)(layout) + sizeof(patch_layout) / sizeof(uint))
 #define LEAVING_OF(layout) (KEYS_OF(layout) + (layout)->key_count)
 #define ENTERING_OF(layout) (LEAVING_OF(layout) + (layout)->edge_count)
 #define MEMBERS_OF(layout) (ENTERING_OF(layout) + (layout)->edge_count)

@@ -24,16 +24,16 @@ typedef struct quantile {
 /* A result lies between the keys of two ranks, which are equal or neighbours. The weight says how far from the lower
  * towards the upper: a fraction of 128 bits, the most significant first. That is exact enough to round an integer down.
  */
-typedef struct place {
+typedef struct quantile_point {
     unsigned lower, upper;
     unsigned weight[4];
-} place;
+} quantile_point;
 
-/* A quantile job's table holds its k quantiles. After them come k places for arrays of one key, k for arrays of two,
- * and so on, as far as the short kernels need them. Those look a place up, because working it out would cost as much as
+/* A quantile job's table holds its k quantiles. After them come k points for arrays of one key, k for arrays of two,
+ * and so on, as far as the short kernels need them. Those look a point up, because working it out would cost as much as
  * their network. */
 #define TABLED_LENGTHS 64
-#define PLACE_NUMBER(numbers, k, j) (((numbers)-1) * (k) + (j))
+#define POINT_NUMBER(numbers, k, j) (((numbers)-1) * (k) + (j))
 
 /* 32 bits of a 96-bit integer, from bit number `first` up. That may be negative, or past the integer's end. */
 SHARED_FUNCTION unsigned bits_of(unsigned low, unsigned middle, unsigned high, int first)
@@ -45,9 +45,9 @@ SHARED_FUNCTION unsigned bits_of(unsigned low, unsigned middle, unsigned high, i
     return shift == 0 ? lower : lower >> shift | upper << (32 - shift);
 }
 
-/* The place of `q` among `numbers` keys, at least one. It lies at q * (numbers - 1), rounded as a product of doubles
+/* The point of `q` among `numbers` keys, at least one. It lies at q * (numbers - 1), rounded as a product of doubles
  * is, so that every device agrees with NumPy on which keys are meant. */
-SHARED_FUNCTION place place_among(quantile q, unsigned numbers)
+SHARED_FUNCTION quantile_point point_among(quantile q, unsigned numbers)
 {
     const unsigned factor = numbers - 1, carried = HIGH_PRODUCT(q.significand_low, factor);
     unsigned low = q.significand_low * factor, middle = q.significand_high * factor + carried;
@@ -65,10 +65,10 @@ SHARED_FUNCTION place place_among(quantile q, unsigned numbers)
 
     const int point = (int)q.scale;
     const unsigned whole = bits_of(low, middle, high, point), top = bits_of(low, middle, high, point - 32);
-    place at = {whole,
-                whole,
-                {top, bits_of(low, middle, high, point - 64), bits_of(low, middle, high, point - 96),
-                 bits_of(low, middle, high, point - 128)}};
+    quantile_point at = {whole,
+                         whole,
+                         {top, bits_of(low, middle, high, point - 64), bits_of(low, middle, high, point - 96),
+                          bits_of(low, middle, high, point - 128)}};
     const unsigned half_way = 1U << 31, rest = at.weight[1] | at.weight[2] | at.weight[3];
     if ((top | rest) == 0)
         return at;
