@@ -47,8 +47,8 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
     const grid_numbers *const grid = &numbers.grid;
     const uint worker = worker_id(&numbers);
     const uint width = layout->pixels[0] - layout->outputs[0] + 1, height = layout->pixels[1] - layout->outputs[1] + 1;
-    local ushort window[BINS] __attribute__((aligned(64)));
-    local uchar stair[2 * BINS]; /* the histogram of one key in bin i begins at BINS - i */
+    LOCAL_ARRAY(ushort, window, BINS);
+    LOCAL_ARRAY(uchar, stair, 2 * BINS); /* the histogram of one key in bin i begins at BINS - i */
     for (uint i = 0; i < 2 * BINS; i++)
         stair[i] = i >= BINS;
 

@@ -214,10 +214,10 @@ INLINE void filter_patch(global const KEY *in, global RESULT *out, const grid_nu
 
 KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restrict out, const tile_numbers numbers)
 {
-    local workspace memory;
+    LOCAL_ARRAY(workspace, memory, 1);
     const share mine = share_of(numbers.patches);
     for (uint number = mine.from; number < mine.to; number++) {
         const patch b = locate_patch(&numbers, number);
-        filter_patch(in, out, &numbers.grid, &b, &memory);
+        filter_patch(in, out, &numbers.grid, &b, memory);
     }
 }

@@ -29,8 +29,7 @@ INLINE room room_at(ROOM row_word *memory, size_t number, uint capacity)
 
 /* Declares the `memory` of room_at, and the `number` of a room in it that no other work-group uses. */
 #if LOCAL_WORDS
-#define DECLARE_ROOMS(memory, scratch)                                                                                 \
-    local row_word memory[2 * (LOCAL_WORDS + ROOM_MARGIN)] __attribute__((aligned(64)))
+#define DECLARE_ROOMS(memory, scratch) LOCAL_ARRAY(row_word, memory, 2 * (LOCAL_WORDS + ROOM_MARGIN))
 #define OWN_ROOM 0
 #else
 #define DECLARE_ROOMS(memory, scratch) global row_word *const memory = (global row_word *)(scratch)

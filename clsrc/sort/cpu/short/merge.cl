@@ -10,10 +10,10 @@ typedef struct {
 } local_memory;
 
 #define DECLARE_LOCAL_MEMORY(name)                                                                                     \
-    local word_row row_memory[CAPACITY];                                                                               \
-    local spare_item spare_memory[CAPACITY];                                                                           \
-    STATIC_ASSERT(as_planned,                                                                                          \
-                  sizeof row_memory + sizeof spare_memory <= CPU_LOCAL_BYTES(CAPACITY, sizeof(word), PART_SIZE));      \
+    LOCAL_ARRAY(word_row, row_memory, CAPACITY);                                                                       \
+    LOCAL_ARRAY(spare_item, spare_memory, CAPACITY);                                                                   \
+    STATIC_ASSERT(as_planned, (sizeof(word_row) + sizeof(spare_item)) * CAPACITY <=                                    \
+                                  CPU_LOCAL_BYTES(CAPACITY, sizeof(word), PART_SIZE));                                 \
     const local_memory name = {row_memory, spare_memory}
 
 INLINE void read_piece(word *wire, local const word_row *rows)
