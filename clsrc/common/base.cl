@@ -32,11 +32,9 @@
 
 #define ITEM_ID ((uint)get_local_id(0))
 
-/* How a CPU's kernel declares local memory, and a number that no other running work-group has. The built-in device
- * defines both for itself, in lib/device/host/builtins.cl. */
+/* How a CPU's kernel declares local memory. The built-in device has its own way, in lib/device/host/builtins.cl. */
 #ifndef LOCAL_ARRAY
 #define LOCAL_ARRAY(type, name, count) local type name[count] __attribute__((aligned(64)))
-#define WORKER_ID get_group_id(0)
 #endif
 
 /* A 1 that no compiler can see through, since it does not know that launches have one dimension. */

@@ -59,7 +59,6 @@ void clrs_add_pass(clrs_plan *plan, unsigned variant, size_t groups, const void 
     assert(buffers_size <= sizeof pass->buffers && numbers_size <= sizeof pass->numbers);
     pass->variant = variant;
     pass->groups = groups;
-    pass->must_finish = false;
     pass->buffer_count = (unsigned)(buffers_size / sizeof *pass->buffers);
     pass->number_count = (unsigned)(numbers_size / sizeof *pass->numbers);
     memcpy(pass->buffers, buffers, buffers_size);

@@ -20,7 +20,6 @@ enum {
 typedef struct clrs_pass {
     unsigned variant; /* its place in the plan */
     size_t groups;    /* work-groups to launch, at least 1 */
-    bool must_finish; /* keys would be lost if an interrupt left some of its groups out */
     unsigned buffer_count;
     unsigned number_count;
     clrs_memory buffers[CLRS_MAX_BUFFERS];
