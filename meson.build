@@ -31,6 +31,9 @@ if host_machine.system() == 'darwin'
   add_project_arguments('-D_DARWIN_C_SOURCE', '-DCL_SILENCE_DEPRECATION', language: 'c')
 endif
 
+# Of both libraries. It goes up whenever programs must be built again.
+soversion = '2'
+
 pkgconfig = import('pkgconfig')
 python = find_program('python3')
 opencl = dependency('OpenCL', required: get_option('library'))
@@ -47,8 +50,8 @@ libm = cc.find_library('m', required: false)
 public_include = include_directories('include')
 internal_include = [public_include, include_directories('.')]
 
-subdir('clsrc')
 subdir('gen')
+subdir('clsrc')
 if opencl.found()
   subdir('lib')
   subdir('lib/check/cli')

@@ -12,7 +12,7 @@ subdir('sort/gpu')
 
 kernels = custom_target(
   'kernels',
-  input: kernel_files,
+  input: [kernel_files, kernel_floats],
   output: ['embedded.c', 'embedded.h'],
-  command: [python, files('embed_kernels.py'), '@OUTPUT@', '@INPUT@'],
+  command: [embed, '--kernels'],
 )

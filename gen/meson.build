@@ -1,8 +1,9 @@
 embed = [python, files('embed.py'), '@OUTPUT@', '@INPUT@']
 
 # What libclrs and libclrs-gen share.
-subdir('common')
-gen_core_sources = gen_common_sources + files(
+gen_core_sources = files(
+  'common/key_type.c',
+  'common/text.c',
   'graph/graph.c',
   'graph/tile.c',
   'network/best.c',
@@ -22,4 +23,6 @@ gen_core_dep = declare_dependency(link_with: gen_core, include_directories: inte
 
 subdir('emit')
 subdir('cli')
-subdir('search')
+if get_option('search')
+  subdir('search')
+endif

@@ -9,9 +9,6 @@
  *     clrs_gen_free(source);
  *
  * Any number of threads may call it at once.
- *
- * Compatibility. The struct has no padding and only grows at the end. Fields past a caller's `struct_size` count
- * as zero. Non-zero bytes that this version does not know give CLRS_GEN_UNSUPPORTED.
  */
 #ifndef CLRS_GEN_H
 #define CLRS_GEN_H
@@ -36,7 +33,7 @@ enum {
     CLRS_GEN_OK = 0,
     CLRS_GEN_OUT_OF_MEMORY = -6,
     CLRS_GEN_INVALID_ARGUMENT = -20001, /* missing, out of range, or at odds with another field or the language */
-    CLRS_GEN_UNSUPPORTED = -20004,      /* beyond this version of the library */
+    CLRS_GEN_UNSUPPORTED = -20004,      /* a fault in the library, which the last error describes */
 };
 
 /* Why this thread's latest failed call failed, with each field named as the command's option. Never NULL. */
@@ -81,7 +78,7 @@ enum {
 
 /* Each field is the option of that name in clrs-gen(1). Zero or NULL leaves the option out. */
 typedef struct clrs_gen_options {
-    size_t struct_size;
+    size_t struct_size; /* sizeof(clrs_gen_options), which shows that the header and the library agree */
 
     const char *type;    /* "f32", "float", ...; with `less`, any type name */
     const char *name;    /* of what is defined */
@@ -104,10 +101,7 @@ typedef struct clrs_gen_options {
     uint32_t runtime_count;
     uint32_t in_vector;
 
-    uint32_t reserved; /* must be zero */
-
     clrs_gen_language language;
-    uint32_t reserved_2; /* must be zero */
 } clrs_gen_options;
 
 /* C:   clrs_gen_source(CLRS_GEN_OPTIONS(.what = CLRS_GEN_SORT, ...), &source);

@@ -52,7 +52,6 @@ lib_sources = files(
   'plan/variant.c',
   'program/cache.c',
   'program/entry.c',
-  'program/floats.c',
   'program/folder.c',
   'program/programs.c',
   'program/source.c',
@@ -86,7 +85,7 @@ libclrs = library(
     gen_core.extract_all_objects(recursive: false),
   ],
   dependencies: [opencl, threads],
-  version: meson.project_version(),
+  soversion: soversion,
   install: true,
 )
 clrs_dep = declare_dependency(link_with: libclrs, dependencies: opencl, include_directories: public_include)

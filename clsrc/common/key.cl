@@ -53,7 +53,7 @@ typedef VECTOR(CODE) codes;
 typedef VECTOR(UCODE) ucodes;
 
 /* Defines float_encode, its inverse float_decode, and float_tied_code, which gives keys that tie one code. Each takes
- * bits at the top of a code. Their source is gen/common/float_order.in. */
+ * bits at the top of a code. Their source is gen/emit/templates/float_order.in. */
 #include "generated/float_order.cl"
 
 INLINE codes encode(keys key)

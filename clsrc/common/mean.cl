@@ -3,7 +3,7 @@
 
 #include "clsrc/common/key.cl"
 
-/* Defines float_mean. Its source is gen/common/float_mean.in. */
+/* Defines float_mean. Its source is gen/emit/templates/float_mean.in. */
 #include "generated/float_mean.cl"
 
 #if IS_FLOAT

@@ -1,7 +1,6 @@
-/* Refuses what the chosen language cannot express. */
-#include <string.h>
+#include "gen/emit/check_language.h"
 
-#include "gen/emit/check.h"
+#include <string.h>
 
 static bool refuse_in(const clrs_language *language, clrs_refusal *refusal)
 {

@@ -48,7 +48,7 @@ void clrs_describe_network(clrs_variables *v, const clrs_gen_options *options)
     }
 }
 
-/* The numbers that gen/common/float_order.in and float_mean.in describe. Integers use only $MAGNITUDE. */
+/* The numbers that gen/emit/templates/float_order.in and float_mean.in describe. Integers use only $MAGNITUDE. */
 static void describe_bits(clrs_variables *v, const clrs_key_type *key)
 {
     const uint64_t sign = UINT64_C(1) << (8 * key->size - 1), fraction = (UINT64_C(1) << key->fraction_bits) - 1;

@@ -4,7 +4,7 @@
 
 #include "clrs_gen.h"
 #include "gen/common/key_type.h"
-#include "gen/common/spelling.h"
+#include "gen/emit/spelling.h"
 
 /* The names of one key type. 16-bit floats have those of u16, since they are passed as their bits. */
 typedef struct clrs_type_names {

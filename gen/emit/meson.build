@@ -12,6 +12,9 @@ gen_emit_sources = files(
   'languages/json.c',
   'languages/shaders.c',
   'options.c',
+  'refusal.c',
+  'spelling.c',
+  'template.c',
   'user_text.c',
 )
 gen_emit = static_library(
@@ -29,7 +32,7 @@ libclrs_gen = library(
   link_whole: [gen_emit, gen_core],
   include_directories: internal_include,
   gnu_symbol_visibility: 'hidden',
-  version: meson.project_version(),
+  soversion: soversion,
   install: true,
 )
 install_headers(files('../../include/clrs_gen.h'))
@@ -40,4 +43,18 @@ pkgconfig.generate(
     'cldir': '${prefix}' / get_option('datadir') / 'clrs',
     'clrs_gen': '${prefix}' / get_option('bindir') / 'clrs-gen',
   },
+)
+
+kernel_floats = custom_target(
+  output: ['float_order.cl', 'float_mean.cl'],
+  command: [
+    executable(
+      'kernel-floats',
+      files('../common/text.c', 'kernel_floats.c', 'spelling.c', 'template.c'),
+      gen_templates,
+      include_directories: internal_include,
+      native: true,
+    ),
+    '@OUTPUT@',
+  ],
 )

@@ -1,8 +1,7 @@
-# A maintainer's tool: never installed, and built only by name or for its test.
+# A maintainer's tool, which is never installed.
 clrs_search = executable(
   'clrs-search',
   files('evolve.c', 'main.c', 'outputs.c', 'prefix.c', 'remove.c'),
   dependencies: gen_core_dep,
-  build_by_default: false,
 )
-clrs_search_rerun = files('rerun.py')
+test('search', python, args: [files('rerun.py'), clrs_search, '--max-wires', '12'], suite: 'network', timeout: 300)

@@ -5,9 +5,8 @@
 #include <string.h>
 
 #include "clsrc/embedded.h"
-#include "lib/program/floats.h"
 
-/* clsrc/embed_kernels.py sees to it that these stand alone on their lines, and outside any #if. */
+/* gen/embed.py sees to it that these stand alone on their lines, and outside any #if. */
 static const char include_line[] = "#include \"", once_line[] = "#pragma once\n";
 static const char generated_folder[] = "generated/";
 
@@ -31,12 +30,12 @@ static void print_constants(clrs_text *text, const clrs_variant *variant)
             clrs_text_add(text, "#define %s %u /* %s */\n", constant->name, *value++, constant->meaning);
 }
 
+/* CLRS_KERNEL_FILES if the file is not embedded. */
 static size_t find_file(const char *name)
 {
     size_t file = 0;
-    while (file + 1 < CLRS_KERNEL_FILES && strcmp(clrs_kernel_files[file].name, name) != 0)
+    while (file < CLRS_KERNEL_FILES && strcmp(clrs_kernel_files[file].name, name) != 0)
         file++;
-    assert(strcmp(clrs_kernel_files[file].name, name) == 0);
     return file;
 }
 
@@ -44,14 +43,14 @@ static size_t find_file(const char *name)
  * Drivers cannot do this themselves, since the files exist only inside the library. */
 static void expand(expansion *out, const char *name) // NOLINT(misc-no-recursion): as deep as the includes
 {
-    if (starts_with(name, generated_folder)) {
+    const size_t file = find_file(name);
+    if (file == CLRS_KERNEL_FILES) {
+        assert(starts_with(name, generated_folder));
         clrs_text_add(&out->text, "#line 1 \"%s\"\n", name);
         const char *const own_name = name + strlen(generated_folder);
-        if (!clrs_print_float_file(&out->text, own_name))
-            out->comparators += out->variant->kernel->generate(&out->text, own_name, out->variant->constants);
+        out->comparators += out->variant->kernel->generate(&out->text, own_name, out->variant->constants);
         return;
     }
-    const size_t file = find_file(name);
     if (out->is_done[file])
         return;
 

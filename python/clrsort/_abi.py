@@ -94,5 +94,5 @@ class GenOptions(Structure):
         ("struct_size", c_size_t),
         *_fields(c_char_p, "type name payload less"),
         *_fields(c_uint32, "what length network median lanes align rank"),
-        *_fields(c_uint32, "has_rank descending skip_nan no_nan runtime_count in_vector reserved language reserved_2"),
+        *_fields(c_uint32, "has_rank descending skip_nan no_nan runtime_count in_vector language"),
     )

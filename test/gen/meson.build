@@ -18,7 +18,7 @@ if cmocka.found()
     suite: 'gen',
   )
   test('gen-tables', executable('test-gen-tables', 'test_tables.c', dependencies: [gen_call_dep, cmocka]), suite: 'gen')
-  test('gen-template', executable('test-gen-template', 'test_template.c', dependencies: [gen_core_dep, cmocka]), suite: 'gen')
+  test('gen-template', executable('test-gen-template', 'test_template.c', link_with: gen_emit, dependencies: [gen_core_dep, cmocka]), suite: 'gen')
 endif
 if cc.get_id() == 'clang'
   executable(

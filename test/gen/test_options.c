@@ -245,38 +245,14 @@ static void the_library_refuses_what_no_command_line_can_say(void **state)
     expect_in("the last error, after a success", clrs_gen_last_error(), "source is NULL");
 }
 
-static void callers_of_other_versions_work(void **state)
+static void a_struct_of_another_size_is_refused(void **state)
 {
     (void)state;
-    struct {
-        clrs_gen_options options;
-        uint64_t later;
-    } caller = {*OPTIONS(.what = CLRS_GEN_SORT, .descending = 1), 0};
-    caller.options.struct_size = sizeof caller;
-    expect_status(&caller.options, CLRS_GEN_OK, "--length 9 --descending --name s\n");
-    caller.later = 1;
-    expect_status(&caller.options, CLRS_GEN_UNSUPPORTED, "does not know it");
-    caller.options.struct_size = offsetof(clrs_gen_options, descending);
-    expect_status(&caller.options, CLRS_GEN_OK, "--length 9 --name s\n");
-}
-
-static void reserved_fields_must_be_zero(void **state)
-{
-    (void)state;
-    expect_status(OPTIONS(.what = CLRS_GEN_SORT, .reserved = 1), CLRS_GEN_UNSUPPORTED, "does not know it");
-    expect_status(OPTIONS(.what = CLRS_GEN_SORT, .reserved_2 = 1), CLRS_GEN_UNSUPPORTED, "does not know it");
-}
-
-/* Its struct ends with `reserved`, and what lies after that in its memory is not an option. */
-static void a_caller_of_version_1_0_gets_opencl(void **state)
-{
-    (void)state;
-    const size_t old_size = sizeof(size_t) + 4 * sizeof(char *) + 14 * sizeof(uint32_t);
-    assert_int_equal(offsetof(clrs_gen_options, reserved) + sizeof(uint32_t), old_size);
-    assert_int_equal(offsetof(clrs_gen_options, language), old_size);
-    clrs_gen_options old = *OPTIONS(.what = CLRS_GEN_SORT, .language = CLRS_GEN_LANGUAGE_C, .reserved_2 = 1);
-    old.struct_size = old_size;
-    expect_status(&old, CLRS_GEN_OK, "// clrs-gen sort --type f32 --length 9 --name s\n");
+    clrs_gen_options options = *OPTIONS(.what = CLRS_GEN_SORT);
+    options.struct_size = sizeof options + 8;
+    expect_status(&options, CLRS_GEN_INVALID_ARGUMENT, "build with the header of version");
+    options.struct_size = sizeof options - 8;
+    expect_status(&options, CLRS_GEN_INVALID_ARGUMENT, "build with the header of version");
 }
 
 /* Every growth of a text goes through realloc, which the linker sends here. */
@@ -313,9 +289,7 @@ int main(void)
         cmocka_unit_test(less_cannot_leave_its_expression),
         cmocka_unit_test(outputs_have_their_names_and_headers),
         cmocka_unit_test(the_library_refuses_what_no_command_line_can_say),
-        cmocka_unit_test(callers_of_other_versions_work),
-        cmocka_unit_test(reserved_fields_must_be_zero),
-        cmocka_unit_test(a_caller_of_version_1_0_gets_opencl),
+        cmocka_unit_test(a_struct_of_another_size_is_refused),
         cmocka_unit_test(each_failed_allocation_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-/* The notation of gen/common/template.h. */
+/* The notation of gen/emit/template.h. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "gen/common/template.h"
+#include "gen/emit/template.h"
 
 typedef struct example {
     const char *pattern, *expected;

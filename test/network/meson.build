@@ -11,5 +11,3 @@ foreach name : ['diagram', 'networks', 'prover', 'sizes']
     timeout: 300,
   )
 endforeach
-
-test('search', python, args: [clrs_search_rerun, clrs_search, '--max-wires', '12'], suite: 'network', timeout: 300)

@@ -1,9 +1,11 @@
-# The fixed text of clrs-gen's outputs, in the notation of gen/common/template.h.
+# The fixed text of clrs-gen's outputs, in the notation of gen/emit/template.h.
 gen_templates = custom_target(
   input: files(
     'array.in',
     'comparison.in',
     'file.in',
+    'float_mean.in',
+    'float_order.in',
     'function.in',
     'heading.in',
     'json.in',

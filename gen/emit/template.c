@@ -1,4 +1,4 @@
-#include "gen/common/template.h"
+#include "gen/emit/template.h"
 
 #include <assert.h>
 #include <stdint.h>

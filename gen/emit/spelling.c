@@ -1,6 +1,6 @@
-#include "gen/common/spelling.h"
+#include "gen/emit/spelling.h"
 
-#include "gen/common/float_templates.h"
+#include "gen/emit/templates/templates.h"
 
 /* $T is the type of a key, $S and $U are the signed and unsigned integers of its size, and $N is the length. */
 const clrs_definition clrs_c_spellings[] = {

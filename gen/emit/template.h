@@ -17,8 +17,8 @@
  *
  * A name that has no value is an error, in a condition too, so that a misspelt one cannot silently drop code.
  * A line that ends with a value gets no newline if the value ends with one. Users' text holds no $ or @. */
-#ifndef CLRS_GEN_TEMPLATE_H
-#define CLRS_GEN_TEMPLATE_H
+#ifndef CLRS_GEN_EMIT_TEMPLATE_H
+#define CLRS_GEN_EMIT_TEMPLATE_H
 
 #include "gen/common/text.h"
 

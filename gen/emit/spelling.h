@@ -1,8 +1,8 @@
-/* The tables of spellings and of templates that the library and the generator share. */
-#ifndef CLRS_GEN_SPELLING_H
-#define CLRS_GEN_SPELLING_H
+/* The tables of spellings and of templates that clrs-gen and kernel_floats.c share. */
+#ifndef CLRS_GEN_EMIT_SPELLING_H
+#define CLRS_GEN_EMIT_SPELLING_H
 
-#include "gen/common/template.h"
+#include "gen/emit/template.h"
 
 /* How C spells what the templates need, with the meaning of each name. The table of a language overrides what that
  * language spells another way. */
