@@ -6,7 +6,7 @@
 
 #include "clsrc/common/base.cl"
 
-#define SUMS_ARE_IDLE (HAS_PTX_90 && CODE_SIZE == 4)
+#define SUMS_ARE_IDLE (PTX_CAPABILITY >= 7 && CODE_SIZE == 4)
 
 /* Whichever of `a` and `b` is not `lesser`. That holds for each half of a word too, since the carries cancel. */
 INLINE uint greater_by_sum(uint a, uint b, uint lesser)

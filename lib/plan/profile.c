@@ -53,7 +53,7 @@ clrs_profile clrs_profile_of(const clrs_device_facts *device)
     const gpu_budget *const budget = budget_of(device, target);
     const size_t local_bytes = (size_t)(device->local_bytes < SIZE_MAX ? device->local_bytes : SIZE_MAX);
     /* PoCL's CUDA back end reports a compute capability too, but cannot compile `asm`. */
-    const bool has_ptx_90 = device->compute_capability >= 9 && strcmp(device->platform_name, "NVIDIA CUDA") == 0;
+    const bool has_ptx = device->compute_capability >= 7 && strcmp(device->platform_name, "NVIDIA CUDA") == 0;
     return (clrs_profile){
         .target = target,
         .compute_units = device->compute_units,
@@ -68,9 +68,9 @@ clrs_profile clrs_profile_of(const clrs_device_facts *device)
         .has_local_memory = device->local_type == CL_LOCAL,
         .small_job_keys = CLRS_SMALL_JOB_KEYS,
         .has_int64 = device->has_int64,
-        .compares_pairs = has_ptx_90 || device->vendor_id == CLRS_VENDOR_AMD,
-        .groups_can_wait = has_ptx_90, /* OpenCL 1.2 has no fence for the whole device, and PTX has */
-        .has_ptx_90 = has_ptx_90,
+        .compares_pairs = (has_ptx && device->compute_capability >= 9) || device->vendor_id == CLRS_VENDOR_AMD,
+        .groups_can_wait = has_ptx, /* OpenCL 1.2 has no fence for the whole device, and PTX has */
+        .ptx_capability = has_ptx ? device->compute_capability : 0,
     };
 }
 

@@ -32,8 +32,8 @@ typedef struct clrs_profile {
     bool has_local_memory;   /* false where it is only global memory, so that passing through it gains nothing */
     bool groups_can_wait;    /* a work-group may wait for one that started before it, and then read what that wrote */
     bool has_int64;
-    bool compares_pairs; /* staged: one instruction gives the minima of two pairs of 16-bit integers */
-    bool has_ptx_90;     /* NVIDIA's own compiler, for compute capability 9 or later: kernels may use inline PTX */
+    bool compares_pairs;     /* staged: one instruction gives the minima of two pairs of 16-bit integers */
+    unsigned ptx_capability; /* the major compute capability, from 7 on, if NVIDIA's own compiler takes PTX; else 0 */
 
     size_t small_job_keys; /* CLRS_SMALL_JOB_KEYS, or 0 to give every job its own programs */
     /* Set while a small job is planned. Then planners choose kernels that take their lengths and ranks as arguments, so

@@ -27,7 +27,7 @@ clrs_base_constants clrs_base_constants_for(clrs_type type, const clrs_profile *
         .group = 1,
         .index_size = clrs_index_size(profile),
         .has_int64 = profile->has_int64,
-        .has_ptx_90 = profile->has_ptx_90,
+        .ptx_capability = profile->ptx_capability,
     };
     clrs_choose_word(&constants, false);
     return constants;

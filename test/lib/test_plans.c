@@ -51,14 +51,17 @@ static void a_profile_follows_the_type_the_limits_and_the_vendor(void **state)
     (void)state;
     const clrs_profile nvidia = clrs_profile_of(&h100);
     clrs_profile other;
-    assert_true(nvidia.target == CLRS_GPU && nvidia.has_ptx_90 && nvidia.local_bytes == 48 << 10);
+    assert_true(nvidia.target == CLRS_GPU && nvidia.ptx_capability == 9 && nvidia.compares_pairs &&
+                nvidia.local_bytes == 48 << 10);
     assert_true(cpu_profile().target == CLRS_CPU && cpu_profile().vector_bytes == 64 &&
                 cpu_profile().local_bytes == 1 << 20);
 
     PROFILE_WITH(other, facts.platform_name = "Portable Computing Language");
-    assert_false(other.has_ptx_90);
+    assert_int_equal(other.ptx_capability, 0);
     PROFILE_WITH(other, facts.compute_capability = 8);
-    assert_false(other.has_ptx_90);
+    assert_true(other.ptx_capability == 8 && other.groups_can_wait && !other.compares_pairs);
+    PROFILE_WITH(other, facts.compute_capability = 6);
+    assert_int_equal(other.ptx_capability, 0);
     PROFILE_WITH(other, facts.vendor_id = CLRS_VENDOR_AMD);
     assert_true(other.local_bytes == 32 << 10 && other.register_bytes < nvidia.register_bytes);
     PROFILE_WITH(other, facts.vendor_id = CLRS_VENDOR_INTEL, facts.local_bytes = 16 << 10);

@@ -27,7 +27,7 @@ INLINE KEY pixel_in(local_word word, uint half_)
 #if HALVES == 1
 #define MIN_OF(a, b) (a < b ? a : b)
 #define MAX_OF(a, b) (a < b ? b : a)
-#elif HAS_PTX_90
+#elif PTX_CAPABILITY >= 9
 #if IS_UNSIGNED
 #define PAIR_OPERANDS ".u16x2 %0, %1, %2;"
 #else

@@ -13,7 +13,7 @@ typedef UCODE ordinal;
  * of the loops that use it, and hold all that in registers, leaving room for only half as many work-groups. */
 INLINE uint opaque(uint number)
 {
-#if HAS_PTX_90
+#if PTX_CAPABILITY
     asm volatile("" : "+r"(number));
 #endif
     return number;
@@ -22,7 +22,7 @@ INLINE uint opaque(uint number)
 /* The same for an ordinal or a key. */
 INLINE ordinal opaque_ordinal(ordinal of)
 {
-#if HAS_PTX_90 && CODE_SIZE == 8
+#if PTX_CAPABILITY && CODE_SIZE == 8
     asm volatile("" : "+l"(of));
     return of;
 #else

@@ -36,7 +36,7 @@ INLINE uint4 sums_before_four(uint4 terms)
     for (uint i = (first) + MEMBER; i < (end); i += TEAM)
 
 /* A team works in blocks, whose results all of its members then read. In NVIDIA's warps, a block needs no memory. */
-#define USES_WARPS (HAS_PTX_90 && !TEAMS_ALTERNATE && GROUP >= 32)
+#define USES_WARPS (PTX_CAPABILITY && !TEAMS_ALTERNATE && GROUP >= 32)
 #if USES_WARPS
 #define BLOCKS (TEAM <= 32 ? 1 : TEAM / 32)
 #else
@@ -114,7 +114,7 @@ INLINE uint exchange(uint number, uint distance)
 
 INLINE ordinal least_in_block(ordinal of)
 {
-#if BLOCK == 32 && CODE_SIZE == 4
+#if PTX_CAPABILITY >= 8 && BLOCK == 32 && CODE_SIZE == 4
     asm volatile("redux.sync.min.u32 %0, %0, -1;" : "+r"(of));
 #else
     UNROLLED

@@ -198,7 +198,7 @@ static bool choose_gpu(clrs_tile_constants *c, const clrs_filter_axes *axes, uns
     enum { MOST_REPEATS = 4, LONG_GRAPH_KEYS = 100, WARP = 32 };
     const clrs_filter_axis *const at = axes->at;
     /* AMD's compiler spills a long graph of pairs. */
-    const bool takes_pairs = profile->compares_pairs && (profile->has_ptx_90 || c->window_keys <= LONG_GRAPH_KEYS);
+    const bool takes_pairs = profile->compares_pairs && (profile->ptx_capability || c->window_keys <= LONG_GRAPH_KEYS);
     c->halves = c->filter.base.key_size <= 2 && takes_pairs ? 2 : 1;
     c->lead = (uint32_t)((size_t)at[X].first * c->channels % 4);
     if (c->channels > profile->max_group || !choose_gpu_tile(c, profile))

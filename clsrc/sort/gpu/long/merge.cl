@@ -20,7 +20,7 @@ INLINE void run_step(const job_t *job, const sides *scratch, array of, uint step
  * mem_fence, so it serves only where the device's profile vouches for it. */
 INLINE void fence_for_device(void)
 {
-#if HAS_PTX_90
+#if PTX_CAPABILITY
     __asm__ volatile("membar.gl;" ::: "memory");
 #else
     mem_fence(CLK_GLOBAL_MEM_FENCE);

@@ -12,8 +12,8 @@ INLINE void PASTE(LOAD, _directly)(const view *in, extent mine, ITEM *items)
         COPY(items[i], zeros);
         global const ITEM *const source = ITEMS_OF(ITEM, in) + (index_t)(mine.first + i * in->element_stride);
         if (i < mine.to)
-#if HAS_PTX_90 && EXACT && ITEM_SIZE == 4
-            /* Many columns are many operands, which memory serves better in longer bursts. */
+#if PTX_CAPABILITY >= 8 && EXACT && ITEM_SIZE == 4
+            /* Many columns are many streams of addresses, which memory serves better in longer bursts. */
             asm volatile("ld.global.L2::256B.u32 %0, [%1];" : "=r"(items[i]) : "l"(source));
 #else
             COPY(items[i], *source);
