@@ -48,7 +48,7 @@ lib_sources = files(
   'plan/sort/sort.c',
   'plan/sort/gpu/kernels.c',
   'plan/sort/gpu/long.c',
-  'plan/sort/tiers.c',
+  'plan/sort/short.c',
   'plan/variant.c',
   'program/cache.c',
   'program/entry.c',

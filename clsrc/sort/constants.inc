@@ -1,5 +1,5 @@
-/* The sort family's constants, after those of clsrc/common. lib/plan/sort/tiers.c chooses them. */
-CONSTANT(tier, TIER, "A TIER_ choice: where the kernel holds an array while it sorts.")
+/* The sort family's constants, after those of clsrc/common. lib/plan/sort/short.c chooses them. */
+CONSTANT(is_medium, IS_MEDIUM, "Whether arrays are sorted in local memory, not in registers. Only for interleaved ones on a CPU.")
 CONSTANT(network, NETWORK, "The clrs_network that generated/networks.cl is made from.")
 CONSTANT(wires, WIRES, "Keys that the network takes: the slice of an array that a work-item holds.")
 CONSTANT(arrays, ARRAYS, "Tiny arrays that a GPU's work-item sorts, one after another.")

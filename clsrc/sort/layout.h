@@ -2,10 +2,6 @@
  * memory with the same macros that the kernels index it by. */
 #pragma once
 
-/* Arrays that are too long for these go to gpu/long/ or cpu/long/. */
-#define TIER_SHORT 0  /* sorts an array in one work-item's registers */
-#define TIER_MEDIUM 1 /* in local memory; only for a CPU's interleaved arrays */
-
 /* How a view is best reached. */
 #define ACCESS_NONE 0    /* the job lacks it */
 #define ACCESS_PACKED 1  /* full rows, back to back */

@@ -5,7 +5,7 @@
 #include "clsrc/sort/extent.cl"
 #include "clsrc/sort/network.cl"
 
-#if GIVES_STATISTICS && TIER == TIER_SHORT
+#if GIVES_STATISTICS && !IS_MEDIUM
 /* How many of the first `length` wires hold keys that count. 0 if a NaN spoils the array. */
 INLINE codes count_numbers(const word *wire, codes length)
 {
@@ -27,7 +27,7 @@ INLINE codes count_numbers(const word *wire, codes length)
 }
 #endif
 
-#if OPERATION == OPERATION_MEDIAN && TIER == TIER_SHORT
+#if OPERATION == OPERATION_MEDIAN && !IS_MEDIUM
 /* Runs the network and returns the median. The wires from `length` on hold padding. */
 INLINE results median_of_wires(word *wire, codes length)
 {
@@ -51,7 +51,7 @@ INLINE results median_of_wires(word *wire, codes length)
 }
 #endif
 
-#if OPERATION == OPERATION_QUANTILE && TIER == TIER_SHORT
+#if OPERATION == OPERATION_QUANTILE && !IS_MEDIUM
 /* The greatest power of two below WIRES, or 1. */
 #define TOP_STEP (WIRES > 32 ? 32 : WIRES > 16 ? 16 : WIRES > 8 ? 8 : WIRES > 4 ? 4 : WIRES > 2 ? 2 : 1)
 
@@ -92,7 +92,7 @@ INLINE global const quantile_point *point_for(const job_t *job, uint j, CODE num
 }
 #endif
 
-#if GIVES_STATISTICS && TIER != TIER_SHORT
+#if GIVES_STATISTICS && IS_MEDIUM
 /* Stores an array's statistics, given the scalar code of each rank as CODE_AT(rank). It is a macro because OpenCL C 1.2
  * has no pointer that reaches both local and global memory. */
 #define STORE_STATISTICS(job, of, CODE_AT)                                                                             \

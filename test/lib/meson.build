@@ -12,7 +12,7 @@ foreach name, shapes : {
   'long': ['gpu', 'cpu'],
   'statistics': ['gpu', 'cpu'],
   'teams': ['gpu'],
-  'rowwise': ['cpu'],
+  'cpu_long': ['cpu'],
   'select': ['gpu'],
   'enqueue': ['gpu', 'cpu'],
   'registers': clang.found() ? ['gpu'] : [],

@@ -1,8 +1,8 @@
 kernel_files += files(
-  'cut.cl',
+  'partition.cl',
   'outputs.cl',
   'parameters.h',
   'search.cl',
   'select.cl',
-  'shared_cut.cl',
+  'shared_partition.cl',
 )

@@ -1,10 +1,10 @@
-/* Which ranks a task needs, and what it writes once they are found. Selections and statistics each define:
- *   needs          the ranks that the task's outputs come from
+/* Which ranks a subtask needs, and what it writes once they are found. Selections and statistics each define:
+ *   needs          the ranks that the subtask's outputs come from
  *   find_needs     works them out, where `numbers` of the array's keys have ranks
  *   next_ranks     gives those to seek together next, from `start` on, and is false if none is left
  *   needs_most_of  whether they are so many that the whole row might as well be sorted
  *   take_ranks     uses the ranks that were found, from `first` on
- *   finish_task    writes what is left to write */
+ *   finish_subtask    writes what is left to write */
 #pragma once
 
 #include "clsrc/common/rank.cl"
@@ -16,10 +16,10 @@
 typedef struct {
     array of;
     uint from, to;
-} task;
+} subtask;
 
-/* Ranks are sought together if they are at most this far apart. Further than that, another cut costs less than sorting
- * the words between them, or those would not fit the room. */
+/* Ranks are sought together if they are at most this far apart. Further than that, another partition costs less than
+ * sorting the words between them, or those would not fit the workspace. */
 INLINE uint reach_of(const search *in)
 {
     return OPERATION == OPERATION_SELECT ? in->capacity / 2 : min(in->capacity / 2, in->of.length / 6 + 1);
@@ -31,7 +31,7 @@ typedef struct {
     uint from, to;
 } needs;
 
-INLINE void find_needs(needs *found, const job_t *job, const task *now, uint numbers)
+INLINE void find_needs(needs *found, const job_t *job, const subtask *now, uint numbers)
 {
     found->from = job->rank + now->from;
     found->to = min(job->rank + now->to, numbers);
@@ -49,14 +49,14 @@ INLINE bool needs_most_of(const needs *all, uint length)
     return all->to - all->from > length / 3;
 }
 
-INLINE void take_ranks(needs *all, const job_t *job, const task *now, const found_ranks *found, uint first)
+INLINE void take_ranks(needs *all, const job_t *job, const subtask *now, const found_ranks *found, uint first)
 {
     const rows source = input_rows(job, now->of), target = output_rows(job, now->of);
     store_sorted(&target, first - job->rank, &source, found->words + (first - found->from),
                  min(found->to, all->to) - first, found->spare);
 }
 
-INLINE void finish_task(const needs *all, const job_t *job, const task *now, uint numbers)
+INLINE void finish_subtask(const needs *all, const job_t *job, const subtask *now, uint numbers)
 {
     array present = now->of;
     present.length = numbers;
@@ -73,7 +73,7 @@ typedef struct {
     row_word words[2 * MOST_OUTPUTS];
 } needs;
 
-INLINE void find_needs(needs *found, const job_t *job, const task *now, uint numbers)
+INLINE void find_needs(needs *found, const job_t *job, const subtask *now, uint numbers)
 {
     found->count = numbers == 0 ? 0 : 2 * (MOST_OUTPUTS == 1 ? 1 : now->to - now->from);
     for (uint i = 0; i < found->count; i += 2) {
@@ -99,14 +99,14 @@ INLINE bool needs_most_of(const needs *all, uint length)
     return all->count > 8;
 }
 
-INLINE void take_ranks(needs *all, const job_t *job, const task *now, const found_ranks *found, uint first)
+INLINE void take_ranks(needs *all, const job_t *job, const subtask *now, const found_ranks *found, uint first)
 {
     for (uint i = 0; i < all->count; i++)
         if (all->ranks[i] >= first && all->ranks[i] < found->to)
             all->words[i] = found->words[all->ranks[i] - found->from];
 }
 
-INLINE void finish_task(const needs *all, const job_t *job, const task *now, uint numbers)
+INLINE void finish_subtask(const needs *all, const job_t *job, const subtask *now, uint numbers)
 {
 #define CODE_OF(i) FIRST_LANE(codes_of(in_all_lanes(all->words[i])))
     for (uint j = now->from; j < now->to; j++) {

@@ -1,20 +1,20 @@
 /* Selections, medians and quantiles of arrays of any length, on a CPU. A short row is sorted whole. A longer one is
- * read once by a cut, which keeps the few words near the wanted ranks, and only those are sorted. */
+ * read once by a partition, which keeps the few words near the wanted ranks, and only those are sorted. */
 
 #include "clsrc/select/cpu/outputs.cl"
-#include "clsrc/select/cpu/shared_cut.cl"
-#include "clsrc/sort/cpu/long/pack.cl"
+#include "clsrc/select/cpu/shared_partition.cl"
 #include "clsrc/sort/cpu/long/tiny.cl"
+#include "clsrc/sort/cpu/long/transpose.cl"
 
-INLINE task task_numbered(const job_t *job, const rowwise_select_numbers *given, index_t number)
+INLINE subtask subtask_numbered(const job_t *job, const cpu_select_numbers *given, index_t number)
 {
-    const index_t array_number = given->tasks_each == 1 ? number : number / given->tasks_each;
-    const uint from = (uint)((number - array_number * given->tasks_each) * given->outputs_each);
-    const task found = {find_array(job, array_number), from, min(from + (uint)given->outputs_each, max(job->k, 1u))};
+    const index_t array_number = given->subtasks_each == 1 ? number : number / given->subtasks_each;
+    const uint from = (uint)((number - array_number * given->subtasks_each) * given->outputs_each);
+    const subtask found = {find_array(job, array_number), from, min(from + (uint)given->outputs_each, max(job->k, 1u))};
     return found;
 }
 
-/* Whether sorting a whole row is quicker than a sample and a cut, which keeps fewer words near either end. */
+/* Whether sorting a whole row is quicker than a sample and a partition, which keeps fewer words near either end. */
 INLINE bool sorts_whole_row(const search *in, const needs *all, rank_range wanted)
 {
     const uint length = in->of.length, from_end = min(wanted.last, length - wanted.first);
@@ -27,12 +27,12 @@ INLINE uint count_ranked(uint length, uint nans)
     return !COUNTS_NANS || nans == 0 ? length : SKIP_NAN ? length - nans : 0;
 }
 
-/* Each of these arrays has one task, for all its outputs. */
-INLINE void finish_tiny_arrays(tiny_arrays *waiting, const job_t *job, ROOM row_word *spare)
+/* Each of these arrays has one subtask, for all its outputs. */
+INLINE void finish_tiny_arrays(tiny_arrays *waiting, const job_t *job, WORKSPACE row_word *spare)
 {
     sort_tiny_arrays(waiting);
     for (uint i = 0; i < waiting->count; i++) {
-        const task now = {waiting_array(waiting, i), 0, max(job->k, 1u)};
+        const subtask now = {waiting_array(waiting, i), 0, max(job->k, 1u)};
         const uint numbers = count_ranked(now.of.length, waiting->nans[i]);
         const found_ranks found = {waiting->words + i * TINY_LENGTH, spare, 0, now.of.length};
         needs all;
@@ -40,41 +40,42 @@ INLINE void finish_tiny_arrays(tiny_arrays *waiting, const job_t *job, ROOM row_
         find_needs(&all, job, &now, numbers);
         if (next_ranks(&wanted, &all, 0, TINY_LENGTH))
             take_ranks(&all, job, &now, &found, wanted.first);
-        finish_task(&all, job, &now, numbers);
+        finish_subtask(&all, job, &now, numbers);
     }
     waiting->count = 0;
 }
 
-/* With `parts` above 1, the task is run once for each `part` of its shared cut, and later with `part` equal to `parts`.
+/* With `parts` above 1, the subtask is run once for each `part` of its shared partition, and later with `part` equal to
+ * `parts`.
  */
-INLINE void run_task(const job_t *job, const task *now, room work, uint capacity, shared_cut shared, uint part,
-                     uint parts)
+INLINE void run_subtask(const job_t *job, const subtask *now, workspace work, uint capacity, shared_partition shared,
+                        uint part, uint parts)
 {
     const uint length = now->of.length;
     search in = {row_at(&job->keys, input_origin(job, &job->keys, now->of), length), work, capacity};
     const bool is_shared = !LOCAL_WORDS && parts > 1 && length >= SHORTEST_SHARED_ROW;
-    const bool cuts_part = !LOCAL_WORDS && part < parts;
-    if (cuts_part && !is_shared)
+    const bool partitions_part = !LOCAL_WORDS && part < parts;
+    if (partitions_part && !is_shared)
         return;
 
     needs all;
     rank_range wanted;
     find_needs(&all, job, now, length);
     if (next_ranks(&wanted, &all, 0, reach_of(&in))) {
-        if (is_shared && !cuts_part) {
-            take_shared_cut(&in, shared);
+        if (is_shared && !partitions_part) {
+            take_shared_partition(&in, shared);
         } else if (!is_shared && sorts_whole_row(&in, &all, wanted)) {
             keep_whole_row(&in);
         } else {
-            aim_first_cut(&in, wanted);
-            if (cuts_part)
-                cut_part(shared, &in, part, parts);
+            aim_first_partition(&in, wanted);
+            if (partitions_part)
+                partition_part(shared, &in, part, parts);
             else
-                make_cut(&in.latest, work.words, capacity, &in.of, 0, length);
+                make_partition(&in.latest, work.words, capacity, &in.of, 0, length);
         }
         in.is_fresh = true;
     }
-    if (cuts_part)
+    if (partitions_part)
         return;
 
     const uint numbers = count_ranked(length, in.latest.counts.nans);
@@ -85,34 +86,35 @@ INLINE void run_task(const job_t *job, const task *now, room work, uint capacity
         take_ranks(&all, job, now, &found, wanted.first);
         start = found.to;
     }
-    finish_task(&all, job, now, numbers);
+    finish_subtask(&all, job, now, numbers);
 }
 
-KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS ROWWISE_SELECT_BUFFERS rowwise_select_numbers given)
+KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS CPU_SELECT_BUFFERS cpu_select_numbers given)
 {
-    DECLARE_ROOMS(memory, rooms);
+    DECLARE_WORKSPACES(memory, workspaces);
     const job_t job = JOB_FROM(given.job);
     const uint capacity = (uint)given.capacity, parts = (uint)given.parts;
-    const room work = room_at(memory, OWN_ROOM, capacity);
-    const bool cuts_parts = !LOCAL_WORDS && given.cuts_parts;
-    const index_t turns = job.count * given.tasks_each * (cuts_parts ? parts : 1);
+    const workspace work = workspace_at(memory, OWN_WORKSPACE, capacity);
+    const bool partitions_parts = !LOCAL_WORDS && given.partitions_parts;
+    const index_t turns = job.count * given.subtasks_each * (partitions_parts ? parts : 1);
 
-    pack packed = open_pack(&job, packs, (uint)given.pack_size);
+    transposed_arrays copies = open_transposed(&job, transposed, (uint)given.transposed_count);
     tiny_arrays waiting;
     start_waiting(&waiting, work, capacity);
-    FOR_OWN_TASKS(turn, turns, packed.size) {
-        const index_t number = cuts_parts ? turn / parts : turn;
-        const task now = task_numbered(&job, &given, number);
-        if (!cuts_parts && now.from == 0)
+    FOR_OWN_TASKS(turn, turns, copies.size) {
+        const index_t number = partitions_parts ? turn / parts : turn;
+        const subtask now = subtask_numbered(&job, &given, number);
+        if (!partitions_parts && now.from == 0)
             count_if_skipped(&job, now.of);
         if (is_tiny(now.of) && turns == job.count) {
             add_tiny_array(&waiting, &job, now.of);
             if (waiting.count == LANES)
                 finish_tiny_arrays(&waiting, &job, work.spare);
         } else if (now.of.present) {
-            pack_if_first(&packed, &job, number);
-            run_task(&packed.job, &now, work, capacity, shared_cut_of(shared_counts, shared_words, number, capacity),
-                     cuts_parts ? (uint)(turn % parts) : parts, parts);
+            copy_in_if_first(&copies, &job, number);
+            run_subtask(&copies.job, &now, work, capacity,
+                        shared_partition_of(shared_counts, shared_words, number, capacity),
+                        partitions_parts ? (uint)(turn % parts) : parts, parts);
         }
     }
     if (waiting.count > 0)

@@ -6,7 +6,8 @@
 
 /* ---- The kernel for arrays that fit a tile ---- */
 
-/* `list_data` is the short tier's list of the arrays that it left, and begins with their count. Each is NULL if unused.
+/* `list_data` is the short kernel's list of the arrays that it left, and begins with their count. Each is NULL if
+ * unused.
  */
 #define RESIDENT_BUFFERS BUFFER(list_data) BUFFER(books_data)
 

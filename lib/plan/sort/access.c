@@ -24,7 +24,7 @@ static unsigned choose_access(const clrs_task *task, const clrs_profile *profile
                               clrs_role role)
 {
     const clrs_operand *const operand = &task->operands[role];
-    const bool is_staged = clrs_is_for_gpu(constants), is_output = clrs_roles[role].is_written;
+    const bool is_gpu = clrs_is_for_gpu(constants), is_output = clrs_roles[role].is_written;
     const bool is_exact = constants->job.exact_length > 0;
     const bool is_value = clrs_roles[role].item == CLRS_ITEM_VALUE;
     const bool moves_whole_items = !is_value || constants->job.value_parts == 1;
@@ -37,20 +37,20 @@ static unsigned choose_access(const clrs_task *task, const clrs_profile *profile
     if (is_output && task->operation == CLRS_SELECT &&
         clrs_is_shared(task, profile)) /* its ranks may begin on any wire */
         return ACCESS_DIRECT;
-    if (is_staged && !profile->has_local_memory)
+    if (is_gpu && !profile->has_local_memory)
         return ACCESS_DIRECT;
     if (operand->at_offsets) {
-        const bool may_span = is_staged && !constants->in_slices && moves_whole_items;
+        const bool may_span = is_gpu && !constants->in_slices && moves_whole_items;
         return may_span ? ACCESS_RAGGED : ACCESS_ROWS;
     }
     if (is_exact && moves_whole_items && is_back_to_back(task, operand))
-        return is_staged && clrs_columns_of(constants, role) == 1 ? ACCESS_DIRECT : ACCESS_PACKED;
+        return is_gpu && clrs_columns_of(constants, role) == 1 ? ACCESS_DIRECT : ACCESS_PACKED;
     if (operand->axes[CLRS_ELEMENT_AXIS].count == 1)
         return ACCESS_DIRECT;
     if (!clrs_has_closer_arrays(operand))
         return ACCESS_ROWS;
     const bool is_adjacent = operand->axes[CLRS_ARRAY_AXIS].stride == 1 && !task->job.group_size && moves_whole_items;
-    return is_staged && is_exact && is_output && is_adjacent ? ACCESS_COLUMNS : ACCESS_DIRECT;
+    return is_gpu && is_exact && is_output && is_adjacent ? ACCESS_COLUMNS : ACCESS_DIRECT;
 }
 
 void clrs_choose_accesses(const clrs_task *task, const clrs_profile *profile, clrs_sort_constants *constants)

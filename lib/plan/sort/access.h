@@ -4,7 +4,7 @@
 
 #include "lib/plan/sort/constants.h"
 
-/* Sets the accesses and ALL_PACKED, once the tier, its wires and its parts are settled. */
+/* Sets the accesses and ALL_PACKED, once the kernel, its wires and its parts are settled. */
 void clrs_choose_accesses(const clrs_task *task, const clrs_profile *profile, clrs_sort_constants *constants);
 
 /* Whether every view's arrays follow each other with no gap, whatever its layout is called. */

@@ -19,7 +19,7 @@ static uint64_t wanted_ranks(const clrs_sort_constants *constants)
         return 0;
     if (constants->job.operation == OPERATION_QUANTILE)
         return clrs_net_ranks(0, constants->wires);
-    if (constants->job.operation != OPERATION_MEDIAN || constants->tier != TIER_SHORT)
+    if (constants->job.operation != OPERATION_MEDIAN || constants->is_medium)
         return clrs_net_ranks(constants->first_rank, constants->ranks);
     if (!constants->job.exact_length || constants->base.skip_nan)
         return clrs_net_ranks(0, upper + 1);
@@ -59,7 +59,7 @@ static unsigned print_networks(clrs_text *text, const clrs_sort_constants *const
     if (constants->wires > CLRS_NET_MAX_WIRES)
         return print_double_network(text, constants->wires);
     clrs_net net;
-    if (constants->tier != TIER_SHORT) {
+    if (constants->is_medium) {
         clrs_net_bitonic(&net, constants->ranks);
         print_network(text, "bitonic_network", &net);
     }
@@ -78,12 +78,12 @@ static unsigned generate(clrs_text *text, const char *name, const void *constant
         file, {clrs_base_table, clrs_job_table, sort_table}, generate                                                  \
     }
 
-static const clrs_kernel kernels[][TIER_MEDIUM + 1] = {
+static const clrs_kernel kernels[][2] = {
     [TARGET_GPU] = {KERNEL("clsrc/sort/gpu/short/short.cl")},
     [TARGET_CPU] = {KERNEL("clsrc/sort/cpu/short/short.cl"), KERNEL("clsrc/sort/cpu/short/medium.cl")},
 };
 
 unsigned clrs_add_sort_variant(clrs_plan *plan, const clrs_sort_constants *constants)
 {
-    return clrs_add_variant(plan, &kernels[constants->base.target][constants->tier], constants, sizeof *constants);
+    return clrs_add_variant(plan, &kernels[constants->base.target][constants->is_medium], constants, sizeof *constants);
 }

@@ -4,7 +4,7 @@
 
 #include "lib/plan/sort/constants.h"
 
-/* Adds the kernel of the constants' shape and tier to the plan, and returns its place. */
+/* Adds the kernel of the constants' target and length to the plan, and returns its number there. */
 unsigned clrs_add_sort_variant(clrs_plan *plan, const clrs_sort_constants *constants);
 
 #endif

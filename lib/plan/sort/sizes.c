@@ -22,8 +22,8 @@ static size_t moved_size(const clrs_sort_constants *constants, clrs_role role)
     }
 }
 
-/* Direct access needs no stage, except for items that are picked from it by their positions. */
-static bool uses_stage(const clrs_sort_constants *constants, clrs_role role)
+/* Direct access needs no local memory, except for items that are picked from it by their positions. */
+static bool uses_tile(const clrs_sort_constants *constants, clrs_role role)
 {
     const unsigned access = clrs_access_of(constants, role);
     const bool is_picked = role == CLRS_VALUES || (role == CLRS_KEYS && constants->base.stable);
@@ -32,18 +32,18 @@ static bool uses_stage(const clrs_sort_constants *constants, clrs_role role)
 
 unsigned clrs_stage_bytes(const clrs_sort_constants *constants)
 {
-    enum { CHUNK = 16 };
+    enum { VECTOR_BYTES = 16 };
     if (!clrs_is_for_gpu(constants))
         return 0;
     size_t pitch = 0;
     for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++) {
         const unsigned access = clrs_access_of(constants, role);
         const size_t columns = clrs_columns_of(constants, role), size = moved_size(constants, role);
-        if (uses_stage(constants, role))
+        if (uses_tile(constants, role))
             pitch = clrs_larger(pitch, ROW_PITCH(access, columns, size));
     }
-    /* A ragged span may start part of a chunk in. */
-    return (unsigned)clrs_round_up(pitch * constants->base.group + CHUNK, CHUNK);
+    /* A ragged range may start part of a vector in. */
+    return (unsigned)clrs_round_up(pitch * constants->base.group + VECTOR_BYTES, VECTOR_BYTES);
 }
 
 size_t clrs_local_bytes(const clrs_sort_constants *constants)
@@ -51,7 +51,7 @@ size_t clrs_local_bytes(const clrs_sort_constants *constants)
     const clrs_base_constants *const base = &constants->base;
     if (clrs_is_for_gpu(constants))
         return GPU_LOCAL_BYTES(clrs_stage_bytes(constants), base->group) + LOOSE_LOCAL_BYTES;
-    if (constants->tier == TIER_SHORT)
+    if (!constants->is_medium)
         return 0;
     return CPU_LOCAL_BYTES(constants->capacity, base->lanes * clrs_word_size(base), constants->job.part_size) +
            LOOSE_LOCAL_BYTES;

@@ -4,46 +4,46 @@
 #include "lib/base/arithmetic.h"
 #include "lib/plan/sort/gpu/long.h"
 #include "lib/plan/sort/kernels.h"
-#include "lib/plan/sort/tiers.h"
+#include "lib/plan/sort/short.h"
 
 typedef struct sort_buffers {
     job_buffers job;
     SORT_BUFFERS
 } sort_buffers;
 
-static size_t count_groups(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *tier)
+static size_t count_groups(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *kernel)
 {
     /* A CPU's kernel keeps one grid, with enough groups to even out the load: PoCL 3.1 can abort if a wider grid starts
      * while two narrower ones run. */
-    if (!clrs_is_for_gpu(tier))
+    if (!clrs_is_for_gpu(kernel))
         return (size_t)profile->compute_units * 16;
-    const size_t pieces = tier->in_slices ? clrs_divide_up(clrs_length_bound(task), tier->wires) : 1;
-    return clrs_divide_up(task->job.count * pieces, (size_t)tier->base.group * tier->arrays);
+    const size_t pieces = kernel->in_slices ? clrs_divide_up(clrs_length_bound(task), kernel->wires) : 1;
+    return clrs_divide_up(task->job.count * pieces, (size_t)kernel->base.group * kernel->arrays);
 }
 
-void clrs_add_tier_pass(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *tier,
+void clrs_add_sort_pass(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *kernel,
                         clrs_plan *plan, clrs_memory lists, size_t list_at, size_t tile)
 {
-    const unsigned variant = clrs_add_sort_variant(plan, tier);
+    const unsigned variant = clrs_add_sort_variant(plan, kernel);
     if (plan->is_ahead)
         return;
     const sort_buffers buffers = {.job = clrs_job_buffers(task), .lists_data = lists};
-    const sort_numbers numbers = {.job = clrs_job_numbers(task, &tier->job), .list_at = list_at, .tile = tile};
-    CLRS_ADD_PASS(plan, variant, count_groups(task, profile, tier), buffers, numbers);
+    const sort_numbers numbers = {.job = clrs_job_numbers(task, &kernel->job), .list_at = list_at, .tile = tile};
+    CLRS_ADD_PASS(plan, variant, count_groups(task, profile, kernel), buffers, numbers);
 }
 
-clrs_status clrs_plan_short_tier(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan,
-                                 clrs_leftovers *left)
+clrs_status clrs_plan_short_kernel(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan,
+                                   clrs_leftovers *left)
 {
-    clrs_sort_constants tier;
-    const clrs_status status = clrs_choose_short_tier(task, profile, &tier);
+    clrs_sort_constants kernel;
+    const clrs_status status = clrs_choose_short_kernel(task, profile, &kernel);
     if (status != CLRS_OK)
         return status;
-    *left = (clrs_leftovers){.capacity = tier.capacity, .first_entry = sizeof(sort_counters) / sizeof(uint32_t)};
-    if (!plan->is_ahead && clrs_longest_array(task) > tier.capacity)
+    *left = (clrs_leftovers){.capacity = kernel.capacity, .first_entry = sizeof(sort_counters) / sizeof(uint32_t)};
+    if (!plan->is_ahead && clrs_longest_array(task) > kernel.capacity)
         left->list =
             clrs_add_scratch(plan, sizeof(sort_counters) + task->job.count * sizeof(uint32_t), sizeof(sort_counters));
-    clrs_add_tier_pass(task, profile, &tier, plan, left->list, sizeof(sort_counters), 0);
+    clrs_add_sort_pass(task, profile, &kernel, plan, left->list, sizeof(sort_counters), 0);
     return CLRS_OK;
 }
 
@@ -52,9 +52,9 @@ clrs_status clrs_plan_sort(const clrs_task *task, const clrs_profile *profile, c
     if (profile->target == CLRS_GPU && task->operation == CLRS_SORT)
         return clrs_plan_teams(task, profile, plan);
     clrs_leftovers none;
-    if (clrs_suits_short_tier(task, profile))
-        return clrs_plan_short_tier(task, profile, plan, &none);
-    const clrs_sort_constants medium = clrs_choose_medium_tier(task, profile);
-    clrs_add_tier_pass(task, profile, &medium, plan, (clrs_memory){0}, 0, 0);
+    if (clrs_suits_short_kernel(task, profile))
+        return clrs_plan_short_kernel(task, profile, plan, &none);
+    const clrs_sort_constants medium = clrs_choose_medium_kernel(task, profile);
+    clrs_add_sort_pass(task, profile, &medium, plan, (clrs_memory){0}, 0, 0);
     return CLRS_OK;
 }

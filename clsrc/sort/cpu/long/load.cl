@@ -3,7 +3,7 @@
 
 #include "clsrc/common/fetch.cl"
 #include "clsrc/common/job.cl"
-#include "clsrc/sort/cpu/long/room.cl"
+#include "clsrc/sort/cpu/long/workspace.cl"
 
 /* The items of one array in one view: item i is number first + i * stride of `data`. */
 typedef struct {
@@ -125,7 +125,7 @@ INLINE codes codes_of(row_words words)
 #endif
 
 /* Puts the words of keys [begin, end) at the start of `to`, and pads the last vector. Returns how many are NaNs. */
-INLINE uint load_row(ROOM row_word *to, const row *of, uint begin, uint end)
+INLINE uint load_row(WORKSPACE row_word *to, const row *of, uint begin, uint end)
 {
     limbs nans = 0;
     uint start = begin;

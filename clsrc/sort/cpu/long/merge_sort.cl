@@ -1,25 +1,25 @@
-/* Sorts the words in a room: blocks by a network in registers, and then merges of those, several vectors a step. No
+/* Sorts the words in a workspace: tiles by a network in registers, and then merges of those, several vectors a step. No
  * branch depends on a word, so all inputs of one length take the same time. */
 #pragma once
 
-#include "clsrc/sort/cpu/long/room.cl"
+#include "clsrc/sort/cpu/long/workspace.cl"
 
 /* The comparator of the generated networks, which define sort_columns(wire, vectors). */
 #define CE(low, high) order_words(&wire[low], &wire[high])
 #include "generated/networks.cl"
 
-/* A block takes 16 vector registers. */
-#define BLOCK_VECTORS (IS_PAIR ? 8 : 16)
+/* A tile takes 16 vector registers. */
+#define TILE_VECTORS (IS_PAIR ? 8 : 16)
 
 /* These loops have constant bounds, and skip what lies past `vectors`. PoCL unrolls a function's loops before it
- * inlines the function, and would leave a loop with any other bound rolled, and the block in memory. */
+ * inlines the function, and would leave a loop with any other bound rolled, and the tile in memory. */
 #define FOR_VECTORS(i, vectors)                                                                                        \
     UNROLLED                                                                                                           \
-    for (uint i = 0; i < BLOCK_VECTORS; i++)                                                                           \
+    for (uint i = 0; i < TILE_VECTORS; i++)                                                                            \
         if (i < (vectors))
 #define FOR_BUTTERFLIES(i, distance, vectors)                                                                          \
     UNROLLED                                                                                                           \
-    for (uint distance = BLOCK_VECTORS / 2; distance > 0; distance /= 2)                                               \
+    for (uint distance = TILE_VECTORS / 2; distance > 0; distance /= 2)                                                \
         FOR_VECTORS(i, vectors)                                                                                        \
             if (distance < (vectors) && (i & distance) == 0)
 
@@ -39,9 +39,9 @@ INLINE row_words keep_by_bit(row_words own, row_words other, uint bit)
 
 /* A bitonic sort in which ranks run down each lane before they go on to the next lane. Most layers then compare whole
  * vectors, which needs no shuffle, and one transposition at the end puts the ranks in the order of memory. */
-INLINE void sort_vectors(ROOM row_word *words, const uint vectors)
+INLINE void sort_vectors(WORKSPACE row_word *words, const uint vectors)
 {
-    row_words wire[BLOCK_VECTORS];
+    row_words wire[TILE_VECTORS];
     FOR_VECTORS(i, vectors)
         wire[i] = load_words(words + i * LANES);
     sort_columns(wire, vectors);
@@ -72,8 +72,8 @@ INLINE void sort_vectors(ROOM row_word *words, const uint vectors)
         store_words(words + i * LANES, wire[i]);
 }
 
-/* Sorts up to BLOCK_VECTORS vectors of words, of which the last is padded already. */
-OUTLINE void sort_block(ROOM row_word *words, uint count)
+/* Sorts up to TILE_VECTORS vectors of words, of which the last is padded already. */
+OUTLINE void sort_tile(WORKSPACE row_word *words, uint count)
 {
     const uint used = (count + LANES - 1) / LANES, vectors = 1u << (32 - clz(used - 1));
     for (uint i = used; i < vectors; i++)
@@ -84,12 +84,12 @@ OUTLINE void sort_block(ROOM row_word *words, uint count)
         sort_vectors(words, 2);
     else if (vectors == 4)
         sort_vectors(words, 4);
-#if BLOCK_VECTORS == 16
+#if TILE_VECTORS == 16
     else if (vectors == 8)
         sort_vectors(words, 8);
 #endif
     else
-        sort_vectors(words, BLOCK_VECTORS);
+        sort_vectors(words, TILE_VECTORS);
 }
 
 #define STEP_VECTORS 4
@@ -101,7 +101,7 @@ OUTLINE void sort_block(ROOM row_word *words, uint count)
  * A step compares the next STEP_WORDS of the left run with those of the right run reversed. The lesser words are the
  * next outputs, in bitonic order, and their origins tell how far each run advances. So only the comparison lies on the
  * path to the next step, and the greater words, which are read again, are never sorted. */
-OUTLINE void merge_runs(ROOM row_word *to, ROOM const row_word *from, uint begin, uint middle, uint end)
+OUTLINE void merge_runs(WORKSPACE row_word *to, WORKSPACE const row_word *from, uint begin, uint middle, uint end)
 {
     size_t left = begin, right = middle;
     for (size_t out = begin; out < end; out += STEP_WORDS) {
@@ -148,25 +148,25 @@ OUTLINE void merge_runs(ROOM row_word *to, ROOM const row_word *from, uint begin
     }
 }
 
-/* Sorts the first `count` words of a room, whose last vector is padded already. The result is the same room, or the
- * same with its sides exchanged.
+/* Sorts the first `count` words of a workspace, whose last vector is padded already. The result is the same workspace,
+ * or the same with its buffers exchanged.
  *
  * Two runs are merged as soon as both are complete, while they are still in the cache. */
-INLINE room sort_room(room unsorted, uint count)
+INLINE workspace sort_workspace(workspace unsorted, uint count)
 {
-    uint block = BLOCK_VECTORS * LANES;
-    if (count > block / 2 && count <= block / 4 * 3)
-        block /= 2; /* a merge costs less than sorting that much padding */
+    uint tile = TILE_VECTORS * LANES;
+    if (count > tile / 2 && count <= tile / 4 * 3)
+        tile /= 2; /* a merge costs less than sorting that much padding */
 
-    room now = unsorted;
-    for (uint start = 0; start < count; start += block) {
-        const uint end = min(start + block, count);
-        sort_block(unsorted.words + start, end - start);
+    workspace now = unsorted;
+    for (uint start = 0; start < count; start += tile) {
+        const uint end = min(start + tile, count);
+        sort_tile(unsorted.words + start, end - start);
         now = unsorted;
-        for (uint run = block; run < count && (end == count || (end & (2 * run - 1)) == 0); run *= 2) {
+        for (uint run = tile; run < count && (end == count || (end & (2 * run - 1)) == 0); run *= 2) {
             const uint begin = start & ~(2 * run - 1);
             merge_runs(now.spare, now.words, begin, min(begin + run, end), end);
-            now = other_side(now);
+            now = swap_buffers(now);
         }
     }
     return now;

@@ -1,5 +1,6 @@
-/* An array that is longer than a room is sorted in runs, which wait in scratch, and one more pass merges all its runs
- * at once. That pass finds which piece of each run belongs to a stretch of the output, and merges the pieces in a room.
+/* An array that is longer than a workspace is sorted in runs, which wait in scratch, and one more pass merges all its
+ * runs at once. That pass finds which part of each run belongs to a stretch of the output, and merges the parts in a
+ * workspace.
  */
 #pragma once
 
@@ -64,8 +65,8 @@ INLINE void advance_runs(uint *next, const row *sorted, runs all, uint wanted)
     }
 }
 
-/* Merges the next `count` words of the runs in a room, and advances `next` past them. */
-INLINE room merge_next(room work, uint *next, const row *sorted, runs all, uint count)
+/* Merges the next `count` words of the runs in a workspace, and advances `next` past them. */
+INLINE workspace merge_next(workspace work, uint *next, const row *sorted, runs all, uint count)
 {
     uint from[MOST_RUNS], edges[MOST_RUNS + 1];
     for (uint run = 0; run < all.count; run++)
@@ -77,12 +78,12 @@ INLINE room merge_next(room work, uint *next, const row *sorted, runs all, uint 
         load_row(work.words + edges[run], sorted, from[run], next[run]);
         edges[run + 1] = edges[run] + next[run] - from[run];
     }
-    /* A merge writes past its end, so the pieces are taken from left to right. */
+    /* A merge writes past its end, so the parts are taken from left to right. */
     for (uint width = 1; width < all.count; width *= 2) {
         for (uint run = 0; run < all.count; run += 2 * width)
             merge_runs(work.spare, work.words, edges[run], edges[min(run + width, all.count)],
                        edges[min(run + 2 * width, all.count)]);
-        work = other_side(work);
+        work = swap_buffers(work);
     }
     return work;
 }

@@ -1,18 +1,18 @@
 /* Sorts and argsorts of arrays of any length. parameters.h describes the steps. */
 
-#include "clsrc/sort/cpu/long/pack.cl"
 #include "clsrc/sort/cpu/long/runs.cl"
 #include "clsrc/sort/cpu/long/tiny.cl"
+#include "clsrc/sort/cpu/long/transpose.cl"
 
-/* Sorts the keys [begin, end) of `source` into the same places of `target`, which may be the same memory. */
-INLINE void sort_part(const rows *target, const rows *source, uint begin, uint end, room work)
+/* Sorts the keys [begin, end) of `source` into the same positions of `target`, which may be the same memory. */
+INLINE void sort_part(const rows *target, const rows *source, uint begin, uint end, workspace work)
 {
     load_row(work.words, &source->keys, begin, end);
-    const room sorted = sort_room(work, end - begin);
+    const workspace sorted = sort_workspace(work, end - begin);
     store_sorted(target, begin, source, sorted.words, end - begin, sorted.spare);
 }
 
-INLINE void finish_tiny_arrays(tiny_arrays *waiting, const job_t *job, ROOM row_word *spare)
+INLINE void finish_tiny_arrays(tiny_arrays *waiting, const job_t *job, WORKSPACE row_word *spare)
 {
     sort_tiny_arrays(waiting);
     for (uint i = 0; i < waiting->count; i++) {
@@ -23,11 +23,12 @@ INLINE void finish_tiny_arrays(tiny_arrays *waiting, const job_t *job, ROOM row_
     waiting->count = 0;
 }
 
-INLINE void sort_whole_arrays(const job_t *job, room work, uint capacity, pack *packed, global uint *long_list)
+INLINE void sort_whole_arrays(const job_t *job, workspace work, uint capacity, transposed_arrays *copies,
+                              global uint *long_list)
 {
     tiny_arrays waiting;
     start_waiting(&waiting, work, capacity);
-    FOR_OWN_TASKS(number, job->count, packed->size) {
+    FOR_OWN_TASKS(number, job->count, copies->size) {
         const array of = find_array(job, number);
         count_if_skipped(job, of);
         if (is_tiny(of)) {
@@ -37,10 +38,10 @@ INLINE void sort_whole_arrays(const job_t *job, room work, uint capacity, pack *
         } else if (of.length > capacity) {
             long_list[1 + atomic_inc(long_list)] = (uint)number;
         } else if (of.length > 0) {
-            pack_if_first(packed, job, number);
-            const rows source = input_rows(&packed->job, of), target = output_rows(&packed->job, of);
+            copy_in_if_first(copies, job, number);
+            const rows source = input_rows(&copies->job, of), target = output_rows(&copies->job, of);
             sort_part(&target, &source, 0, of.length, work);
-            unpack_if_last(packed, job, number);
+            copy_out_if_last(copies, job, number);
         }
     }
     if (waiting.count > 0)
@@ -48,8 +49,8 @@ INLINE void sort_whole_arrays(const job_t *job, room work, uint capacity, pack *
 }
 
 /* Writes the outputs [begin, end) of an array, a stretch at a time. A stretch is short enough to stay in the cache, and
- * long enough to repay the search for its pieces. */
-INLINE void merge_part(const rows *target, const rows *sorted, runs all, uint begin, uint end, room work)
+ * long enough to repay the search for its parts. */
+INLINE void merge_part(const rows *target, const rows *sorted, runs all, uint begin, uint end, workspace work)
 {
     const uint stretch = 4096 * max(all.count, 8u);
     uint next[MOST_RUNS];
@@ -58,14 +59,14 @@ INLINE void merge_part(const rows *target, const rows *sorted, runs all, uint be
     advance_runs(next, &sorted->keys, all, begin);
     for (uint start = begin; start < end; start += stretch) {
         const uint count = min(stretch, end - start);
-        const room merged = merge_next(work, next, &sorted->keys, all, count);
+        const workspace merged = merge_next(work, next, &sorted->keys, all, count);
         store_sorted(target, start, sorted, merged.words, count, merged.spare);
     }
 }
 
-/* Both steps cut a long array into the same parts, which the work-groups take by turns. */
-INLINE void sort_long_arrays(const job_t *job, room work, uint capacity, global const uint *long_list, rows scratch,
-                             uint step)
+/* Both steps divide a long array into the same parts, which the work-groups take by turns. */
+INLINE void sort_long_arrays(const job_t *job, workspace work, uint capacity, global const uint *long_list,
+                             rows scratch, uint step)
 {
     const index_t arrays = RAGGED ? long_list[0] : job->count;
     uint turn = 0;
@@ -89,16 +90,16 @@ INLINE void sort_long_arrays(const job_t *job, room work, uint capacity, global 
     }
 }
 
-KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS ROWWISE_SORT_BUFFERS rowwise_sort_numbers given)
+KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS CPU_SORT_BUFFERS cpu_sort_numbers given)
 {
-    DECLARE_ROOMS(memory, rooms);
+    DECLARE_WORKSPACES(memory, workspaces);
     const job_t job = JOB_FROM(given.job);
     const uint capacity = (uint)given.capacity;
-    const room work = room_at(memory, OWN_ROOM, capacity);
+    const workspace work = workspace_at(memory, OWN_WORKSPACE, capacity);
     const rows scratch = {{run_keys}, {run_values}, {run_indices}};
-    pack packed = open_pack(&job, packs, (uint)given.pack_size);
+    transposed_arrays copies = open_transposed(&job, transposed, (uint)given.transposed_count);
     if (LOCAL_WORDS || given.step == STEP_WHOLE_ARRAYS)
-        sort_whole_arrays(&job, work, capacity, &packed, (global uint *)long_list);
+        sort_whole_arrays(&job, work, capacity, &copies, (global uint *)long_list);
     else
         sort_long_arrays(&job, work, capacity, (global const uint *)long_list, scratch, (uint)given.step);
 }

@@ -78,8 +78,8 @@ INLINE keys keys_of(row_words words, uint count, const row *source)
 
 typedef value_part __attribute__((may_alias)) spare_part;
 
-INLINE void store_values(const row *to, const row *from, ROOM const row_word *sorted, uint count,
-                         ROOM spare_part *spare)
+INLINE void store_values(const row *to, const row *from, WORKSPACE const row_word *sorted, uint count,
+                         WORKSPACE spare_part *spare)
 {
     if (&ITEM_IN(value_part, to, 0) != &ITEM_IN(value_part, from, 0)) {
         for (uint i = 0; i < count; i++) {
@@ -102,17 +102,17 @@ INLINE void store_values(const row *to, const row *from, ROOM const row_word *so
 /* Writes `count` sorted words, with all that goes with them, as the items of `target` from `at` on. Their positions
  * count in `source`, and are themselves the indices unless `source` has some. Whatever is fetched from the source
  * passes through `spare` if the target may be the same memory. */
-INLINE void store_sorted(const rows *target, uint at, const rows *source, ROOM const row_word *sorted, uint count,
-                         ROOM row_word *spare)
+INLINE void store_sorted(const rows *target, uint at, const rows *source, WORKSPACE const row_word *sorted, uint count,
+                         WORKSPACE row_word *spare)
 {
     const row keys_out = part_of(target->keys, at, count);
     if (keys_out.data) {
         const bool waits = GATHERS_KEYS && OPERATION == OPERATION_SORT;
         for (uint i = 0; waits && i < count; i += LANES)
-            UNALIGNED(ROOM, keys, spare + i) = keys_of(load_words(sorted + i), count - i, &source->keys);
+            UNALIGNED(WORKSPACE, keys, spare + i) = keys_of(load_words(sorted + i), count - i, &source->keys);
         for (uint i = 0; i < count; i += LANES)
             write_keys(&keys_out, i, count,
-                       waits ? UNALIGNED(ROOM, keys, spare + i)
+                       waits ? UNALIGNED(WORKSPACE, keys, spare + i)
                              : keys_of(load_words(sorted + i), count - i, &source->keys));
     }
 #if HAS_INDICES
@@ -127,6 +127,6 @@ INLINE void store_sorted(const rows *target, uint at, const rows *source, ROOM c
 #endif
 #if VALUE_PARTS
     const row values_out = part_of(target->values, at, count);
-    store_values(&values_out, &source->values, sorted, count, (ROOM spare_part *)spare);
+    store_values(&values_out, &source->values, sorted, count, (WORKSPACE spare_part *)spare);
 #endif
 }

@@ -5,20 +5,20 @@
 #include "clsrc/sort/cpu/long/merge_sort.cl"
 #include "clsrc/sort/cpu/long/store.cl"
 
-#define TINY_LENGTH BLOCK_VECTORS
+#define TINY_LENGTH TILE_VECTORS
 STATIC_ASSERT(waiting_arrays_fit, TINY_LENGTH *LANES <= WAITING_WORDS);
 
 /* Array i of those that wait has TINY_LENGTH words from words[i * TINY_LENGTH] on, padding included. */
 typedef struct {
-    ROOM row_word *words;
+    WORKSPACE row_word *words;
     uint count;
     uint numbers[LANES], lengths[LANES], nans[LANES];
     offset_t begins[LANES];
 } tiny_arrays;
 
-INLINE void start_waiting(tiny_arrays *waiting, room work, uint capacity)
+INLINE void start_waiting(tiny_arrays *waiting, workspace work, uint capacity)
 {
-    waiting->words = work.words + capacity + ROOM_MARGIN - WAITING_WORDS;
+    waiting->words = work.words + capacity + WORKSPACE_MARGIN - WAITING_WORDS;
     waiting->count = 0;
 }
 
@@ -34,25 +34,25 @@ INLINE array waiting_array(const tiny_arrays *waiting, uint i)
     return found;
 }
 
-/* Transposes each LANES vectors of a block. */
+/* Transposes each LANES vectors of a tile. */
 INLINE void transpose(row_words *wire)
 {
-    FOR_BUTTERFLIES(i, distance, BLOCK_VECTORS)
+    FOR_BUTTERFLIES(i, distance, TILE_VECTORS)
         if (distance < LANES)
             zip(&wire[i], &wire[i + distance]);
 }
 
-/* Sorts the arrays that wait. The places of any that are missing hold anything. */
+/* Sorts the arrays that wait. The lanes of any that are missing hold anything. */
 INLINE void sort_tiny_arrays(const tiny_arrays *waiting)
 {
 #define VECTOR_FOR_WIRE(i) (waiting->words + i % LANES * TINY_LENGTH + i / LANES * LANES)
-    row_words wire[BLOCK_VECTORS];
-    FOR_VECTORS(i, BLOCK_VECTORS)
+    row_words wire[TILE_VECTORS];
+    FOR_VECTORS(i, TILE_VECTORS)
         wire[i] = load_words(VECTOR_FOR_WIRE(i));
     transpose(wire);
-    sort_columns(wire, BLOCK_VECTORS);
+    sort_columns(wire, TILE_VECTORS);
     transpose(wire);
-    FOR_VECTORS(i, BLOCK_VECTORS)
+    FOR_VECTORS(i, TILE_VECTORS)
         store_words(VECTOR_FOR_WIRE(i), wire[i]);
 #undef VECTOR_FOR_WIRE
 }

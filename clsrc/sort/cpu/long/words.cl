@@ -1,4 +1,4 @@
-/* The rowwise shape, for CPUs: a work-item, alone in its group, takes one array at a time, and a vector holds LANES
+/* The long kernels, for CPUs: a work-item, alone in its group, takes one array at a time, and a vector holds LANES
  * words of that one array. This file has the words, and what can be done to a vector of them.
  *
  * A word is a signed integer whose order is the job's. In a stable job it holds the key's position too: in its low bits
@@ -35,11 +35,11 @@ typedef limbs lane_mask; /* the result of a comparison: all ones in the lanes wh
 #define HAS_AVX2 0
 #endif
 
-/* Words wait in a room, which is local memory where that is large enough, and otherwise scratch. */
+/* Words wait in a workspace, which is local memory where that is large enough, and otherwise scratch. */
 #if LOCAL_WORDS
-#define ROOM local
+#define WORKSPACE local
 #else
-#define ROOM global
+#define WORKSPACE global
 #endif
 
 /* The vector at any address that suits one of its items. PoCL's vstoren stores narrow items one by one. */
@@ -72,15 +72,15 @@ INLINE row_words choose(lane_mask where, row_words chosen, row_words otherwise)
     return (row_words)(where ? chosen.lo : otherwise.lo, where ? chosen.hi : otherwise.hi);
 }
 
-INLINE row_words load_words(ROOM const row_word *from)
+INLINE row_words load_words(WORKSPACE const row_word *from)
 {
-    const row_words stored = UNALIGNED(ROOM, row_words, from);
+    const row_words stored = UNALIGNED(WORKSPACE, row_words, from);
     return (row_words)(stored.even, stored.odd);
 }
 
-INLINE void store_words(ROOM row_word *to, row_words words)
+INLINE void store_words(WORKSPACE row_word *to, row_words words)
 {
-    UNALIGNED(ROOM, row_words, to) =
+    UNALIGNED(WORKSPACE, row_words, to) =
         (row_words)(SHUFFLE_LIMBS(words.lo, words.hi, ZIPPED, 0), SHUFFLE_LIMBS(words.lo, words.hi, ZIPPED, 1));
 }
 #else
@@ -103,14 +103,14 @@ INLINE row_words choose(lane_mask where, row_words chosen, row_words otherwise)
     return where ? chosen : otherwise;
 }
 
-INLINE row_words load_words(ROOM const row_word *from)
+INLINE row_words load_words(WORKSPACE const row_word *from)
 {
-    return UNALIGNED(ROOM, row_words, from);
+    return UNALIGNED(WORKSPACE, row_words, from);
 }
 
-INLINE void store_words(ROOM row_word *to, row_words words)
+INLINE void store_words(WORKSPACE row_word *to, row_words words)
 {
-    UNALIGNED(ROOM, row_words, to) = words;
+    UNALIGNED(WORKSPACE, row_words, to) = words;
 }
 #endif
 
@@ -198,7 +198,7 @@ INLINE uint count_lanes(lane_mask where)
 }
 
 /* Stores the words of the `kept` lanes one after another, and returns how many. All LANES slots may be written. */
-INLINE uint store_kept(ROOM row_word *to, row_words words, lane_mask kept)
+INLINE uint store_kept(WORKSPACE row_word *to, row_words words, lane_mask kept)
 {
 #if defined(COMPRESS) && IS_PAIR
     store_words(to, (row_words)(COMPRESS(words.lo, MASK_BITS(kept)), COMPRESS(words.hi, MASK_BITS(kept))));

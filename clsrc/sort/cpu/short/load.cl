@@ -1,7 +1,7 @@
-/* Loads COLUMNS columns of one view's block, a vector for each. Lanes past an array's end get anything. views.cl
+/* Loads COLUMNS columns of one view's tile, a vector for each. Lanes past an array's end get anything. views.cl
  * includes this after naming its function: LOAD. */
 
-#include "clsrc/sort/cpu/short/block.cl"
+#include "clsrc/sort/cpu/short/tile.cl"
 
 INLINE void PASTE(LOAD, _strips)(const view *in, index_t first, VECTOR(ITEM) * columns)
 {
@@ -32,17 +32,17 @@ INLINE void PASTE(LOAD, _strips)(const view *in, index_t first, VECTOR(ITEM) * c
     }
 }
 
-INLINE void LOAD(const job_t *job, const view *in, const block *of, uint start, VECTOR(ITEM) * columns)
+INLINE void LOAD(const job_t *job, const view *in, const tile *of, uint start, VECTOR(ITEM) * columns)
 {
-    const extent place = input_extent(job, in, array_in(job, of, 0), start, COLUMNS);
-    const bool full = is_regular(job, of, ACCESS) && place.to == COLUMNS;
+    const extent at = input_extent(job, in, array_in(job, of, 0), start, COLUMNS);
+    const bool full = is_regular(job, of, ACCESS) && at.to == COLUMNS;
     if (ACCESS != ACCESS_DIRECT && full && HAS_STRIPS(in)) {
-        PASTE(LOAD, _strips)(in, place.first, columns);
+        PASTE(LOAD, _strips)(in, at.first, columns);
     } else if (ACCESS == ACCESS_DIRECT && full && in->array_stride == 1) {
         UNROLLED
         for (uint i = 0; i < COLUMNS; i++) {
-            FETCH_AHEAD(&VECTOR_AT(LANES, in, place.first + i * in->element_stride), COLUMN_AHEAD);
-            columns[i] = VECTOR_AT(LANES, in, place.first + i * in->element_stride);
+            FETCH_AHEAD(&VECTOR_AT(LANES, in, at.first + i * in->element_stride), COLUMN_AHEAD);
+            columns[i] = VECTOR_AT(LANES, in, at.first + i * in->element_stride);
         }
     } else {
         LANES_OF(ITEM) gathered[COLUMNS] = {{0}};

@@ -1,4 +1,4 @@
-/* The medium tier on a CPU: interleaved arrays of up to CAPACITY keys. */
+/* The medium kernel on a CPU: interleaved arrays of up to CAPACITY keys. */
 
 #include "clsrc/sort/cpu/short/merge.cl"
 
@@ -7,10 +7,10 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS SORT_BUFFERS sort_numbers given)
     DECLARE_LOCAL_MEMORY(memory);
     const job_t job = JOB_FROM(given.job);
 
-    const share blocks = share_of(divide_up(job.count, LANES));
-    for (index_t first = blocks.from * LANES; first < blocks.to * LANES; first += LANES) {
-        block next;
-        take_block(&job, first, true, &next);
-        sort_block(&job, &next, memory);
+    const share tiles = share_of(divide_up(job.count, LANES));
+    for (index_t first = tiles.from * LANES; first < tiles.to * LANES; first += LANES) {
+        tile next;
+        take_tile(&job, first, true, &next);
+        sort_tile(&job, &next, memory);
     }
 }

@@ -1,4 +1,4 @@
-/* Sorts a block of arrays of up to CAPACITY keys: pieces of WIRES keys in registers, then bitonic merges of the pieces
+/* Sorts a tile of arrays of up to CAPACITY keys: slices of WIRES keys in registers, then bitonic merges of the slices
  * in local memory. */
 #pragma once
 
@@ -16,29 +16,29 @@ typedef struct {
                                   CPU_LOCAL_BYTES(CAPACITY, sizeof(word), PART_SIZE));                                 \
     const local_memory name = {row_memory, spare_memory}
 
-INLINE void read_piece(word *wire, local const word_row *rows)
+INLINE void read_slice(word *wire, local const word_row *rows)
 {
     UNROLLED
     for (uint i = 0; i < WIRES; i++)
         COPY_WORD(wire[i], rows[i].all);
 }
 
-INLINE void write_piece(local word_row *rows, const word *wire)
+INLINE void write_slice(local word_row *rows, const word *wire)
 {
     UNROLLED
     for (uint i = 0; i < WIRES; i++)
         COPY_WORD(rows[i].all, wire[i]);
 }
 
-/* One layer of comparators between each piece and number `piece ^ mask`, wire to wire or `mirrored`. A piece past
+/* One layer of comparators between each slice and number `slice ^ mask`, wire to wire or `mirrored`. A slice past
  * the end would be all padding, so its comparators would change nothing. */
-INLINE void compare_pieces(local word_row *rows, uint pieces, uint mask, bool mirrored)
+INLINE void compare_slices(local word_row *rows, uint slices, uint mask, bool mirrored)
 {
-    for (uint piece = 0; piece < pieces; piece++) {
-        const uint partner = piece ^ mask;
-        if (partner < piece || partner >= pieces)
+    for (uint slice = 0; slice < slices; slice++) {
+        const uint partner = slice ^ mask;
+        if (partner < slice || partner >= slices)
             continue;
-        local word_row *const lower = rows + piece * WIRES, *const upper = rows + partner * WIRES;
+        local word_row *const lower = rows + slice * WIRES, *const upper = rows + partner * WIRES;
         UNROLLED
         for (uint i = 0; i < WIRES; i++) {
             const uint j = mirrored ? WIRES - 1 - i : i;
@@ -52,28 +52,28 @@ INLINE void compare_pieces(local word_row *rows, uint pieces, uint mask, bool mi
     }
 }
 
-INLINE void sort_block(const job_t *job, const block *of, local_memory memory)
+INLINE void sort_tile(const job_t *job, const tile *of, local_memory memory)
 {
     uint longest = 0;
     for (uint lane = 0; lane < LANES; lane++)
         longest = max(longest, array_in(job, of, lane).length);
-    const uint pieces = (longest + WIRES - 1) / WIRES;
+    const uint slices = (longest + WIRES - 1) / WIRES;
 
     word wire[WIRES];
     for (uint start = 0; start < longest; start += WIRES) {
         load_words(job, of, start, wire);
         network(wire);
-        write_piece(memory.rows + start, wire);
+        write_slice(memory.rows + start, wire);
     }
 
-    for (uint run = 1; run < pieces; run *= 2) {
-        compare_pieces(memory.rows, pieces, 2 * run - 1, true);
+    for (uint run = 1; run < slices; run *= 2) {
+        compare_slices(memory.rows, slices, 2 * run - 1, true);
         for (uint distance = run / 2; distance > 0; distance /= 2)
-            compare_pieces(memory.rows, pieces, distance, false);
+            compare_slices(memory.rows, slices, distance, false);
         for (uint start = 0; start < longest; start += WIRES) {
-            read_piece(wire, memory.rows + start);
+            read_slice(wire, memory.rows + start);
             bitonic_network(wire);
-            write_piece(memory.rows + start, wire);
+            write_slice(memory.rows + start, wire);
         }
     }
 
@@ -88,7 +88,7 @@ INLINE void sort_block(const job_t *job, const block *of, local_memory memory)
 #else
     const uint end = OUTPUT == OUTPUT_RANKS ? min(longest, job->rank + job->k) : longest;
     for (uint start = OUTPUT == OUTPUT_RANKS ? job->rank / WIRES * WIRES : 0; start < end; start += WIRES) {
-        read_piece(wire, memory.rows + start);
+        read_slice(wire, memory.rows + start);
         store_words(job, of, start, wire);
     }
     store_gathered(job, of, 0, longest, memory.rows, memory.spare);

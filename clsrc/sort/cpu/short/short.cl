@@ -1,10 +1,10 @@
-/* The short tier on a CPU: arrays of up to WIRES keys. */
+/* The short kernel on a CPU: arrays of up to WIRES keys. */
 
 #include "clsrc/sort/cpu/short/sort.cl"
 
 #if ALL_PACKED && OUTPUT != OUTPUT_STATISTICS
-/* As GATHER, for a block that is one span in every view. */
-#define GATHER_SPAN(type, in, out)                                                                                     \
+/* As GATHER, for a tile that is one range in every view. */
+#define GATHER_RANGE(type, in, out)                                                                                    \
     do {                                                                                                               \
         typedef struct {                                                                                               \
             type at[LANES][WIRES];                                                                                     \
@@ -13,8 +13,8 @@
         global type *const target = ITEMS_OF(type, out) + origin(job, out, of->first);                                 \
         const inputs copy = *source;                                                                                   \
         for (size_t lane = 0; lane < LANES; lane++) {                                                                  \
-            FETCH_AHEAD(source->at[lane], SPAN_AHEAD);                                                                 \
-            FETCH_AHEAD(target + lane * RANKS, SPAN_AHEAD);                                                            \
+            FETCH_AHEAD(source->at[lane], RANGE_AHEAD);                                                                \
+            FETCH_AHEAD(target + lane * RANKS, RANGE_AHEAD);                                                           \
             UNROLLED                                                                                                   \
             for (size_t i = 0; i < RANKS; i++)                                                                         \
                 target[lane * RANKS + i] = copy.at[lane][WIRES == 1 ? 0 : POSITION_AT(rows[i], lane)];                 \
@@ -23,8 +23,8 @@
 #endif
 
 #if OPERATION == OPERATION_QUANTILE
-/* Runs the network, and stores each quantile of all the block's arrays in turn. */
-INLINE void store_quantiles(const job_t *job, const block *of, word *wire, codes lengths)
+/* Runs the network, and stores each quantile of all the tile's arrays in turn. */
+INLINE void store_quantiles(const job_t *job, const tile *of, word *wire, codes lengths)
 {
     LANES_OF(CODE) numbers;
     numbers.all = count_numbers(wire, lengths);
@@ -50,7 +50,7 @@ INLINE void store_quantiles(const job_t *job, const block *of, word *wire, codes
 }
 #endif
 
-INLINE void sort_block(const job_t *job, const block *of, uint start)
+INLINE void sort_tile(const job_t *job, const tile *of, uint start)
 {
     word wire[WIRES];
     const codes lengths = load_words(job, of, start, wire);
@@ -71,9 +71,9 @@ INLINE void sort_block(const job_t *job, const block *of, uint start)
 #if ALL_PACKED && !SKIP_NAN
     if (is_regular(job, of, ACCESS_PACKED)) {
         if (HAS_KEYS_OUT && GATHERS_KEYS)
-            GATHER_SPAN(KEY, &job->keys, &job->keys_out);
+            GATHER_RANGE(KEY, &job->keys, &job->keys_out);
         if (VALUE_PARTS)
-            GATHER_SPAN(value_part, &job->values, &job->values_out);
+            GATHER_RANGE(value_part, &job->values, &job->values_out);
         return;
     }
 #endif
@@ -85,15 +85,15 @@ INLINE void sort_block(const job_t *job, const block *of, uint start)
 KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS SORT_BUFFERS sort_numbers given)
 {
     const job_t job = JOB_FROM(given.job);
-    const index_t blocks = divide_up(job.count, LANES);
-    const uint pieces = IN_SLICES ? (uint)divide_up(job.length, WIRES) : 1;
+    const index_t tiles = divide_up(job.count, LANES);
+    const uint slices = IN_SLICES ? (uint)divide_up(job.length, WIRES) : 1;
 
-    const share ours = share_of(blocks * pieces);
+    const share ours = share_of(tiles * slices);
     for (index_t turn = ours.from; turn < ours.to; turn++) {
-        const index_t first = turn / pieces * LANES;
-        const uint start = (uint)(turn % pieces) * WIRES;
-        block next;
-        take_block(&job, first, start == 0, &next);
-        sort_block(&job, &next, start);
+        const index_t first = turn / slices * LANES;
+        const uint start = (uint)(turn % slices) * WIRES;
+        tile next;
+        take_tile(&job, first, start == 0, &next);
+        sort_tile(&job, &next, start);
     }
 }

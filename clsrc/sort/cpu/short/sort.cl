@@ -1,17 +1,17 @@
-/* What the tiers of the lanes shape share: turning a block into words, and sorted words into outputs. */
+/* What the short and the medium kernel share: turning a tile into words, and sorted words into outputs. */
 #pragma once
 
 #include "clsrc/sort/cpu/short/views.cl"
 #include "clsrc/sort/statistic.cl"
 
-/* A block's words between loading and storing are in registers if short, else in local memory. */
-#if TIER == TIER_SHORT
+/* A tile's words between loading and storing are in registers if short, else in local memory. */
+#if !IS_MEDIUM
 #define ROWS_SPACE private
 #else
 #define ROWS_SPACE local
 #endif
 
-/* One rank of a block, as a word of vectors and lane by lane. */
+/* One rank of a tile, as a word of vectors and lane by lane. */
 typedef union {
     word all;
     struct {
@@ -28,7 +28,7 @@ typedef union {
 } spare_item;
 
 /* How many keys each lane has in the WIRES columns from `start` on. */
-INLINE codes lane_lengths(const job_t *job, const block *of, uint start)
+INLINE codes lane_lengths(const job_t *job, const tile *of, uint start)
 {
     LANES_OF(CODE) lengths;
     for (uint lane = 0; lane < LANES; lane++)
@@ -36,8 +36,8 @@ INLINE codes lane_lengths(const job_t *job, const block *of, uint start)
     return lengths.all;
 }
 
-/* Loads the piece from `start` on of each of the block's arrays, and returns how many keys each lane got. */
-INLINE codes load_words(const job_t *job, const block *of, uint start, word *wire)
+/* Loads the slice from `start` on of each of the tile's arrays, and returns how many keys each lane got. */
+INLINE codes load_words(const job_t *job, const tile *of, uint start, word *wire)
 {
     keys loaded[WIRES];
     keys_load(job, &job->keys, of, start, loaded);
@@ -50,7 +50,7 @@ INLINE codes load_words(const job_t *job, const block *of, uint start, word *wir
 
 #if OUTPUT != OUTPUT_STATISTICS
 /* Stores those outputs that the words of RANKS ranks from `start` on hold in themselves. */
-INLINE void store_words(const job_t *job, const block *of, uint start, const word *wire)
+INLINE void store_words(const job_t *job, const tile *of, uint start, const word *wire)
 {
 #if HAS_KEYS_OUT && !GATHERS_KEYS
     keys sorted[RANKS];
@@ -80,17 +80,17 @@ INLINE void store_words(const job_t *job, const block *of, uint start, const wor
     ROLLED                                                                                                             \
     for (uint lane = 0; lane < LANES; lane++) {                                                                        \
         const array one = array_in(job, of, lane);                                                                     \
-        const extent place = output_extent(job, out, one, start, count);                                               \
+        const extent at = output_extent(job, out, one, start, count);                                                  \
         const index_t first = input_origin(job, in, one);                                                              \
-        for (uint i = place.from; i < place.to; i++)                                                                   \
+        for (uint i = at.from; i < at.to; i++)                                                                         \
             spare[i].member = ITEMS_OF(type, in)[first + POSITION_AT(rows[i], lane) * (in)->element_stride];           \
-        for (uint i = place.from; i < place.to; i++)                                                                   \
-            ITEMS_OF(type, out)[place.first + i * (out)->element_stride] = spare[i].member;                            \
+        for (uint i = at.from; i < at.to; i++)                                                                         \
+            ITEMS_OF(type, out)[at.first + i * (out)->element_stride] = spare[i].member;                               \
     }
 
 /* Stores the other outputs; `rows` holds `count` ranks from `start` on. One view at a time, because going to and fro
  * between buffers at equal offsets thrashes some CPUs' first cache. */
-INLINE void store_gathered(const job_t *job, const block *of, uint start, uint count, ROWS_SPACE const word_row *rows,
+INLINE void store_gathered(const job_t *job, const tile *of, uint start, uint count, ROWS_SPACE const word_row *rows,
                            ROWS_SPACE spare_item *spare)
 {
     if (HAS_KEYS_OUT && GATHERS_KEYS)

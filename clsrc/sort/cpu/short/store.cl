@@ -1,7 +1,7 @@
-/* Stores COLUMNS ranks of one view's block, given a vector for each, which it overwrites. views.cl includes this once
+/* Stores COLUMNS ranks of one view's tile, given a vector for each, which it overwrites. views.cl includes this once
  * for each output, after naming its function: STORE. */
 
-#include "clsrc/sort/cpu/short/block.cl"
+#include "clsrc/sort/cpu/short/tile.cl"
 
 #if ACCESS != ACCESS_NONE
 INLINE void PASTE(STORE, _strips)(const view *out, index_t first, VECTOR(ITEM) * columns)
@@ -38,17 +38,17 @@ INLINE void PASTE(STORE, _strips)(const view *out, index_t first, VECTOR(ITEM) *
     }
 }
 
-INLINE void STORE(const job_t *job, const view *out, const block *of, uint start, VECTOR(ITEM) * columns)
+INLINE void STORE(const job_t *job, const view *out, const tile *of, uint start, VECTOR(ITEM) * columns)
 {
-    const extent place = output_extent(job, out, array_in(job, of, 0), start, COLUMNS);
-    const bool full = is_regular(job, of, ACCESS) && place.from == 0 && place.to == COLUMNS;
+    const extent at = output_extent(job, out, array_in(job, of, 0), start, COLUMNS);
+    const bool full = is_regular(job, of, ACCESS) && at.from == 0 && at.to == COLUMNS;
     if (ACCESS != ACCESS_DIRECT && full && HAS_STRIPS(out)) {
-        PASTE(STORE, _strips)(out, place.first, columns);
+        PASTE(STORE, _strips)(out, at.first, columns);
     } else if (ACCESS == ACCESS_DIRECT && full && out->array_stride == 1) {
         UNROLLED
         for (uint i = 0; i < COLUMNS; i++) {
-            FETCH_AHEAD(&VECTOR_AT(LANES, out, place.first + i * out->element_stride), COLUMN_AHEAD);
-            VECTOR_AT(LANES, out, place.first + i * out->element_stride) = columns[i];
+            FETCH_AHEAD(&VECTOR_AT(LANES, out, at.first + i * out->element_stride), COLUMN_AHEAD);
+            VECTOR_AT(LANES, out, at.first + i * out->element_stride) = columns[i];
         }
     } else {
         LANES_OF(ITEM) scattered[COLUMNS];

@@ -1,4 +1,4 @@
-/* The functions that load and store the job's keys and indices, in the lanes shape. Values never enter a vector:
+/* The functions that load and store the job's keys and indices, on a CPU. Values never enter a vector:
  * sort.cl gathers them one by one.
  *
  * OpenCL C has no templates, so load.cl and store.cl are included once for each view, with these macros:

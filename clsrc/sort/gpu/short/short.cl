@@ -1,4 +1,4 @@
-/* The short tier on a GPU: arrays of up to WIRES keys, ARRAYS of them to a work-item. */
+/* The short kernel on a GPU: arrays of up to WIRES keys, ARRAYS of them to a work-item. */
 
 #include "clsrc/sort/gpu/short/leftovers.cl"
 #include "clsrc/sort/gpu/short/sort.cl"

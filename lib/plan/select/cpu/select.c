@@ -5,23 +5,24 @@
 #include "lib/plan/sort/cpu/workspace.h"
 
 enum {
-    LOCAL_ROOMS = 4,        /* a room in local memory serves rows this many times as long, whatever is wanted of them */
+    LOCAL_WORKSPACES =
+        4, /* a workspace in local memory serves rows this many times as long, whatever is wanted of them */
     LEAST_CAPACITY = 2048,  /* in words, even where so many cores then exceed the budget */
-    FEW_QUANTILES = 8,      /* that each get a cut of their own */
-    FEW_RANKS = 4096,       /* that one cut finds together */
+    FEW_QUANTILES = 8,      /* that each get a partition of their own */
+    FEW_RANKS = 4096,       /* that one partition finds together */
     SMALL_BUDGET = 4 << 20, /* bytes of scratch that any job may have */
 };
 
-static const clrs_kernel kernel = CLRS_ROWWISE_KERNEL("clsrc/select/cpu/select.cl");
+static const clrs_kernel kernel = CLRS_CPU_LONG_KERNEL("clsrc/select/cpu/select.cl");
 
-typedef struct rowwise_select_buffers {
+typedef struct cpu_select_buffers {
     job_buffers job;
-    ROWWISE_SELECT_BUFFERS
-} rowwise_select_buffers;
+    CPU_SELECT_BUFFERS
+} cpu_select_buffers;
 
 bool clrs_takes_cpu_select(const clrs_task *task, const clrs_profile *profile)
 {
-    return task->operation != CLRS_SORT && clrs_is_rowwise(task, profile);
+    return task->operation != CLRS_SORT && clrs_is_long_on_cpu(task, profile);
 }
 
 static size_t count_outputs(const clrs_task *task)
@@ -29,14 +30,14 @@ static size_t count_outputs(const clrs_task *task)
     return clrs_larger(task->job.k, 1);
 }
 
-/* Whether the outputs take several cuts, each of which keeps as many words as a room holds. */
+/* Whether the outputs take several partitions, each of which keeps as many words as a workspace holds. */
 static bool has_many_outputs(const clrs_task *task)
 {
     return task->job.k > (task->operation == CLRS_SELECT ? FEW_RANKS : FEW_QUANTILES);
 }
 
-/* Where arrays are fewer than cores, either their outputs or their first cuts are shared out. */
-static void share_out(const clrs_task *task, size_t cores, rowwise_select_numbers *numbers)
+/* Where arrays are fewer than cores, either their outputs or their first partitions are shared out. */
+static void share_out(const clrs_task *task, size_t cores, cpu_select_numbers *numbers)
 {
     const size_t count = task->job.count, outputs = count_outputs(task);
     if (count >= cores || clrs_longest_array(task) < SHORTEST_SHARED_ROW)
@@ -46,9 +47,9 @@ static void share_out(const clrs_task *task, size_t cores, rowwise_select_number
         numbers->outputs_each = clrs_divide_up(outputs, cores_each);
     else if (task->operation != CLRS_SELECT)
         numbers->outputs_each = 1;
-    numbers->tasks_each = clrs_divide_up(outputs, numbers->outputs_each);
+    numbers->subtasks_each = clrs_divide_up(outputs, numbers->outputs_each);
     if (!has_many_outputs(task))
-        numbers->parts = clrs_divide_up(cores_each, numbers->tasks_each);
+        numbers->parts = clrs_divide_up(cores_each, numbers->subtasks_each);
 }
 
 static unsigned bits_in(size_t number)
@@ -59,7 +60,8 @@ static unsigned bits_in(size_t number)
     return bits;
 }
 
-/* The words that a room should hold, so that one cut is enough. cut.cl keeps up to about 8 times as many as it samples.
+/* The words that a workspace should hold, so that one partition is enough. partition.cl keeps up to about 8 times as
+ * many as it samples.
  */
 static size_t useful_capacity(const clrs_task *task, size_t outputs_each)
 {
@@ -73,9 +75,9 @@ static size_t useful_capacity(const clrs_task *task, size_t outputs_each)
     return clrs_smaller(longest, clrs_smaller(together, longest) + ((size_t)16 << sample_bits));
 }
 
-/* The bytes that scratch should keep to: a tenth of the keys, beside an eighth for packs, or for many ranks twice their
- * words. Offsets do not tell how much of a buffer is in use, so there only many outputs raise the budget. A smaller
- * room costs more cuts. */
+/* The bytes that scratch should keep to: a tenth of the keys, beside an eighth for transposed arrays, or for many ranks
+ * twice their words. Offsets do not tell how much of a buffer is in use, so there only many outputs raise the budget. A
+ * smaller workspace costs more partitions. */
 static size_t scratch_budget(const clrs_task *task, const clrs_profile *profile, size_t word_size)
 {
     const size_t longest = clrs_longest_array(task), count = task->job.count;
@@ -89,35 +91,38 @@ static size_t scratch_budget(const clrs_task *task, const clrs_profile *profile,
 }
 
 static clrs_status add_scratch(const clrs_task *task, const clrs_profile *profile,
-                               const clrs_rowwise_constants *constants, clrs_plan *plan,
-                               rowwise_select_buffers *buffers, rowwise_select_numbers *numbers)
+                               const clrs_cpu_long_constants *constants, clrs_plan *plan, cpu_select_buffers *buffers,
+                               cpu_select_numbers *numbers)
 {
-    const size_t word_size = clrs_rowwise_word_size(constants), tasks = task->job.count * numbers->tasks_each;
-    const size_t rooms = clrs_smaller(profile->compute_units, tasks * numbers->parts);
-    const size_t shared_cuts = numbers->parts > 1 ? tasks : 0;
-    const size_t affordable = scratch_budget(task, profile, word_size) / word_size / (2 * rooms + shared_cuts);
+    const size_t word_size = clrs_cpu_long_word_size(constants), tasks = task->job.count * numbers->subtasks_each;
+    const size_t workspaces = clrs_smaller(profile->compute_units, tasks * numbers->parts);
+    const size_t shared_partitions = numbers->parts > 1 ? tasks : 0;
+    const size_t affordable =
+        scratch_budget(task, profile, word_size) / word_size / (2 * workspaces + shared_partitions);
     size_t capacity =
         clrs_larger(LEAST_CAPACITY, clrs_smaller(useful_capacity(task, numbers->outputs_each), affordable));
 
-    const clrs_status status = clrs_add_rooms(plan, profile, constants, rooms, &capacity, &buffers->rooms);
+    const clrs_status status =
+        clrs_add_workspaces(plan, profile, constants, workspaces, &capacity, &buffers->workspaces);
     numbers->capacity = capacity;
-    buffers->shared_counts = clrs_add_scratch(plan, shared_cuts * sizeof(cut_counts), shared_cuts * sizeof(cut_counts));
-    buffers->shared_words = clrs_add_scratch(plan, shared_cuts * (SHARED_BOUNDS + capacity) * word_size, 0);
+    buffers->shared_counts = clrs_add_scratch(plan, shared_partitions * sizeof(partition_counts),
+                                              shared_partitions * sizeof(partition_counts));
+    buffers->shared_words = clrs_add_scratch(plan, shared_partitions * (SHARED_BOUNDS + capacity) * word_size, 0);
     return status;
 }
 
 clrs_status clrs_plan_cpu_select(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
 {
-    const clrs_rowwise_constants constants = clrs_rowwise_constants_for(task, profile, LOCAL_ROOMS);
+    const clrs_cpu_long_constants constants = clrs_cpu_long_constants_for(task, profile, LOCAL_WORKSPACES);
     const unsigned variant = clrs_add_variant(plan, &kernel, &constants, sizeof constants);
     if (plan->is_ahead)
         return CLRS_OK;
 
-    rowwise_select_buffers buffers = {.job = clrs_job_buffers(task)};
-    rowwise_select_numbers numbers = {
+    cpu_select_buffers buffers = {.job = clrs_job_buffers(task)};
+    cpu_select_numbers numbers = {
         .job = clrs_job_numbers(task, &constants.job),
         .capacity = constants.local_words,
-        .tasks_each = 1,
+        .subtasks_each = 1,
         .outputs_each = count_outputs(task),
         .parts = 1,
     };
@@ -128,13 +133,14 @@ clrs_status clrs_plan_cpu_select(const clrs_task *task, const clrs_profile *prof
             return status;
     }
 
-    numbers.pack_size = clrs_add_packs(plan, task, profile, &constants, task->job.count / 8, &buffers.packs);
+    numbers.transposed_count =
+        clrs_add_transposed(plan, task, profile, &constants, task->job.count / 8, &buffers.transposed);
 
-    const size_t groups = clrs_rowwise_groups(&constants, profile);
-    numbers.cuts_parts = numbers.parts > 1;
-    if (numbers.cuts_parts)
+    const size_t groups = clrs_cpu_long_groups(&constants, profile);
+    numbers.partitions_parts = numbers.parts > 1;
+    if (numbers.partitions_parts)
         CLRS_ADD_PASS(plan, variant, groups, buffers, numbers);
-    numbers.cuts_parts = false;
+    numbers.partitions_parts = false;
     CLRS_ADD_PASS(plan, variant, groups, buffers, numbers);
     return CLRS_OK;
 }

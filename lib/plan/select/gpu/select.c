@@ -11,7 +11,8 @@
 /* What the resident kernel takes of a ragged batch whose usual arrays are not for it. */
 enum { UNUSUAL_LENGTH = 1024 };
 
-/* The kernels for the arrays that the short tier does not take. The first leaves those that are too long to the second.
+/* The kernels for the arrays that the short kernel does not take. The first leaves those that are too long to the
+ * second.
  */
 typedef struct selection {
     bool has_resident, has_long;
@@ -21,7 +22,7 @@ typedef struct selection {
 bool clrs_takes_gpu_select(const clrs_task *task, const clrs_profile *profile)
 {
     return profile->target == CLRS_GPU && task->operation != CLRS_SORT && task->operation != CLRS_REARRANGE &&
-           (task->ragged == CLRS_BY_OFFSETS || !clrs_suits_short_tier(task, profile));
+           (task->ragged == CLRS_BY_OFFSETS || !clrs_suits_short_kernel(task, profile));
 }
 
 /* The length that the resident kernel is made for: the usual one, or the bound if that is not much greater, which saves
@@ -107,9 +108,9 @@ clrs_status clrs_plan_gpu_select(const clrs_task *task, const clrs_profile *prof
 
     /* A kernel is left out if the buffers are too small to hold an array for it. */
     const size_t longest = plan->is_ahead ? clrs_length_bound(task) : clrs_longest_array(task);
-    const bool has_short = clrs_suits_short_tier(task, profile);
+    const bool has_short = clrs_suits_short_kernel(task, profile);
     clrs_leftovers from_short = {0};
-    clrs_status status = has_short ? clrs_plan_short_tier(task, profile, plan, &from_short) : CLRS_OK;
+    clrs_status status = has_short ? clrs_plan_short_kernel(task, profile, plan, &from_short) : CLRS_OK;
     if (status != CLRS_OK || (has_short && longest <= from_short.capacity))
         return status;
 

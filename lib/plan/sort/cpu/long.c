@@ -6,23 +6,23 @@
 
 enum {
     LEAST_RUN = 16384, /* keys that repay the two launches more which runs take */
-    RUNS_A_CORE = 8,   /* which keeps the cores evenly busy, and the rooms to a quarter of the data */
+    RUNS_A_CORE = 8,   /* which keeps the cores evenly busy, and the workspaces to a quarter of the data */
     ARRAYS_A_CORE = 4, /* that keep the cores busy enough without runs */
 };
 
-static const clrs_kernel kernel = CLRS_ROWWISE_KERNEL("clsrc/sort/cpu/long/sort.cl");
+static const clrs_kernel kernel = CLRS_CPU_LONG_KERNEL("clsrc/sort/cpu/long/sort.cl");
 
-typedef struct rowwise_sort_buffers {
+typedef struct cpu_sort_buffers {
     job_buffers job;
-    ROWWISE_SORT_BUFFERS
-} rowwise_sort_buffers;
+    CPU_SORT_BUFFERS
+} cpu_sort_buffers;
 
 bool clrs_takes_long_cpu_sort(const clrs_task *task, const clrs_profile *profile)
 {
-    return task->operation == CLRS_SORT && clrs_is_rowwise(task, profile);
+    return task->operation == CLRS_SORT && clrs_is_long_on_cpu(task, profile);
 }
 
-/* The places that the batch's arrays can lie in. */
+/* The positions that the batch's arrays can lie in. */
 static size_t count_slots(const clrs_task *task)
 {
     const size_t limit = clrs_limit_of(task);
@@ -35,10 +35,10 @@ static size_t run_item_size(const clrs_task *task, clrs_role role)
     return role == CLRS_KEYS || clrs_has(task, role) ? clrs_item_size(&task->job, role) : 0;
 }
 
-/* The longest array that one work-group sorts by itself. All the rooms together are no larger than the data. */
-static size_t choose_capacity(const clrs_task *task, const clrs_rowwise_constants *constants, size_t cores)
+/* The longest array that one work-group sorts by itself. All the workspaces together are no larger than the data. */
+static size_t choose_capacity(const clrs_task *task, const clrs_cpu_long_constants *constants, size_t cores)
 {
-    const size_t longest = clrs_longest_array(task), word = clrs_rowwise_word_size(constants);
+    const size_t longest = clrs_longest_array(task), word = clrs_cpu_long_word_size(constants);
     const size_t item =
         run_item_size(task, CLRS_KEYS) + run_item_size(task, CLRS_VALUES_OUT) + run_item_size(task, CLRS_INDICES_OUT);
     const size_t growth = clrs_divide_up(word, item);
@@ -49,13 +49,13 @@ static size_t choose_capacity(const clrs_task *task, const clrs_rowwise_constant
 }
 
 static clrs_status add_runs(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan,
-                            rowwise_sort_buffers *buffers)
+                            cpu_sort_buffers *buffers)
 {
     static const clrs_role roles[] = {CLRS_KEYS, CLRS_VALUES_OUT, CLRS_INDICES_OUT};
     clrs_memory *const runs[] = {&buffers->run_keys, &buffers->run_values, &buffers->run_indices};
     for (unsigned i = 0; i < sizeof roles / sizeof *roles; i++) {
         const size_t bytes = clrs_saturated_product(count_slots(task), run_item_size(task, roles[i]));
-        const clrs_status status = clrs_add_rowwise_scratch(plan, profile, bytes, runs[i]);
+        const clrs_status status = clrs_add_cpu_long_scratch(plan, profile, bytes, runs[i]);
         if (status != CLRS_OK)
             return status;
     }
@@ -66,18 +66,18 @@ static clrs_status add_runs(const clrs_task *task, const clrs_profile *profile, 
 
 clrs_status clrs_plan_long_cpu_sort(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
 {
-    const clrs_rowwise_constants constants = clrs_rowwise_constants_for(task, profile, 1);
+    const clrs_cpu_long_constants constants = clrs_cpu_long_constants_for(task, profile, 1);
     const unsigned variant = clrs_add_variant(plan, &kernel, &constants, sizeof constants);
     if (plan->is_ahead)
         return CLRS_OK;
 
-    const size_t groups = clrs_rowwise_groups(&constants, profile);
-    rowwise_sort_buffers buffers = {.job = clrs_job_buffers(task)};
+    const size_t groups = clrs_cpu_long_groups(&constants, profile);
+    cpu_sort_buffers buffers = {.job = clrs_job_buffers(task)};
     size_t capacity = constants.local_words;
     clrs_status status = CLRS_OK;
     if (!constants.local_words) {
         capacity = choose_capacity(task, &constants, groups);
-        status = clrs_add_rooms(plan, profile, &constants, groups, &capacity, &buffers.rooms);
+        status = clrs_add_workspaces(plan, profile, &constants, groups, &capacity, &buffers.workspaces);
     }
     const bool has_runs = !constants.local_words && clrs_longest_array(task) > capacity;
     if (status == CLRS_OK && has_runs)
@@ -85,9 +85,9 @@ clrs_status clrs_plan_long_cpu_sort(const clrs_task *task, const clrs_profile *p
     if (status != CLRS_OK)
         return status;
 
-    rowwise_sort_numbers numbers = {.job = clrs_job_numbers(task, &constants.job), .capacity = capacity};
-    numbers.pack_size =
-        clrs_add_packs(plan, task, profile, &constants, has_runs ? 0 : task->job.count / 2, &buffers.packs);
+    cpu_sort_numbers numbers = {.job = clrs_job_numbers(task, &constants.job), .capacity = capacity};
+    numbers.transposed_count =
+        clrs_add_transposed(plan, task, profile, &constants, has_runs ? 0 : task->job.count / 2, &buffers.transposed);
     const unsigned last = has_runs ? STEP_MERGE_RUNS : STEP_WHOLE_ARRAYS;
     for (numbers.step = has_runs && !task->ragged ? STEP_SORT_RUNS : STEP_WHOLE_ARRAYS; numbers.step <= last;
          numbers.step++)

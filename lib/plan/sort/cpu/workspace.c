@@ -5,26 +5,26 @@
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
 #include "lib/plan/sort/access.h"
-#include "lib/plan/sort/tiers.h"
+#include "lib/plan/sort/short.h"
 
 enum {
-    MOST_VECTORS = 16,        /* in a block of merge_sort.cl */
-    MOST_LOCAL_WORDS = 32768, /* beyond which a room outgrows a core's own cache, and an array is worth sharing */
+    MOST_VECTORS = 16,        /* in a tile of merge_sort.cl */
+    MOST_LOCAL_WORDS = 32768, /* beyond which a workspace outgrows a core's own cache, and an array is worth sharing */
     LEAST_LOCAL_WORDS = 1024,
     CACHE_LINE = 64,
-    LONGEST_SORTED_COLUMN = 1024, /* beyond which selecting from a packed copy beats sorting in the lanes */
-    ROOM_ALIGNMENT = 256,         /* in words: a whole block */
+    LONGEST_SORTED_COLUMN = 1024, /* beyond which selecting from a transposed copy beats sorting in the lanes */
+    WORKSPACE_ALIGNMENT = 256,    /* in words: a whole tile */
 };
 
-const clrs_constant clrs_rowwise_table[] = {
+const clrs_constant clrs_cpu_long_table[] = {
 #define CONSTANT CLRS_CONSTANT_ENTRY
 #include "clsrc/sort/cpu/long/constants.inc"
 #undef CONSTANT
     {NULL, NULL},
 };
 
-/* generated/networks.cl: the best network for each size of block. */
-unsigned clrs_generate_rowwise(clrs_text *text, const char *name, const void *constants)
+/* generated/networks.cl: the best network for each size of tile. */
+unsigned clrs_generate_cpu_long(clrs_text *text, const char *name, const void *constants)
 {
     (void)name;
     const unsigned most = ((const clrs_base_constants *)constants)->position_size ? MOST_VECTORS / 2 : MOST_VECTORS;
@@ -42,7 +42,7 @@ unsigned clrs_generate_rowwise(clrs_text *text, const char *name, const void *co
 
 /* An array in each lane is faster where arrays are short and alike, or lie side by side so that a vector of them is one
  * load. The sort family then takes the task, as far as local memory lets it do so in one pass. */
-bool clrs_is_rowwise(const clrs_task *task, const clrs_profile *profile)
+bool clrs_is_long_on_cpu(const clrs_task *task, const clrs_profile *profile)
 {
     if (profile->target != CLRS_CPU || task->operation == CLRS_REARRANGE)
         return false;
@@ -51,11 +51,11 @@ bool clrs_is_rowwise(const clrs_task *task, const clrs_profile *profile)
         return task->ragged || !is_short;
     if (!task->ragged && task->operation != CLRS_SORT && task->job.length > LONGEST_SORTED_COLUMN)
         return true;
-    return !is_short && task->job.length > clrs_choose_medium_tier(task, profile).capacity;
+    return !is_short && task->job.length > clrs_choose_medium_kernel(task, profile).capacity;
 }
 
-/* A stable word keeps the position below its code if one integer has room for both. */
-static void choose_word(clrs_rowwise_constants *constants, size_t longest)
+/* A stable word keeps the position below its code if one integer has bits for both. */
+static void choose_word(clrs_cpu_long_constants *constants, size_t longest)
 {
     clrs_base_constants *const base = &constants->base;
     base->code_size = constants->limb_size = base->key_size < 4 ? 4 : base->key_size;
@@ -68,20 +68,20 @@ static void choose_word(clrs_rowwise_constants *constants, size_t longest)
         base->position_size = base->code_size;
 }
 
-size_t clrs_rowwise_word_size(const clrs_rowwise_constants *constants)
+size_t clrs_cpu_long_word_size(const clrs_cpu_long_constants *constants)
 {
     return constants->limb_size + constants->base.position_size;
 }
 
-static size_t room_bytes(const clrs_rowwise_constants *constants, size_t capacity)
+static size_t workspace_bytes(const clrs_cpu_long_constants *constants, size_t capacity)
 {
-    return clrs_saturated_product(capacity + ROOM_MARGIN, 2 * clrs_rowwise_word_size(constants));
+    return clrs_saturated_product(capacity + WORKSPACE_MARGIN, 2 * clrs_cpu_long_word_size(constants));
 }
 
-clrs_rowwise_constants clrs_rowwise_constants_for(const clrs_task *task, const clrs_profile *profile,
-                                                  unsigned most_rooms)
+clrs_cpu_long_constants clrs_cpu_long_constants_for(const clrs_task *task, const clrs_profile *profile,
+                                                    unsigned most_workspaces)
 {
-    clrs_rowwise_constants constants = {
+    clrs_cpu_long_constants constants = {
         .base = clrs_task_base_constants(task, profile),
         .job = clrs_task_job_constants(task),
     };
@@ -93,22 +93,23 @@ clrs_rowwise_constants clrs_rowwise_constants_for(const clrs_task *task, const c
     constants.base.lanes = (uint32_t)clrs_smaller(lanes, constants.base.position_size ? 8 : 16);
 
     unsigned words = MOST_LOCAL_WORDS;
-    while (words >= LEAST_LOCAL_WORDS && room_bytes(&constants, words) > profile->local_bytes)
+    while (words >= LEAST_LOCAL_WORDS && workspace_bytes(&constants, words) > profile->local_bytes)
         words /= 2;
-    constants.packs = !task->ragged && clrs_has_closer_arrays(&task->operands[CLRS_KEYS]);
-    if (words >= LEAST_LOCAL_WORDS && !constants.packs && clrs_length_bound(task) <= (size_t)most_rooms * words)
+    constants.transposes = !task->ragged && clrs_has_closer_arrays(&task->operands[CLRS_KEYS]);
+    if (words >= LEAST_LOCAL_WORDS && !constants.transposes &&
+        clrs_length_bound(task) <= (size_t)most_workspaces * words)
         constants.local_words = words;
     return constants;
 }
 
-/* A room in scratch costs memory, so there is just one for each core. The number does not follow the job, because
+/* A workspace in scratch costs memory, so there is just one for each core. The number does not follow the job, because
  * PoCL 3.1 can abort if a wider grid of a kernel starts while two narrower ones run. */
-size_t clrs_rowwise_groups(const clrs_rowwise_constants *constants, const clrs_profile *profile)
+size_t clrs_cpu_long_groups(const clrs_cpu_long_constants *constants, const clrs_profile *profile)
 {
     return (size_t)profile->compute_units * (constants->local_words ? 8 : 1);
 }
 
-clrs_status clrs_add_rowwise_scratch(clrs_plan *plan, const clrs_profile *profile, size_t bytes, clrs_memory *scratch)
+clrs_status clrs_add_cpu_long_scratch(clrs_plan *plan, const clrs_profile *profile, size_t bytes, clrs_memory *scratch)
 {
     if (bytes > profile->buffer_bytes)
         return clrs_fail(CLRS_UNSUPPORTED,
@@ -118,26 +119,26 @@ clrs_status clrs_add_rowwise_scratch(clrs_plan *plan, const clrs_profile *profil
     return CLRS_OK;
 }
 
-clrs_status clrs_add_rooms(clrs_plan *plan, const clrs_profile *profile, const clrs_rowwise_constants *constants,
-                           size_t count, size_t *capacity, clrs_memory *rooms)
+clrs_status clrs_add_workspaces(clrs_plan *plan, const clrs_profile *profile, const clrs_cpu_long_constants *constants,
+                                size_t count, size_t *capacity, clrs_memory *workspaces)
 {
-    *capacity = clrs_round_up(*capacity, ROOM_ALIGNMENT);
-    return clrs_add_rowwise_scratch(plan, profile, clrs_saturated_product(count, room_bytes(constants, *capacity)),
-                                    rooms);
+    *capacity = clrs_round_up(*capacity, WORKSPACE_ALIGNMENT);
+    return clrs_add_cpu_long_scratch(plan, profile,
+                                     clrs_saturated_product(count, workspace_bytes(constants, *capacity)), workspaces);
 }
 
-size_t clrs_add_packs(clrs_plan *plan, const clrs_task *task, const clrs_profile *profile,
-                      const clrs_rowwise_constants *constants, size_t most_arrays, clrs_memory *packs)
+size_t clrs_add_transposed(clrs_plan *plan, const clrs_task *task, const clrs_profile *profile,
+                           const clrs_cpu_long_constants *constants, size_t most_arrays, clrs_memory *transposed)
 {
     const bool has_indices = task->operation == CLRS_SORT && constants->job.has_indices;
     const size_t key_size = constants->base.key_size;
     const size_t item_size = key_size + (has_indices ? constants->job.out_index_size : 0);
     const size_t bytes_each =
-        clrs_saturated_product(PACKED_PITCH(task->job.length), item_size * profile->compute_units);
-    size_t size = constants->packs ? clrs_smaller(CACHE_LINE / key_size, MOST_PACKED) : 1;
+        clrs_saturated_product(TRANSPOSED_PITCH(task->job.length), item_size * profile->compute_units);
+    size_t size = constants->transposes ? clrs_smaller(CACHE_LINE / key_size, MOST_TRANSPOSED) : 1;
     while (size > 1 && (size * profile->compute_units > most_arrays || bytes_each > profile->buffer_bytes / size))
         size /= 2;
     if (size > 1)
-        *packs = clrs_add_scratch(plan, size * bytes_each, 0);
+        *transposed = clrs_add_scratch(plan, size * bytes_each, 0);
     return size;
 }

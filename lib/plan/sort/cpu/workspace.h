@@ -1,47 +1,47 @@
-/* What the planners of the rowwise shape share: its constants, and the rooms in which its kernels sort. */
+/* What the planners of the long kernels share: its constants, and the workspaces in which its kernels sort. */
 #ifndef CLRS_LIB_PLAN_SORT_CPU_WORKSPACE_H
 #define CLRS_LIB_PLAN_SORT_CPU_WORKSPACE_H
 
 #include "lib/plan/job.h"
 
-typedef struct clrs_rowwise_constants {
+typedef struct clrs_cpu_long_constants {
     clrs_base_constants base;
     clrs_job_constants job;
 #define CONSTANT CLRS_CONSTANT_FIELD
 #include "clsrc/sort/cpu/long/constants.inc"
 #undef CONSTANT
-} clrs_rowwise_constants;
+} clrs_cpu_long_constants;
 
-extern const clrs_constant clrs_rowwise_table[];
-unsigned clrs_generate_rowwise(clrs_text *text, const char *name, const void *constants);
+extern const clrs_constant clrs_cpu_long_table[];
+unsigned clrs_generate_cpu_long(clrs_text *text, const char *name, const void *constants);
 
-#define CLRS_ROWWISE_KERNEL(file)                                                                                      \
+#define CLRS_CPU_LONG_KERNEL(file)                                                                                     \
     {                                                                                                                  \
-        file, {clrs_base_table, clrs_job_table, clrs_rowwise_table}, clrs_generate_rowwise                             \
+        file, {clrs_base_table, clrs_job_table, clrs_cpu_long_table}, clrs_generate_cpu_long                           \
     }
 
 /* Whether a CPU runs the task with vectors along each array, rather than with an array in each lane. */
-bool clrs_is_rowwise(const clrs_task *task, const clrs_profile *profile);
+bool clrs_is_long_on_cpu(const clrs_task *task, const clrs_profile *profile);
 
-/* Rooms are in local memory if no array can be longer than `most_rooms` of them, and none is packed. */
-clrs_rowwise_constants clrs_rowwise_constants_for(const clrs_task *task, const clrs_profile *profile,
-                                                  unsigned most_rooms);
+/* Workspaces are in local memory if no array can be longer than `most_workspaces` of them, and none is transposed. */
+clrs_cpu_long_constants clrs_cpu_long_constants_for(const clrs_task *task, const clrs_profile *profile,
+                                                    unsigned most_workspaces);
 
-size_t clrs_rowwise_word_size(const clrs_rowwise_constants *constants);
+size_t clrs_cpu_long_word_size(const clrs_cpu_long_constants *constants);
 
 /* The work-groups of every launch of a variant. */
-size_t clrs_rowwise_groups(const clrs_rowwise_constants *constants, const clrs_profile *profile);
+size_t clrs_cpu_long_groups(const clrs_cpu_long_constants *constants, const clrs_profile *profile);
 
 /* Adds a scratch buffer, or refuses the job if the device has none so large. */
-clrs_status clrs_add_rowwise_scratch(clrs_plan *plan, const clrs_profile *profile, size_t bytes, clrs_memory *scratch);
+clrs_status clrs_add_cpu_long_scratch(clrs_plan *plan, const clrs_profile *profile, size_t bytes, clrs_memory *scratch);
 
-/* Adds scratch for `count` rooms of at least `*capacity` words, and rounds that up to what the rooms hold. */
-clrs_status clrs_add_rooms(clrs_plan *plan, const clrs_profile *profile, const clrs_rowwise_constants *constants,
-                           size_t count, size_t *capacity, clrs_memory *rooms);
+/* Adds scratch for `count` workspaces of at least `*capacity` words, and rounds that up to what the workspaces hold. */
+clrs_status clrs_add_workspaces(clrs_plan *plan, const clrs_profile *profile, const clrs_cpu_long_constants *constants,
+                                size_t count, size_t *capacity, clrs_memory *workspaces);
 
-/* Adds scratch for the packs of pack.cl, which together hold at most `most_arrays`. Returns the arrays in each: 1 if
- * nothing is packed. */
-size_t clrs_add_packs(clrs_plan *plan, const clrs_task *task, const clrs_profile *profile,
-                      const clrs_rowwise_constants *constants, size_t most_arrays, clrs_memory *packs);
+/* Adds scratch for the copies of transpose.cl, which together hold at most `most_arrays`. Returns the arrays in each: 1
+ * if nothing is transposed. */
+size_t clrs_add_transposed(clrs_plan *plan, const clrs_task *task, const clrs_profile *profile,
+                           const clrs_cpu_long_constants *constants, size_t most_arrays, clrs_memory *transposed);
 
 #endif

@@ -1,4 +1,4 @@
-/* The lanes shape, for CPUs. A work-item, alone in its group, takes a block of LANES arrays at a time and sorts one in
+/* Short arrays on a CPU. A work-item, alone in its group, takes a tile of LANES arrays at a time and sorts one in
  * each lane of the CPU's vectors. */
 #pragma once
 
@@ -7,22 +7,22 @@
 #include "clsrc/sort/parameters.h"
 #include "clsrc/sort/shuffle.cl"
 
-/* Whether a block is just the next LANES arrays of the batch, all of one length. */
-#define PLAIN_BLOCKS (!RAGGED)
+/* Whether a tile is just the next LANES arrays of the batch, all of one length. */
+#define PLAIN_TILES (!RAGGED)
 
 typedef struct {
-#if PLAIN_BLOCKS
+#if PLAIN_TILES
     index_t first;
 #else
     array lanes[LANES];
 #endif
-} block;
+} tile;
 
-/* Takes the LANES arrays from number `first` on. A block may be taken once for each of its pieces, and only one of
+/* Takes the LANES arrays from number `first` on. A tile may be taken once for each of its slices, and only one of
  * those calls `counts` the arrays that are skipped. */
-INLINE void take_block(const job_t *job, index_t first, bool counts, block *taken)
+INLINE void take_tile(const job_t *job, index_t first, bool counts, tile *taken)
 {
-#if PLAIN_BLOCKS
+#if PLAIN_TILES
     taken->first = first;
 #else
     ROLLED
@@ -35,19 +35,19 @@ INLINE void take_block(const job_t *job, index_t first, bool counts, block *take
 #endif
 }
 
-INLINE array array_in(const job_t *job, const block *of, uint lane)
+INLINE array array_in(const job_t *job, const tile *of, uint lane)
 {
-#if PLAIN_BLOCKS
+#if PLAIN_TILES
     return find_array(job, of->first + lane);
 #else
     return of->lanes[lane];
 #endif
 }
 
-/* Whether the block fills all lanes from one group of the batch, so that its arrays are evenly spaced. */
-INLINE bool is_regular(const job_t *job, const block *of, uint access)
+/* Whether the tile fills all lanes from one group of the batch, so that its arrays are evenly spaced. */
+INLINE bool is_regular(const job_t *job, const tile *of, uint access)
 {
-#if PLAIN_BLOCKS
+#if PLAIN_TILES
     if (of->first + LANES <= (access == ACCESS_PACKED ? job->count : job->group_size))
         return true;
     return of->first + LANES <= job->count && of->first % job->group_size + LANES <= job->group_size;
@@ -73,14 +73,14 @@ INLINE bool is_regular(const job_t *job, const block *of, uint access)
          ->items)
 
 /* How many bytes ahead memory is fetched. */
-#define SPAN_AHEAD 2048
+#define RANGE_AHEAD 2048
 #define COLUMN_AHEAD 256
 
 /* ---- For load.cl and store.cl. These depend on the macros that views.cl defines anew for each view. ---- */
 
-/* CPUs shuffle fastest within 16 bytes, so a vector is cut into PARTS of PART_LANES lanes. Each part takes PART_LANES
- * rows, which are COLUMNS strips of PART_LANES items. Riffling the first half of those items into the second,
- * log2(PART_LANES) times, transposes them, whatever COLUMNS is. */
+/* CPUs shuffle fastest within 16 bytes, so a vector is divided into PARTS of PART_LANES lanes. Each part takes
+ * PART_LANES rows, which are COLUMNS strips of PART_LANES items. Riffling the first half of those items into the
+ * second, log2(PART_LANES) times, transposes them, whatever COLUMNS is. */
 #define PART_LANES PASTE(PART_LANES_OF_, ITEM_SIZE)
 #if LANES >= 16
 #define PART_LANES_OF_1 16
@@ -106,7 +106,7 @@ INLINE bool is_regular(const job_t *job, const block *of, uint access)
  * lane of `a`, and then every other lane of `b`. Bit 0 of `which` chooses the upper half or the odd lanes of `a`, and
  * bit 1 of `b`. */
 #define IN_PART(lane) ((lane) % PART_LANES)
-#define FROM_PART(lane, from_b, place) ((from_b)*LANES + (lane)-IN_PART(lane) + (place))
+#define FROM_PART(lane, from_b, within) ((from_b)*LANES + (lane)-IN_PART(lane) + (within))
 #define RIFFLED(lane, which)                                                                                           \
     FROM_PART(lane, (lane) % 2, IN_PART(lane) / 2 + ((which) >> (lane) % 2 & 1) * PART_LANES / 2)
 #define DEALT(lane, which)                                                                                             \
@@ -119,10 +119,10 @@ INLINE bool is_regular(const job_t *job, const block *of, uint access)
        : (of_a) ? SHUFFLE(ITEM_SIZE, a, b, pattern, 1)                                                                 \
               : SHUFFLE(ITEM_SIZE, a, b, pattern, 0))
 
-/* For the strips that start a cache line's worth of a packed block. */
+/* For the strips that start a cache line's worth of a packed tile. */
 #define FETCH_STRIP_AHEAD(of, first, i)                                                                                \
     if (ACCESS == ACCESS_PACKED && (i)*LANES * sizeof(ITEM) % 64 == 0)                                                 \
-    FETCH_AHEAD(ITEMS_OF(ITEM, of) + (first) + (i)*LANES, SPAN_AHEAD)
+    FETCH_AHEAD(ITEMS_OF(ITEM, of) + (first) + (i)*LANES, RANGE_AHEAD)
 
 /* A strip that crosses from one row into the next needs the rows back to back. */
 #define HAS_STRIPS(of) (ACCESS == ACCESS_PACKED || (COLUMNS % PART_LANES == 0 && (of)->element_stride == 1))

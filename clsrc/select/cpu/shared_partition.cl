@@ -1,32 +1,32 @@
-/* A long row's first cut, shared among work-groups. Each draws the same sample, so that all have the same bounds
- * without waiting for each other, and cuts one part of the row. The next launch takes the sum of the parts as its own
- * first cut. */
+/* A long row's first partition, shared among work-groups. Each draws the same sample, so that all have the same bounds
+ * without waiting for each other, and partitions one part of the row. The next launch takes the sum of the parts as its
+ * own first partition. */
 #pragma once
 
 #include "clsrc/select/cpu/search.cl"
 
 typedef struct {
-    global cut_counts *counts;
+    global partition_counts *counts;
     global row_word *bounds, *inside;
-} shared_cut;
+} shared_partition;
 
-INLINE shared_cut shared_cut_of(global uchar *counts, global uchar *words, index_t task, uint capacity)
+INLINE shared_partition shared_partition_of(global uchar *counts, global uchar *words, index_t subtask, uint capacity)
 {
-    global row_word *const bounds = (global row_word *)words + task * (SHARED_BOUNDS + capacity);
-    const shared_cut found = {(global cut_counts *)counts + task, bounds, bounds + SHARED_BOUNDS};
+    global row_word *const bounds = (global row_word *)words + subtask * (SHARED_BOUNDS + capacity);
+    const shared_partition found = {(global partition_counts *)counts + subtask, bounds, bounds + SHARED_BOUNDS};
     return found;
 }
 
 /* The order in which the parts add their words varies, but the words are sorted before they are used. */
-INLINE void cut_part(shared_cut to, search *in, uint part, uint parts)
+INLINE void partition_part(shared_partition to, search *in, uint part, uint parts)
 {
     const uint length = in->of.length, each = (uint)divide_up(length, parts), begin = min(part * each, length);
-    make_cut(&in->latest, in->work.words, in->capacity, &in->of, begin, min(begin + each, length));
+    make_partition(&in->latest, in->work.words, in->capacity, &in->of, begin, min(begin + each, length));
     if (part == 0) {
         to.bounds[0] = in->latest.low;
         to.bounds[1] = in->latest.high;
     }
-    const cut_counts own = in->latest.counts;
+    const partition_counts own = in->latest.counts;
     atomic_add(&to.counts->below, own.below);
     atomic_add(&to.counts->above_low, own.above_low);
     atomic_add(&to.counts->above, own.above);
@@ -37,7 +37,7 @@ INLINE void cut_part(shared_cut to, search *in, uint part, uint parts)
             to.inside[start + i] = in->work.words[i];
 }
 
-INLINE void take_shared_cut(search *in, shared_cut from)
+INLINE void take_shared_partition(search *in, shared_partition from)
 {
     in->latest.low = from.bounds[0];
     in->latest.high = from.bounds[1];

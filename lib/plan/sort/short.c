@@ -1,4 +1,4 @@
-#include "lib/plan/sort/tiers.h"
+#include "lib/plan/sort/short.h"
 
 #include "clsrc/common/quantile.h"
 #include "gen/network/network.h"
@@ -11,11 +11,11 @@
 enum {
     DEFAULT_HINT = 24, /* the usual length that is assumed of arrays by offsets, if the job gives none */
     MEDIUM_CAPACITY = 4096,
-    MEDIUM_PART_BYTES = 128, /* of values, for each piece of the medium tier */
+    MEDIUM_PART_BYTES = 128, /* of values, for each piece of the medium kernel */
     MOST_LANES = 16,         /* in a vector of OpenCL C */
 };
 
-/* What all of a task's tiers have in common. */
+/* What all of a task's kernels have in common. */
 static clrs_sort_constants common_constants(const clrs_task *task, const clrs_profile *profile)
 {
     clrs_sort_constants constants = {
@@ -29,7 +29,7 @@ static clrs_sort_constants common_constants(const clrs_task *task, const clrs_pr
     return constants;
 }
 
-/* ---- The short tier ---- */
+/* ---- The short kernel ---- */
 
 /* The longest array that it takes. */
 static size_t short_capacity(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *constants)
@@ -62,7 +62,7 @@ static unsigned shared_bound(size_t length, size_t capacity)
     return (unsigned)(length <= capacity ? clrs_smaller(bound, capacity) : bound);
 }
 
-/* A staged work-item takes several tiny arrays, so that it moves whole 32-bit parts and keeps enough loads in flight.
+/* A GPU's work-item takes several tiny arrays, so that it moves whole 32-bit parts and keeps enough loads in flight.
  */
 static unsigned choose_arrays(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *constants)
 {
@@ -84,17 +84,17 @@ static unsigned choose_short_group(const clrs_sort_constants *constants)
     /* Only the ends of a work-group's columns write parts of cache lines, so the columns should be long. */
     if (constants->keys_out_access == ACCESS_COLUMNS)
         return 256;
-    /* Small groups wait less for their slowest work-item, and their large stages pack better into a compute unit. */
+    /* Small groups wait less for their slowest work-item, and their large local tiles fit better into a compute unit.
+     */
     if (constants->keys_access == ACCESS_RAGGED || constants->wires > CLRS_NET_MAX_WIRES)
         return 64;
     return constants->arrays * constants->wires * constants->base.key_size < 32 ? 256 : 128;
 }
 
-static clrs_sort_constants short_tier(const clrs_task *task, const clrs_profile *profile, clrs_sort_constants constants,
-                                      size_t length)
+static clrs_sort_constants short_kernel(const clrs_task *task, const clrs_profile *profile,
+                                        clrs_sort_constants constants, size_t length)
 {
     const clrs_job *const job = &task->job;
-    constants.tier = TIER_SHORT;
     constants.in_slices = task->operation == CLRS_REARRANGE && length > CLRS_NET_MAX_WIRES;
     const bool is_shared = clrs_is_shared(task, profile);
     const bool is_exact = !task->ragged && length > 0 && !constants.in_slices && !is_shared;
@@ -134,7 +134,7 @@ static clrs_sort_constants short_tier(const clrs_task *task, const clrs_profile 
     return constants;
 }
 
-/* The length that the short tier is made for. A bound that it can meet saves every other kernel. */
+/* The length that the short kernel is made for. A bound that it can meet saves every other kernel. */
 static size_t usual_length(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *constants)
 {
     const size_t bound = clrs_length_bound(task);
@@ -143,17 +143,17 @@ static size_t usual_length(const clrs_task *task, const clrs_profile *profile, c
     return clrs_smaller(task->job.length ? task->job.length : DEFAULT_HINT, bound);
 }
 
-bool clrs_suits_short_tier(const clrs_task *task, const clrs_profile *profile)
+bool clrs_suits_short_kernel(const clrs_task *task, const clrs_profile *profile)
 {
     const clrs_sort_constants common = common_constants(task, profile);
     return usual_length(task, profile, &common) <= short_capacity(task, profile, &common) ||
            task->operation == CLRS_REARRANGE;
 }
 
-clrs_status clrs_choose_short_tier(const clrs_task *task, const clrs_profile *profile, clrs_sort_constants *constants)
+clrs_status clrs_choose_short_kernel(const clrs_task *task, const clrs_profile *profile, clrs_sort_constants *constants)
 {
     const clrs_sort_constants common = common_constants(task, profile);
-    *constants = short_tier(task, profile, common, usual_length(task, profile, &common));
+    *constants = short_kernel(task, profile, common, usual_length(task, profile, &common));
     while (constants->base.group > profile->max_group || clrs_local_bytes(constants) > profile->local_bytes) {
         if (constants->base.group == 1)
             return clrs_fail(CLRS_UNSUPPORTED, "the job needs %zu bytes of local memory, and the device has %zu",
@@ -164,12 +164,12 @@ clrs_status clrs_choose_short_tier(const clrs_task *task, const clrs_profile *pr
     return CLRS_OK;
 }
 
-/* ---- The medium tier ---- */
+/* ---- The medium kernel ---- */
 
-clrs_sort_constants clrs_choose_medium_tier(const clrs_task *task, const clrs_profile *profile)
+clrs_sort_constants clrs_choose_medium_kernel(const clrs_task *task, const clrs_profile *profile)
 {
     clrs_sort_constants constants = common_constants(task, profile);
-    constants.tier = TIER_MEDIUM;
+    constants.is_medium = true;
     constants.wires = constants.base.position_size ? 8 : 16; /* about as many vectors as a CPU has registers */
     constants.ranks = constants.wires;
     clrs_choose_value_parts(&constants.job, MEDIUM_PART_BYTES / constants.wires);

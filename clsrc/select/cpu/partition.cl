@@ -1,6 +1,6 @@
-/* A cut reads a row once, keeps the words that lie strictly between two bounds, and counts the others. The bounds come
- * from a random sample, as in Floyd and Rivest's SELECT, so few words are kept however the keys are ordered or crowded.
- * Words that equal a bound are only counted, so that no number of ties can fill the room. */
+/* A partition reads a row once, keeps the words that lie strictly between two bounds, and counts the others. The bounds
+ * come from a random sample, as in Floyd and Rivest's SELECT, so few words are kept however the keys are ordered or
+ * crowded. Words that equal a bound are only counted, so that no number of ties can fill the workspace. */
 #pragma once
 
 #include "clsrc/select/cpu/parameters.h"
@@ -20,21 +20,22 @@ typedef struct {
 typedef struct {
     row_word low, high;
     uint from, to;
-} bracket;
+} interval;
 
 typedef struct {
     row_word low, high;
-    cut_counts counts;
-} cut;
+    partition_counts counts;
+} partition;
 
-INLINE bracket whole_bracket(const row *of)
+INLINE interval whole_interval(const row *of)
 {
-    const bracket whole = {LEAST_WORD, GREATEST_WORD, 0, of->length};
+    const interval whole = {LEAST_WORD, GREATEST_WORD, 0, of->length};
     return whole;
 }
 
 /* The size of a sample from which to find a rank among `words`, `from_end` ranks from the nearer end. Sorting the
- * sample then costs about as much as sorting what the cut keeps: n^(2/3) for a median, and n^(1/2) for the first few.
+ * sample then costs about as much as sorting what the partition keeps: n^(2/3) for a median, and n^(1/2) for the first
+ * few.
  */
 INLINE uint sample_size(uint words, uint from_end)
 {
@@ -54,9 +55,9 @@ INLINE VECTOR(uint) random_positions(uint draw, uint round, uint length)
 #endif
 }
 
-/* Draws words of the bracket into a room, about `wanted` of them and at most `capacity`. Returns how many, and adds the
- * NaNs among all that it drew to `nans`. */
-INLINE uint draw_sample(ROOM row_word *sample, uint capacity, const row *of, const bracket *within, uint wanted,
+/* Draws words of the interval into a workspace, about `wanted` of them and at most `capacity`. Returns how many, and
+ * adds the NaNs among all that it drew to `nans`. */
+INLINE uint draw_sample(WORKSPACE row_word *sample, uint capacity, const row *of, const interval *within, uint wanted,
                         uint round, uint *nans)
 {
     const uint draws = min(of->length / (within->to - within->from), of->length / wanted) * wanted;
@@ -75,17 +76,17 @@ INLINE uint draw_sample(ROOM row_word *sample, uint capacity, const row *of, con
     return count;
 }
 
-/* How far from `expected` a word's rank in a sample of `count` may well be. A miss costs another cut, so a long row,
- * whose large sample makes a wide margin cheap, gets four standard deviations. */
+/* How far from `expected` a word's rank in a sample of `count` may well be. A miss costs another partition, so a long
+ * row, whose large sample makes a wide margin cheap, gets four standard deviations. */
 INLINE float margin_for(float expected, float count)
 {
     return (count < 1024 ? 2.5f : 4.0f) * native_sqrt(fabs(expected * (count - expected)) / count) + 1;
 }
 
-/* Sets the bounds of a cut, which probably enclose the wanted ranks. With `among_numbers`, those were worked out as if
- * the row had no NaN, and are moved in proportion to the sample's share of numbers. */
-OUTLINE void aim_cut(cut *aimed, const room *work, uint capacity, const row *of, const bracket *within,
-                     const rank_range *wanted, uint round, bool among_numbers)
+/* Sets the bounds of a partition, which probably enclose the wanted ranks. With `among_numbers`, those were worked out
+ * as if the row had no NaN, and are moved in proportion to the sample's share of numbers. */
+OUTLINE void aim_partition(partition *aimed, const workspace *work, uint capacity, const row *of,
+                           const interval *within, const rank_range *wanted, uint round, bool among_numbers)
 {
     aimed->low = within->low;
     aimed->high = within->high;
@@ -99,7 +100,7 @@ OUTLINE void aim_cut(cut *aimed, const room *work, uint capacity, const row *of,
     const uint count = draw_sample(work->words, capacity, of, within, size, round, &nans);
     if (count == 0)
         return;
-    ROOM const row_word *const sample = sort_room(*work, count).words;
+    WORKSPACE const row_word *const sample = sort_workspace(*work, count).words;
 
     const float scale = (float)(among_numbers ? count - nans : count) / (float)words;
     const float lower = (float)first * scale, upper = (float)(last + 1) * scale;
@@ -110,15 +111,16 @@ OUTLINE void aim_cut(cut *aimed, const room *work, uint capacity, const row *of,
         aimed->high = sample[min((uint)high, count - 1)];
 }
 
-/* A cut in progress, with a count in each lane. */
+/* A partition in progress, with a count in each lane. */
 typedef struct {
     row_words low, high;
     limbs below, above_low, above, nans;
     uint inside;
-} cutting;
+} partitioning;
 
 /* Stable words never tie, so there the bounds themselves count as inside, which saves half the comparisons. */
-INLINE void cut_vector(cutting *now, ROOM row_word *inside, uint capacity, keys next, uint start, lane_mask exists)
+INLINE void partition_vector(partitioning *now, WORKSPACE row_word *inside, uint capacity, keys next, uint start,
+                             lane_mask exists)
 {
     const row_words words = make_words(next, LANE_NUMBERS(uint) + start);
     const lane_mask is_below = precedes(words, now->low) & exists, is_above = precedes(now->high, words) & exists;
@@ -132,16 +134,18 @@ INLINE void cut_vector(cutting *now, ROOM row_word *inside, uint capacity, keys 
 }
 
 /* A top-k of a long row keeps so few keys that most runs of keys have none. Where a vector holds only four words, it
- * pays to sift those runs out by their codes alone. That needs stable words, whose cut does not count the keys above
- * it. */
+ * pays to sift those runs out by their codes alone. That needs stable words, whose partition does not count the keys
+ * above it. */
 #define SIFTS (OPERATION == OPERATION_SELECT && STABLE && LANES == 4)
 #define RUN_KEYS (2 * LANES)
 #define SIFTED_RUNS 64
 #define SHORTEST_SIFTED_ROW 512
 
-/* Cuts `runs` runs of plain vectors. They are listed and then cut, since a branch for each would often be mispredicted.
+/* Partitions `runs` runs of plain vectors. They are listed and then partition, since a branch for each would often be
+ * mispredicted.
  */
-INLINE void sift_and_cut(cutting *now, ROOM row_word *inside, uint capacity, const row *of, uint start, uint runs)
+INLINE void sift_and_partition(partitioning *now, WORKSPACE row_word *inside, uint capacity, const row *of, uint start,
+                               uint runs)
 {
     const codes high = codes_of(now->high);
     limbs nans = now->nans;
@@ -155,30 +159,32 @@ INLINE void sift_and_cut(cutting *now, ROOM row_word *inside, uint capacity, con
     for (uint i = 0; i < count; i++) {
         UNROLLED
         for (uint at = 0; at < RUN_KEYS; at += LANES)
-            cut_vector(now, inside, capacity, read_plain_keys(of, listed[i] + at), listed[i] + at, (lane_mask)-1);
+            partition_vector(now, inside, capacity, read_plain_keys(of, listed[i] + at), listed[i] + at, (lane_mask)-1);
     }
     now->nans = nans;
 }
 
-/* Cuts the keys [begin, end) of a row. If more than `capacity` words lie inside, they are counted but not kept. */
-OUTLINE void make_cut(cut *made, ROOM row_word *inside, uint capacity, const row *of_row, uint begin, uint end)
+/* Partitions the keys [begin, end) of a row. If more than `capacity` words lie inside, they are counted but not kept.
+ */
+OUTLINE void make_partition(partition *made, WORKSPACE row_word *inside, uint capacity, const row *of_row, uint begin,
+                            uint end)
 {
     const row of = *of_row;
-    cutting now = {in_all_lanes(made->low), in_all_lanes(made->high)};
+    partitioning now = {in_all_lanes(made->low), in_all_lanes(made->high)};
     uint start = begin;
     const uint plain_end = end_of_plain_vectors(&of, begin, end);
     while (SIFTS && of.length >= SHORTEST_SIFTED_ROW && plain_end - start >= RUN_KEYS) {
         const uint runs = min((plain_end - start) / RUN_KEYS, (uint)SIFTED_RUNS);
-        sift_and_cut(&now, inside, capacity, &of, start, runs);
+        sift_and_partition(&now, inside, capacity, &of, start, runs);
         start += runs * RUN_KEYS;
     }
     for (; start < plain_end; start += LANES)
-        cut_vector(&now, inside, capacity, read_plain_keys(&of, start), start, (lane_mask)-1);
+        partition_vector(&now, inside, capacity, read_plain_keys(&of, start), start, (lane_mask)-1);
     for (; start < end; start += LANES)
-        cut_vector(&now, inside, capacity, read_keys(&of, start, end), start, first_lanes((int)(end - start)));
+        partition_vector(&now, inside, capacity, read_keys(&of, start, end), start, first_lanes((int)(end - start)));
     store_words(inside + min(now.inside, capacity), in_all_lanes(GREATEST_WORD));
 
-    cut_counts *const counts = &made->counts;
+    partition_counts *const counts = &made->counts;
     counts->inside = now.inside;
     counts->below = sum_of_lanes(now.below);
     counts->above_low = STABLE ? end - begin - counts->below : sum_of_lanes(now.above_low);

@@ -1,14 +1,14 @@
-/* The CPU's kernels for long and ragged arrays, on what the drawn jobs seldom reach: runs, shared cuts, cuts that miss
- * or overflow, and many cores. Lengths, ranks and counts are arguments of those kernels, so each test builds one
- * program. */
+/* The CPU's kernels for long and ragged arrays, on what the drawn jobs seldom reach: runs, shared partitions,
+ * partitions that miss or overflow, and many cores. Lengths, ranks and counts are arguments of those kernels, so each
+ * test builds one program. */
 #include <stdlib.h>
 
 #include "test/lib/fixture.h"
 
 enum { STYLES_TRIED = 6, CORES = 5 };
 
-/* Too little local memory for a room, so that one program takes every length, and more cores than some batches have
- * arrays. Small buffers give a selection the least room that it can have. */
+/* Too little local memory for a workspace, so that one program takes every length, and more cores than some batches
+ * have arrays. Small buffers give a selection the least workspace that it can have. */
 static void pretend_cpu(unsigned vector_bytes, cl_ulong buffer_bytes)
 {
     clrs_profile profile = rig_shape(&the, SHAPE_CPU);
@@ -45,7 +45,7 @@ static void run_styles(clrs_operation operation, clrs_job job, unsigned views, s
     }
 }
 
-/* Around each size of block, the first merges, and the first runs. */
+/* Around each size of tile, the first merges, and the first runs. */
 static void sort_every_way(clrs_operation operation, const clrs_job *job, unsigned views)
 {
     static const size_t lengths[] = {65, 96, 97, 128, 129, 192, 193, 256, 257, 513, 1000, 4097};
@@ -106,12 +106,12 @@ static void select_every_way(clrs_job job, unsigned views)
     }
 }
 
-static void selects_with_and_without_room_to_spare(void **state)
+static void selects_with_and_without_memory_to_spare(void **state)
 {
     (void)state;
     const clrs_job job = *CLRS_JOB(.type = CLRS_F32, .descending = CL_TRUE, .skip_nan = CL_TRUE, .value_size = 4);
     const unsigned views = VIEW(KEYS_OUT) | VIEW(VALUES) | VIEW(VALUES_OUT) | VIEW(INDICES_OUT);
-    /* The narrower vectors have so few lanes that their cuts sift. */
+    /* The narrower vectors have so few lanes that their partitions sift. */
     for (unsigned vector_bytes = 32; vector_bytes <= 64; vector_bytes *= 2) {
         pretend_cpu(vector_bytes, CLRS_NARROW_BUFFER);
         select_every_way(job, views);
@@ -120,7 +120,7 @@ static void selects_with_and_without_room_to_spare(void **state)
     }
 }
 
-/* Without positions, words tie, and a bound of a cut may stand for most of a row. */
+/* Without positions, words tie, and a bound of a partition may stand for most of a row. */
 static void selects_among_ties(void **state)
 {
     (void)state;
@@ -143,8 +143,8 @@ static void finds_few_and_many_quantiles(void **state)
     }
 }
 
-/* The last pack is part full, and packs straddle the groups. */
-static void packs_arrays_that_lie_side_by_side(void **state)
+/* The arrays that are transposed together straddle the groups, and the last are too few. */
+static void transposes_arrays_that_lie_side_by_side(void **state)
 {
     (void)state;
     pretend_cpu(64, CLRS_NARROW_BUFFER);
@@ -154,7 +154,7 @@ static void packs_arrays_that_lie_side_by_side(void **state)
     run_styles(CLRS_MEDIAN, *CLRS_JOB(.type = CLRS_I32, .keys = columns), VIEW(KEYS_OUT), 500, 333);
 }
 
-/* Not a rowwise kernel, but the only one whose vectors are longer than OpenCL C's own. */
+/* Not a long kernel, but the only one whose vectors are longer than OpenCL C's own. */
 static void sorts_bytes_in_whole_registers(void **state)
 {
     (void)state;
@@ -170,10 +170,10 @@ int main(int argc, char **argv)
         cmocka_unit_test(sorts_pairs_in_place),
         cmocka_unit_test(argsorts_words_that_are_pairs),
         cmocka_unit_test(long_arrays_that_overlap_harm_no_other),
-        cmocka_unit_test(selects_with_and_without_room_to_spare),
+        cmocka_unit_test(selects_with_and_without_memory_to_spare),
         cmocka_unit_test(selects_among_ties),
         cmocka_unit_test(finds_few_and_many_quantiles),
-        cmocka_unit_test(packs_arrays_that_lie_side_by_side),
+        cmocka_unit_test(transposes_arrays_that_lie_side_by_side),
         cmocka_unit_test(sorts_bytes_in_whole_registers),
     };
     return RUN_TESTS(tests, argc, argv);

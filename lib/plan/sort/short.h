@@ -1,0 +1,16 @@
+/* The constants of the short and the medium kernel. */
+#ifndef CLRS_LIB_PLAN_SORT_SHORT_H
+#define CLRS_LIB_PLAN_SORT_SHORT_H
+
+#include "lib/plan/sort/constants.h"
+
+/* These depend on neither the task's count, nor its buffers, nor its offsets. */
+
+/* For a task that suits the short kernel. */
+clrs_status clrs_choose_short_kernel(const clrs_task *task, const clrs_profile *profile,
+                                     clrs_sort_constants *constants);
+
+/* For a CPU. Its capacity follows from the device's local memory, and may be 0. */
+clrs_sort_constants clrs_choose_medium_kernel(const clrs_task *task, const clrs_profile *profile);
+
+#endif
