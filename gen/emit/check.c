@@ -1,6 +1,7 @@
 #include "gen/emit/check.h"
 
 #include "gen/emit/check_language.h"
+#include "gen/emit/check_names.h"
 #include "gen/emit/user_text.h"
 #include "gen/network/network.h"
 
@@ -123,5 +124,6 @@ bool clrs_check_options(const clrs_gen_options *options, unsigned given, clrs_re
     const clrs_key_type *const key = clrs_key_of(options);
     return check_presence(options, given, refusal) && check_texts(options, key, refusal) &&
            check_numbers(options, given, key, refusal) && clrs_check_language(options, given, refusal) &&
-           check_together(options, given, key, refusal) && check_default_name(options, given, refusal);
+           clrs_check_names(options, refusal) && check_together(options, given, key, refusal) &&
+           check_default_name(options, given, refusal);
 }

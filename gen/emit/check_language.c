@@ -1,7 +1,5 @@
 #include "gen/emit/check_language.h"
 
-#include <string.h>
-
 static bool refuse_in(const clrs_language *language, clrs_refusal *refusal)
 {
     return clrs_refuse(refusal, "--language %s cannot express ", language->option);
@@ -37,15 +35,6 @@ static bool check_key(const clrs_language *language, const char *option, const c
     return false;
 }
 
-static bool check_type_name(const clrs_language *language, const char *option, const char *name, clrs_refusal *refusal)
-{
-    if (!name || language->has_c_types || !strpbrk(name, " *"))
-        return true;
-    refuse_in(language, refusal);
-    return clrs_refuse(refusal, "--%s '%.80s': a type in %s is named by one word, and is no pointer", option, name,
-                       language->title);
-}
-
 static bool check_vectors(const clrs_gen_options *o, const clrs_language *language, clrs_refusal *refusal)
 {
     if (clrs_vector_lanes(o) <= language->widest_vector)
@@ -56,19 +45,6 @@ static bool check_vectors(const clrs_gen_options *o, const clrs_language *langua
         return clrs_refuse(refusal, "a vector in %s has at most %u lanes", language->title, language->widest_vector);
     return clrs_refuse(refusal, "%s has no vector types%s", language->title,
                        o->lanes ? "; call the function in a loop, which a compiler can vectorise" : "");
-}
-
-static bool check_name(const char *name, const clrs_language *language, clrs_refusal *refusal)
-{
-    if (clrs_is_reserved(language, name))
-        return clrs_refuse(refusal, "--name cannot be '%.80s': %s has its own use for that name", name,
-                           language->title);
-    /* The names of an output's own functions go on with an underscore. */
-    if (language->plain_names && (strstr(name, "__") || name[strlen(name) - 1] == '_' || strncmp(name, "gl_", 3) == 0 ||
-                                  strncmp(name, "GL_", 3) == 0))
-        return clrs_refuse(refusal, "--name cannot be '%.80s': in %s it may not hold __, end with _ or start with gl_",
-                           name, language->title);
-    return true;
 }
 
 bool clrs_check_language(const clrs_gen_options *options, unsigned given, clrs_refusal *refusal)
@@ -91,7 +67,5 @@ bool clrs_check_language(const clrs_gen_options *options, unsigned given, clrs_r
     const char *const payload = options->payload;
     return check_key(language, "type", key, refusal) &&
            check_key(language, "payload", payload ? clrs_payload_type_named(language, payload) : NULL, refusal) &&
-           check_type_name(language, "type", options->type, refusal) &&
-           check_type_name(language, "payload", payload, refusal) && check_vectors(options, language, refusal) &&
-           (!options->name || check_name(options->name, language, refusal));
+           check_vectors(options, language, refusal);
 }

@@ -1,5 +1,6 @@
 /* The variables of sort, median, select and topk. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "gen/emit/emit.h"
 #include "gen/emit/templates/templates.h"
@@ -80,6 +81,7 @@ static void describe_order(clrs_variables *v, const clrs_gen_options *o, const c
     clrs_set_flag(v, "KEEPSTIES", coded && compares);
     clrs_set_flag(v, "STABLE", o->payload && o->length > 1);
     clrs_print_less(clrs_variable(v, "LESS"), o->less ? o->less : "");
+    clrs_set_flag(v, "MAYADMITTIES", o->less && (strstr(o->less, "<=") || strstr(o->less, ">=")));
     if (key)
         describe_bits(v, key);
 }
@@ -119,6 +121,9 @@ void clrs_describe_function(clrs_variables *v, const clrs_gen_options *options, 
     clrs_add_definitions(v, clrs_float_templates);
     clrs_set_flag(v, "SORTS", options->what == CLRS_GEN_SORT);
     clrs_set_flag(v, "COUNTED", options->runtime_count);
+    clrs_set_flag(v, "PADSWITHKEYS", options->runtime_count && options->no_nan);
+    clrs_set_flag(v, "PADSLOW", options->what == CLRS_GEN_MEDIAN || options->descending);
+    clrs_set_flag(v, "PADSHIGH", !options->descending);
     describe_order(v, options, key);
     if (options->what == CLRS_GEN_TOPK) {
         CLRS_SET(v, "OPERATION", "%s", clrs_template_topk);

@@ -1,5 +1,6 @@
 #include "gen/emit/language.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -43,13 +44,41 @@ const clrs_key_type *clrs_payload_type_named(const clrs_language *language, cons
     return strcmp(name, key->name) == 0 || (key->cl_name && strcmp(name, key->cl_name) == 0) ? key : NULL;
 }
 
+/* The pattern is a word of a list, so it ends with a space. */
+static bool matches(const char *word, const char *pattern) // NOLINT(misc-no-recursion): once for each wildcard
+{
+    for (; *pattern != ' '; pattern++) {
+        if (*pattern == '*') {
+            while (!matches(word, pattern + 1))
+                if (!*word++)
+                    return false;
+            return true;
+        }
+        const size_t length = *pattern == '#' ? strspn(word, "0123456789") : *word == *pattern;
+        if (length == 0)
+            return false;
+        word += length;
+    }
+    return !*word;
+}
+
 bool clrs_is_listed(const char *word, const char *list)
 {
-    for (const char *at = list; at && *word && (at = strstr(at + 1, word));)
-        if (at[-1] == ' ' && at[strlen(word)] == ' ')
+    for (const char *at = list; at && at[1]; at = strchr(at + 1, ' '))
+        if (matches(word, at + 1))
             return true;
     return false;
 }
+
+static bool is_in_lists(const char *word, const char *const *lists, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (clrs_is_listed(word, lists[i]))
+            return true;
+    return false;
+}
+
+#define IS_IN(word, lists) is_in_lists(word, lists, sizeof(lists) / sizeof *(lists))
 
 static bool is_vector_of(const char *name, const char *scalar, size_t length)
 {
@@ -61,14 +90,28 @@ bool clrs_is_type_of(const char *name, const char *scalar)
     return strcmp(name, scalar) == 0 || is_vector_of(name, scalar, strlen(scalar));
 }
 
-bool clrs_is_reserved(const clrs_language *language, const char *name)
+static bool is_key_or_vector(const clrs_language *language, const char *name)
 {
     for (const clrs_type_names *type = language->types; type < language->types + CLRS_KEY_TYPES; type++)
         if ((type->scalar && strcmp(name, type->scalar) == 0) ||
             (type->vector && is_vector_of(name, type->vector, strcspn(type->vector, "$"))))
             return true;
-    for (size_t i = 0; i < sizeof language->reserved / sizeof language->reserved[0]; i++)
-        if (clrs_is_listed(name, language->reserved[i]))
-            return true;
-    return clrs_is_listed(name, language->highp_types) || strncmp(name, "__", 2) == 0;
+    return clrs_is_listed(name, language->highp_types);
+}
+
+bool clrs_is_reserved(const clrs_language *language, const char *name)
+{
+    return is_key_or_vector(language, name) || IS_IN(name, language->reserved) || strncmp(name, "__", 2) == 0;
+}
+
+bool clrs_is_builtin_type(const clrs_language *language, const char *name)
+{
+    return is_key_or_vector(language, name) || IS_IN(name, language->other_types);
+}
+
+/* C keeps the names that start with an underscore and a capital for its compilers and headers. */
+bool clrs_is_declared(const clrs_language *language, const char *name)
+{
+    return IS_IN(name, language->declared) ||
+           (language->has_c_types && name[0] == '_' && isupper((unsigned char)name[1]));
 }

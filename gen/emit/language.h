@@ -12,7 +12,7 @@ typedef struct clrs_type_names {
     const char *vector; /* a template, with $1 for the number of lanes */
 } clrs_type_names;
 
-/* A list of words has a space on either side of each. */
+/* A list of words has a space on either side of each. In a word, # stands for a number and * for any characters. */
 typedef struct clrs_language {
     const char *option; /* "glsl" */
     const char *title;  /* "GLSL" */
@@ -24,12 +24,16 @@ typedef struct clrs_language {
     const char *lacks_types;               /* why some are missing */
     unsigned widest_vector;                /* in lanes; 0 if there are no vectors */
 
-    const char *reserved[3]; /* lists of the words that cannot name an output, beside those of the types */
-    const char *highp_types; /* the list of types that lose precision unless they are declared highp */
+    /* Lists of the words that cannot name an output, beside those of `types`. */
+    const char *other_types[2]; /* the built-in types, which may be a payload's */
+    const char *reserved[3];    /* the keywords */
+    const char *declared[4];    /* the macros, variables and functions that an output cannot hide or overload */
+    const char *highp_types;    /* the list of types that lose precision unless they are declared highp */
 
     bool is_data;        /* it describes a network, and has no functions */
     bool computes_lanes; /* one operation serves all lanes; else a function is called for each lane in turn */
-    bool has_c_types;    /* a type may be a pointer, or be named by several words as in 'struct hit' */
+    bool has_c_types;    /* a type may be named by several words, as in 'struct hit' */
+    bool has_pointers;   /* a payload may be one */
     bool has_arrays;     /* `array` can be written in it */
     bool cannot_zero;    /* there is no way to write a zero of any type */
     bool plain_names;    /* names with a double underscore are an error, and so are those that start with gl_ */
@@ -46,8 +50,13 @@ const clrs_key_type *clrs_key_type_named(const clrs_language *language, const ch
 /* The key type that a payload of this name stands for, or NULL if the name is to be printed as it is. */
 const clrs_key_type *clrs_payload_type_named(const clrs_language *language, const char *name);
 
-/* Whether the language has its own use for the name. */
+/* Whether the name is one of the language's keywords or key types. */
 bool clrs_is_reserved(const clrs_language *language, const char *name);
+
+bool clrs_is_builtin_type(const clrs_language *language, const char *name);
+
+/* Whether the language's compiler or standard headers declare a macro, a variable or a function of that name. */
+bool clrs_is_declared(const clrs_language *language, const char *name);
 
 /* `list` may be NULL. */
 bool clrs_is_listed(const char *word, const char *list);

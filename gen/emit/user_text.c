@@ -5,7 +5,7 @@
 #define DIGITS "0123456789"
 #define WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
 
-enum { MAX_NAME = 200, MAX_LESS = 2000 };
+enum { MAX_LESS = 2000 };
 
 static bool starts_identifier(const char *at)
 {
@@ -14,7 +14,7 @@ static bool starts_identifier(const char *at)
 
 const char *clrs_name_fault(const char *name)
 {
-    if (strlen(name) > MAX_NAME)
+    if (strlen(name) > CLRS_MAX_NAME)
         return "it is longer than 200 characters";
     if (!starts_identifier(name) || name[strspn(name, WORD)])
         return "an identifier has only letters, digits and _, and does not start with a digit";
@@ -23,14 +23,14 @@ const char *clrs_name_fault(const char *name)
 
 const char *clrs_type_name_fault(const char *name, bool may_be_pointer)
 {
-    if (strlen(name) > MAX_NAME)
+    if (strlen(name) > CLRS_MAX_NAME)
         return "it is longer than 200 characters";
     const char *at = name;
     while (starts_identifier(at)) {
         at += strspn(at, WORD);
         at += strspn(at, " ");
     }
-    if (at == name || at[may_be_pointer ? strspn(at, "*") : 0] || strcmp(name, "void") == 0)
+    if (at == name || at[may_be_pointer ? strspn(at, "*") : 0])
         return "give a name such as uint, float4 or 'struct hit', and a typedef for anything else";
     return NULL;
 }

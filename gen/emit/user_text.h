@@ -5,6 +5,8 @@
 
 #include "gen/common/text.h"
 
+enum { CLRS_MAX_NAME = 200 };
+
 /* Each says what is wrong with the text, or gives NULL if nothing is. */
 const char *clrs_name_fault(const char *name);
 const char *clrs_type_name_fault(const char *name, bool may_be_pointer);

@@ -58,6 +58,7 @@ static const struct {
     {TYPE(I16) | TYPE(F32), {SORT, BY_GREATER}},
     {TYPE(I8) | TYPE(F64), {SORT, BY_GREATER, .lanes = 1, COUNTED}},
     {TYPE(U32), {SORT, BY_GREATER, .in_vector = 1, DOWN}},
+    {TYPE(I8), {SORT, .less = "a >= b", .payload = "uint"}},
     {TYPE(U64), {SORT, BY_KEY}},
     {TYPE(U64), {SORT, BY_KEY, .payload = "uint", DOWN, COUNTED}},
 
@@ -87,6 +88,7 @@ static const struct {
     {TYPE(I32), {SELECT, .length = 9, .has_rank = 1, DOWN, .lanes = 1}},
     {TYPE(U16) | TYPE(BF16), {SELECT, .lanes = 1, COUNTED}},
     {TYPE(F32), {SELECT, .no_nan = 1}},
+    {TYPE(F32), {SELECT, .no_nan = 1, DOWN, COUNTED}},
     {TYPE(F32), {SELECT, BY_GREATER, .has_rank = 1, COUNTED}},
     {TYPE(U64), {SELECT, BY_KEY, COUNTED}},
 
@@ -94,6 +96,7 @@ static const struct {
     {MIXED, {TOPK, .payload = "uint", DOWN}},
     {TYPE(F32), {TOPK, .length = 32, .payload = "uint"}},
     {TYPE(F32), {TOPK, .length = 1, .no_nan = 1, .payload = PAIR}},
+    {TYPE(U8), {TOPK, .less = "b <= a", .payload = "uint"}},
     {TYPE(U64), {TOPK, BY_KEY, .payload = "float4"}},
 
     {SIZES | TYPE(F64), {ARRAY}},

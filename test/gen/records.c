@@ -45,7 +45,7 @@ void draw_record(const gen_case *c, rng *r, uint64_t record[RECORD])
         return;
     }
     record[SLOT_COUNT] = o->what == CLRS_GEN_TOPK ? rng_between(r, 0, keys_held(c))
-                         : o->runtime_count       ? rng_between(r, 0, o->length)
+                         : o->runtime_count       ? rng_between(r, 0, o->length + 1)
                                                   : o->length;
     record[SLOT_RANK] = o->has_rank ? o->rank : rng_one_in(r, 16) ? UINT32_MAX : rng_between(r, 0, o->length);
     for (size_t lane = 0; lane < c->lanes; lane++) {
@@ -125,6 +125,8 @@ static bool median_is_right(const lane *l)
 static bool lane_is_right(const gen_case *c, const uint64_t *before, const uint64_t *after, size_t index)
 {
     lane l = {.c = c, .count = before[SLOT_COUNT]};
+    if (c->options.runtime_count && l.count > c->options.length)
+        l.count = c->options.length;
     uint64_t compared[AREA] = {0};
     for (size_t i = 0; i < keys_held(c); i++) {
         l.in[i] = before[SLOT_IN + i * c->lanes + index];

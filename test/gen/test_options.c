@@ -139,6 +139,82 @@ static void what_a_language_cannot_express_is_refused_with_the_reason(void **sta
     expect_refusal("sort|--language=wgsl|--type=struct hit|--less=a.t<b.t|--length=2|--name=s", '|', "one word");
 }
 
+static void names_and_types_that_would_not_compile_are_refused(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {"--name=NULL", "OpenCL C has its own use"},
+        {"--name=step", "OpenCL C has its own use"},
+        {"--name=_Bool", "OpenCL C has its own use"},
+        {"--language=c|--name=NULL", "C has its own use"},
+        {"--language=c|--name=index", "C has its own use"},
+        {"--language=cuda|--name=NULL", "CUDA has its own use"},
+        {"--language=metal|--name=NULL", "Metal has its own use"},
+        {"--language=wgsl|--name=NULL", "WGSL has its own use"},
+        {"--language=glsl|--name=sampler2D", "GLSL has its own use"},
+        {"--language=hlsl|--name=float4x4", "HLSL has its own use"},
+        {"--name=hit|--payload=hit", "the name of a type that it takes"},
+        {"--name=s|--payload=const int", "leave out const"},
+        {"--name=s|--payload=int const", "leave out const"},
+        {"--name=s|--payload=global float4", "any address space"},
+        {"--name=s|--payload=static int", "not the name of a type"},
+        {"--name=s|--payload=struct", "not the name of a type"},
+        {"--name=s|--payload=struct int", "not the name of a type"},
+        {"--name=s|--payload=struct hit miss", "not the name of a type"},
+        {"--name=s|--payload=unsigned float", "not the name of a type"},
+        {"--name=s|--payload=short long", "not the name of a type"},
+        {"--name=s|--payload=void ", "not the name of a type"},
+        {"--name=s|--payload=NULL", "not the name of a type"},
+        {"--name=s|--language=wgsl|--payload=fn", "not the name of a type"},
+        {"--name=s|--language=glsl|--payload=const", "not the name of a type"},
+        {"--name=s|--language=metal|--payload=device int*", "with typedef"},
+    };
+    char line[200];
+    for (size_t i = 0; i < sizeof examples / sizeof *examples; i++) {
+        snprintf(line, sizeof line, "sort|--type=f32|--length=2|%s", examples[i].line);
+        expect_refusal(line, '|', examples[i].expected);
+    }
+    expect_refusal("sort|--type=const struct hit|--less=a.t<b.t|--length=2|--name=s", '|', "leave out const");
+
+    static const char *const allowed[] = {
+        "--name=s|--payload=global const int *",
+        "--name=s|--payload=void*",
+        "--name=hit|--payload=struct hit",
+        "--name=s|--payload=unsigned short int",
+        "--name=half_sort|--payload=size_t",
+        "--language=c|--name=step|--payload=long double",
+        "--language=c|--name=s|--payload=local",
+        "--language=cuda|--name=index|--payload=__half",
+        "--language=hlsl|--name=s|--payload=float4x4",
+        "--language=wgsl|--name=s|--payload=vec4f",
+    };
+    for (size_t i = 0; i < sizeof allowed / sizeof *allowed; i++) {
+        snprintf(line, sizeof line, "sort|--type=f32|--length=2|%s", allowed[i]);
+        clrs_refusal refusal = {0};
+        free(call(line, '|', &refusal));
+        assert_string_equal(refusal.message, "");
+    }
+}
+
+/* The tests of each language show that these outputs are right, on infinite keys too. */
+static void no_nan_makes_no_infinity(void **state)
+{
+    (void)state;
+    static const char *const whats[] = {"sort", "sort --descending", "sort --lanes 4", "select", "median"};
+    static const char *const languages[] = {"opencl", "cuda", "glsl", "hlsl", "wgsl", "metal"};
+    for (size_t i = 0; i < sizeof whats / sizeof *whats; i++)
+        for (size_t j = 0; j < sizeof languages / sizeof *languages; j++) {
+            char line[200];
+            snprintf(line, sizeof line, "%s --language %s --type f32 --length 5 --no-nan --runtime-count --name s%s",
+                     whats[i], languages[j], strcmp(whats[i], "median") == 0 ? " --median lower" : "");
+            clrs_refusal refusal = {0};
+            char *const output = call(line, ' ', &refusal);
+            expect_in(line, output, "clrs_n");
+            assert_null(strstr(output, "0x7f800000"));
+            free(output);
+        }
+}
+
 static void less_cannot_leave_its_expression(void **state)
 {
     (void)state;
@@ -286,6 +362,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wrong_calls_name_the_cause_and_the_choices),
         cmocka_unit_test(what_a_language_cannot_express_is_refused_with_the_reason),
+        cmocka_unit_test(names_and_types_that_would_not_compile_are_refused),
+        cmocka_unit_test(no_nan_makes_no_infinity),
         cmocka_unit_test(less_cannot_leave_its_expression),
         cmocka_unit_test(outputs_have_their_names_and_headers),
         cmocka_unit_test(the_library_refuses_what_no_command_line_can_say),

@@ -30,10 +30,13 @@ const clrs_language clrs_opencl = {
               [F32] = {"float", "float$1"},
               [F64] = {"double", "double$1"}},
     .widest_vector = 16,
-    .reserved = {c_words, " constant event_t generic global half half2 half3 half4 half8 half16 kernel local private"
-                          " read_only read_write sampler_t write_only clz fmax fmin hadd max min rotate select "},
+    .other_types = {" bool double event_t half half# image#d*_t intptr_t ptrdiff_t sampler_t size_t uintptr_t void"
+                    " cl_mem_fence_flags "},
+    .reserved = {c_words, " asm constant generic global kernel local private read_only read_write typeof write_only "},
+    .declared = {clrs_opencl_names, clrs_math_macros, " NULL "},
     .computes_lanes = true,
     .has_c_types = true,
+    .has_pointers = true,
     .has_arrays = true,
 };
 
@@ -77,12 +80,29 @@ const clrs_language clrs_c = {
               [BF16] = {"uint16_t", NULL},
               [F32] = {"float", NULL},
               [F64] = {"double", NULL}},
+    .other_types = {clrs_c_types},
     .reserved = {c_words, cpp_words},
+    .declared = {clrs_c_macros, clrs_string_functions, " std "},
     .has_c_types = true,
+    .has_pointers = true,
 };
 
+/* NVRTC has no standard headers. There an output names its integers itself, in a namespace, so that they cannot clash
+ * with the caller's definitions. */
 static const clrs_definition cuda_spellings[] = {
-    {"OPENING", "$HEADERS"},
+    {"OPENING", "#ifdef __CUDACC_RTC__\n"
+                "namespace $_nvrtc {\n"
+                "typedef signed char int8_t; typedef unsigned char uint8_t;\n"
+                "typedef short int16_t; typedef unsigned short uint16_t;\n"
+                "typedef int int32_t; typedef unsigned uint32_t;\n"
+                "typedef long long int64_t; typedef unsigned long long uint64_t;\n"
+                "#else\n"
+                "$HEADERS\n"
+                "#endif\n"},
+    {"CLOSING", "#ifdef __CUDACC_RTC__\n"
+                "}\n"
+                "using $_nvrtc::$NAME;\n"
+                "#endif\n"},
     {"INLINE", "[[maybe_unused]] static __host__ __device__ __forceinline__"},
     {"FMIN", "fmin($1, $2)"},
     {"FMAX", "fmax($1, $2)"},
@@ -107,8 +127,15 @@ const clrs_language clrs_cuda = {
               [F32] = {"float", "float$1"},
               [F64] = {"double", "double$1"}},
     .widest_vector = 4,
-    .reserved = {c_words, cpp_words, " blockDim blockIdx dim3 fmax fmin gridDim max min threadIdx warpSize "},
+    .other_types = {clrs_c_types,
+                    " dim3 char1 uchar1 short1 ushort1 int1 uint1 long# ulong# longlong1 ulonglong1 float1"
+                    " double1 *4_16a *4_32a "},
+    .reserved = {c_words, cpp_words},
+    .declared = {clrs_c_macros, clrs_math_macros,
+                 " blockDim blockIdx fmax fmin gridDim max min std threadIdx warpSize CUDART_* EXIT_FAILURE"
+                 " EXIT_SUCCESS RAND_MAX assert offsetof "},
     .has_c_types = true,
+    .has_pointers = true,
 };
 
 /* Metal's headers are often shared with the host, so an output is plain C++ where it is not compiled as Metal. */
@@ -154,6 +181,9 @@ const clrs_language clrs_metal = {
               [F32] = {"float", "float$1"}},
     .lacks_types = "it has no doubles",
     .widest_vector = 4,
-    .reserved = {c_words, cpp_words, " as_type constant device fragment half kernel metal thread threadgroup vertex "},
+    .other_types = {clrs_c_types, " uchar ushort uint ulong half half# bool# half#x# float#x# packed_float#"
+                                  " packed_half# packed_int# packed_uint# "},
+    .reserved = {c_words, cpp_words, " constant device fragment half kernel thread threadgroup vertex "},
+    .declared = {clrs_c_macros, clrs_math_macros, " as_type metal std "},
     .has_c_types = true,
 };

@@ -39,6 +39,8 @@ const clrs_language clrs_glsl = {
               [F32] = {"highp float", "highp vec$1"}},
     .lacks_types = "4.50 and ES 3.00 have only 32-bit numbers in common",
     .widest_vector = 4,
+    .other_types = {" bool double bvec# dvec# mat#x# dmat# dmat#x# "},
+    .declared = {clrs_glsl_names},
     .reserved = {" active asm attribute bool break buffer case cast centroid class coherent common const continue"
                  " default defined discard do double else enum extern external false filter fixed flat"
                  " floatBitsToInt for goto half highp if in inline inout input intBitsToFloat interface invariant"
@@ -65,6 +67,10 @@ const clrs_language clrs_hlsl = {
     .types = {[I32] = {"int", "int$1"}, [U32] = {"uint", "uint$1"}, [F32] = {"float", "float$1"}},
     .lacks_types = "only its 32-bit numbers are in every shader model",
     .widest_vector = 4,
+    .other_types = {" bool bool# bool#x# double double# double#x# dword half half# half#x# float#x# int#x# uint#x#"
+                    " float1 int1 uint1 matrix vector min#float* min#int* min#uint* float#_t* int#_t* uint#_t* "},
+    .declared = {" NULL Buffer ByteAddressBuffer ConstantBuffer RWBuffer RWByteAddressBuffer RWTexture#D*"
+                 " *StructuredBuffer SamplerComparisonState SamplerState Texture#D* TextureCube* "},
     .reserved = {" asfloat asint asm auto bool break case catch cbuffer centroid class column_major compile const"
                  " continue default defined delete discard do double dword else enum explicit export extern false for"
                  " friend goto groupshared half if in inline inout interface line linear matrix max min mutable"
@@ -109,13 +115,21 @@ const clrs_language clrs_wgsl = {
     .types = {[I32] = {"i32", "vec$1<i32>"}, [U32] = {"u32", "vec$1<u32>"}, [F32] = {"f32", "vec$1<f32>"}},
     .lacks_types = "its integers all have 32 bits",
     .widest_vector = 4,
+    .other_types = {" bool f16 vec#f vec#h vec#i vec#u mat#x#f mat#x#h "},
     .reserved = {" _ alias array bitcast bool break case const const_assert continue continuing countLeadingZeros"
                  " default diagnostic discard else enable f16 false fn for function if let loop max min override ptr"
                  " requires return select struct switch true var while ",
-                 /* Those of the words kept for later versions that one might choose as a name. */
-                 " active as async auto await become cast class common compile do enum export extern filter final from"
-                 " get impl import inline interface layout macro match meta mod module move mut namespace new nil null"
-                 " of operator package partition pass patch precise precision public ref register resource self set"
-                 " shared sizeof smooth static std super target template this trait try type typedef union unless use"
-                 " using virtual volatile where with yield "},
+                 /* The words that are kept for later versions. */
+                 " NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto await become cast"
+                 " catch class co_await co_return co_yield coherent column_major common compile compile_fragment"
+                 " concept const_cast consteval constexpr constinit crate debugger decltype delete demote"
+                 " demote_to_helper do dynamic_cast enum explicit export extends extern external fallthrough filter"
+                 " final finally friend from fxgroup get goto groupshared highp impl implements import inline"
+                 " instanceof interface layout lowp macro macro_rules match mediump meta mod module move mut mutable"
+                 " namespace new nil noexcept noinline nointerpolation non_coherent noncoherent noperspective null"
+                 " nullptr of operator package packoffset partition pass patch pixelfragment precise precision premerge"
+                 " priv protected pub public readonly ref regardless register reinterpret_cast require resource"
+                 " restrict self set shared sizeof smooth snorm static static_assert static_cast std subroutine super"
+                 " target template this thread_local throw trait try type typedef typeid typename typeof union unless"
+                 " unorm unsafe unsized use using varying virtual volatile wgsl where with writeonly yield "},
 };

@@ -44,7 +44,7 @@ class C:
     """C, CUDA and Metal. The other languages override what differs."""
 
     uint = "uint32_t"
-    pair = "struct pair { uint32_t key, tag; };\n"
+    pair = "struct pair { unsigned key, tag; };\n"
 
     def __init__(self, long: str = "long") -> None:
         self.long = long

@@ -5,6 +5,7 @@ BUILD is a build folder that has clrs-gen, gen-trials and gen-prove. The checks 
 
 from __future__ import annotations
 
+import ctypes
 import json
 import os
 import re
@@ -155,6 +156,66 @@ def check_cuda() -> None:
     trials.judge(run("./program", stdin=trials.records), "on the host, and have no stack frame on the device")
 
 
+def device_program(trials: Trials) -> str:
+    """For NVRTC, which has no headers. The callers' integers are defined only after the outputs."""
+    source = trials.outputs(trials.cases) + "#define HOST_AND_DEVICE __device__\n"
+    for bits, name in [(8, "char"), (16, "short"), (32, "int"), (64, "long long")]:
+        source += f"typedef signed {name} int{bits}_t;\ntypedef unsigned {name} uint{bits}_t;\n"
+    source += trials.callers(trials.cases)
+    for i, case in enumerate(trials.cases):
+        at = f"{i * trials.case_slots}u + threadIdx.x * {trials.layout.size}u"
+        source += f'extern "C" __global__ void kernel_{case.name}(uint64_t *all) {{ run_{case.name}(all, {at}); }}\n'
+    return source
+
+
+def check_nvrtc() -> None:
+    """With the NVRTC of PyPI's nvidia-cuda-nvrtc."""
+    folder = next(Path(entry, "nvidia/cu13/lib") for entry in sys.path if Path(entry, "nvidia/cu13/lib").is_dir())
+    ctypes.CDLL(str(next(folder.glob("libnvrtc-builtins.so.*"))))
+    nvrtc = ctypes.CDLL(str(folder / "libnvrtc.so.13"))
+    trials = Trials("cuda", C(long="longlong"))
+    handle, size = ctypes.c_void_p(), ctypes.c_size_t()
+    nvrtc.nvrtcCreateProgram(ctypes.byref(handle), device_program(trials).encode(), b"program.cu", 0, None, None)
+    status = nvrtc.nvrtcCompileProgram(handle, 1, (ctypes.c_char_p * 1)(b"--gpu-architecture=compute_75"))
+    nvrtc.nvrtcGetProgramLogSize(handle, ctypes.byref(size))
+    log = ctypes.create_string_buffer(size.value + 1)
+    nvrtc.nvrtcGetProgramLog(handle, log)
+    if status or log.value:
+        sys.exit(f"{log.value[:6000].decode()}FAILED: NVRTC")
+    print(f"cuda: {len(trials.cases)} outputs compile under NVRTC, with no header and no warning")
+
+
+def check_cupy() -> None:
+    """Needs CuPy and a GPU, so it runs only when it is named."""
+    import cupy
+
+    trials = Trials("cuda", C(long="longlong"))
+    module = cupy.RawModule(code=device_program(trials))
+    records = cupy.frombuffer(trials.records, dtype="uint64")
+    for case in trials.cases:
+        module.get_function("kernel_" + case.name)((1,), (trials.layout.trials,), (records,))
+    trials.judge(records.get().tobytes(), "on the GPU, through CuPy")
+
+
+def try_names(language: str, headers: str, *compiler: str) -> None:
+    """Offers every word of the headers as a name. The outputs of those that are not refused must compile."""
+    text = run(*compiler, "-E", "-dD", "-P", "-", stdin=headers.encode()).decode()
+    names = sorted(set(re.findall(r"\b(?!__)[A-Za-z_]\w*", text)))
+    command = [BUILD / "gen/cli/clrs-gen", "sort", "--language", language, "--type=f32", "--length=1", "--name"]
+    outputs = [subprocess.run([*command, name], capture_output=True, check=False).stdout for name in names]
+    refused = outputs.count(b"")
+    if "NULL" not in names or not 0 < refused < len(names):
+        sys.exit(f"FAILED: {refused} of {len(names)} names are refused in {language}")
+    run(*compiler, "-Werror", "-fsyntax-only", "-", stdin=headers.encode() + b"".join(outputs))
+    print(f"{language}: of the {len(names)} words in its headers, {refused} are refused as names and the rest compile")
+
+
+def check_names() -> None:
+    try_names("c", "#include <stdbool.h>\n#include <stdint.h>\n#include <string.h>\n", "cc", "-xc")
+    opencl = ["-xcl", "-cl-std=CL1.2", "-target", "nvptx64-nvidia-nvcl", "-cl-no-stdinc", "-ferror-limit=0"]
+    try_names("opencl", "#include <opencl-c.h>\n", "clang", *opencl)
+
+
 def run_shaders(trials: Trials, shader: Callable[[str, str], str | bytes]) -> None:
     """`shader` makes WGSL or SPIR-V from some definitions and the body of `main`, in which `trial` is given."""
     # Lavapipe's optimiser would take most of the time. It also wants a folder for sockets, and leaves a cache.
@@ -269,15 +330,18 @@ CHECKS = {
     "c": check_c,
     "c++": check_cpp,
     "cuda": check_cuda,
+    "nvrtc": check_nvrtc,
+    "names": check_names,
     "glsl": check_glsl,
     "hlsl": check_hlsl,
     "wgsl": check_wgsl,
     "metal": check_metal,
     "json": check_json,
 }
+ON_REQUEST = {"cupy": check_cupy}
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for check in sys.argv[2:] or CHECKS:
-            CHECKS[check]()
+            (CHECKS | ON_REQUEST)[check]()
