@@ -9,18 +9,16 @@
 #pragma clang diagnostic ignored "-Weverything"
 #endif
 
+/* A GPU's kernels are also compiled as CUDA C++, for which cuda.cuh has defined these. */
+#ifndef __CUDACC_RTC__
 #define INLINE static inline __attribute__((always_inline))
 
-/* In such a loop, never both set a struct's fields and copy it whole, as a function does that returns one. Once the
- * loop is straight code, Rusticl 25.0 overlooks the copies, and keeps only the last iteration's writes. */
-#define UNROLLED _Pragma("unroll")
-#define ROLLED _Pragma("nounroll")
+/* Declares a variable in local memory. `local` alone is only for what a pointer points to. */
+#define LOCAL_VARIABLE local
 
-#define PASTE_(left, right) left##right
-#define PASTE(left, right) PASTE_(left, right)
-
-/* OpenCL C 1.2 has no _Static_assert. `claim` is a name that says what is asserted. */
-#define STATIC_ASSERT(claim, condition) typedef char claim[(condition) ? 1 : -1]
+/* MAKE(uint2)(a, b) is a vector of those components, and MAKE(uint2)(a) has `a` in each. */
+#define MAKE(type) (type)
+#define SWIZZLE(vector, components) (vector).components
 
 /* Compilers make better code for a known size of group. PoCL learns it at the launch anyway, and if it is told here,
  * version 3.1 aborts when the binary is fetched during a launch. */
@@ -29,6 +27,22 @@
 #else
 #define KERNEL_OF_GROUP kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #endif
+#endif
+
+/* In such a loop, never both set a struct's fields and copy it whole, as a function does that returns one. Once the
+ * loop is straight code, Rusticl 25.0 overlooks the copies, and keeps only the last iteration's writes. */
+#define UNROLLED _Pragma("unroll")
+#ifdef __CUDACC_RTC__
+#define ROLLED _Pragma("unroll 1")
+#else
+#define ROLLED _Pragma("nounroll")
+#endif
+
+#define PASTE_(left, right) left##right
+#define PASTE(left, right) PASTE_(left, right)
+
+/* OpenCL C 1.2 has no _Static_assert. `claim` is a name that says what is asserted. */
+#define STATIC_ASSERT(claim, condition) typedef char claim[(condition) ? 1 : -1]
 
 #define ITEM_ID ((uint)get_local_id(0))
 

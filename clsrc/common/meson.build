@@ -2,6 +2,7 @@ kernel_files += files(
   'base.cl',
   'by_sum.cl',
   'choices.h',
+  'cuda.cuh',
   'fetch.cl',
   'job.cl',
   'job_parameters.h',

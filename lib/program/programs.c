@@ -129,7 +129,7 @@ static char *copy_folder(clrs_programs *programs)
  * be no safe time for that: the handle may never be destroyed, or only once the process has begun to exit. */
 static clrs_status build(clrs_programs *programs, clrs_program *program, bool may_compile, clrs_origin *origin)
 {
-    program->facts.source = program->source = clrs_source(&program->variant, &program->facts.comparators);
+    program->facts.source = program->source = clrs_source(&program->variant, NULL, &program->facts.comparators);
     if (!program->source)
         return clrs_out_of_memory();
 

@@ -156,7 +156,7 @@ clrs_status clrs_programs_get(clrs_programs *programs, const clrs_variant *varia
 {
     unsigned comparators;
     if (mock_generates)
-        free(clrs_source(variant, &comparators));
+        free(clrs_source(variant, NULL, &comparators));
     *program = NULL;
     *origin = CLRS_FROM_MEMORY;
     return CLRS_OK;

@@ -1,4 +1,10 @@
-lib_fixture = static_library('lib-fixture', 'clang.c', 'fixture.c', dependencies: [trial_support_dep, cmocka])
+lib_fixture = static_library(
+  'lib-fixture',
+  'clang.c',
+  'fixture.c',
+  'planning.c',
+  dependencies: [trial_support_dep, cmocka],
+)
 
 # PoCL takes several times as long to optimise a GPU's kernels, with their barriers, as just to translate them.
 unoptimised = {'POCL_EXTRA_BUILD_FLAGS': '-cl-opt-disable'}
@@ -17,6 +23,7 @@ foreach name, shapes : {
   'enqueue': ['gpu', 'cpu'],
   'registers': clang.found() ? ['gpu'] : [],
   'builds': ['cpu'],
+  'nvrtc': ['native'],
   'plans': ['native'],
   'views': ['native'],
   'select_plans': ['native'],
@@ -29,7 +36,7 @@ foreach name, shapes : {
     'test_' + name + '.c',
     kernels[1],
     link_with: lib_fixture,
-    dependencies: [trial_support_dep, harness_dep],
+    dependencies: [trial_support_dep, harness_dep, dependency('dl', required: false)],
   )
   foreach shape : shapes
     test(

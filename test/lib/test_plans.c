@@ -4,13 +4,11 @@
 #include <string.h>
 
 #include "clsrc/embedded.h"
-#include "lib/job/task.h"
-#include "lib/plan/families.h"
 #include "lib/plan/filter/filter.h"
 #include "lib/program/source.h"
 #include "test/lib/clang.h"
 #include "test/lib/fixture.h"
-#include "test/support/draw.h"
+#include "test/lib/planning.h"
 #include "test/support/draw_filter.h"
 
 static const char *clang;
@@ -75,43 +73,6 @@ static void a_profile_follows_the_type_the_limits_and_the_vendor(void **state)
     assert_true(clrs_index_size(&nvidia) == 8 && clrs_index_size(&other) == 4);
 }
 
-/* Any pointer stands in for the buffers. The caller releases the plan. */
-static void plan_job(clrs_operation operation, const clrs_job *job, const clrs_profile *profile, bool is_ahead,
-                     clrs_plan *plan)
-{
-    clrs_task task;
-    clrs_start_plan(plan, is_ahead);
-    clrs_status status = clrs_make_task(operation, job, is_ahead, &task);
-    for (clrs_role which = 0; which < CLRS_DATA_ROLES; which++)
-        if (task.operands[which].at_offsets)
-            task.operands[which].axes[CLRS_ELEMENT_AXIS].count = 1 << 20;
-    if (status == CLRS_OK && !task.is_empty)
-        status = clrs_plan_task(&task, profile, plan);
-    if (status == CLRS_OK)
-        status = clrs_check_parameters(plan, profile);
-    if (status != CLRS_OK)
-        fail_msg("%s", clrs_last_error());
-}
-
-#define ANY clrs_packed((cl_mem)&clang)
-
-typedef struct variant_set {
-    size_t count;
-    clrs_variant variants[400];
-} variant_set;
-
-/* Whether it is new. */
-static bool add_variant(variant_set *set, const clrs_variant *variant)
-{
-    for (size_t i = 0; i < set->count; i++)
-        if (set->variants[i].kernel == variant->kernel &&
-            memcmp(set->variants[i].constants, variant->constants, sizeof variant->constants) == 0)
-            return false;
-    assert_true(set->count < COUNT_OF(set->variants));
-    set->variants[set->count++] = *variant;
-    return true;
-}
-
 /* The programs that small jobs of every length from 1 to 300 need. A selection's ranks change with the length. */
 static size_t count_shared_programs(clrs_operation operation, clrs_type type, bool has_lengths, clrs_profile profile)
 {
@@ -162,26 +123,9 @@ static void a_named_network_runs_even_in_a_small_job(void **state)
              CLRS_JOB(.type = CLRS_F32, .length = 11, .count = 1, .keys = ANY, .network = CLRS_NETWORK_BUBBLE),
              &profile, false, &plan);
     unsigned comparators = 0;
-    free(clrs_source(&plan.variants[0], &comparators));
+    free(clrs_source(&plan.variants[0], NULL, &comparators));
     assert_int_equal(comparators, 11 * 10 / 2);
     clrs_release_plan(&plan);
-}
-
-/* A drawn recipe as a job with packed or interleaved views. */
-static clrs_job job_of(const recipe *what)
-{
-    static const double quantiles[CLRS_MAX_QUANTILES];
-    clrs_job job = what->job;
-    job.count = 1000;
-    job.quantiles = what->operation == CLRS_QUANTILE ? quantiles : NULL;
-    for (role which = KEYS; which <= INDICES_OUT; which++)
-        if (what->views[which] != ABSENT)
-            *job_view(&job, which) = what->views[which] == INTERLEAVED ? clrs_interleaved(ANY.buffer) : ANY;
-    if (what->ragged != FIXED)
-        *job_view(&job, what->ragged == BY_LENGTHS ? LENGTHS : OFFSETS) = ANY;
-    if (what->ragged == BY_ENDS)
-        job.ends = ANY;
-    return job;
 }
 
 static void every_job_fits_the_embedded_profiles_arguments(void **state)
@@ -223,7 +167,7 @@ static void programs_compile_with_no_undefined_constant(void **state)
         for (unsigned v = 0; v < plan.variant_count; v++) {
             unsigned comparators;
             char *const source =
-                add_variant(&set, &plan.variants[v]) ? clrs_source(&plan.variants[v], &comparators) : NULL;
+                add_variant(&set, &plan.variants[v]) ? clrs_source(&plan.variants[v], NULL, &comparators) : NULL;
             FILE *const output =
                 source
                     ? clang_compile(clang, i == 0 ? "-S -o - " UNDEFINED_IS_ERROR : "-fsyntax-only " UNDEFINED_IS_ERROR,
@@ -259,7 +203,7 @@ static void filters_compile_with_no_undefined_constant(void **state)
         clrs_start_plan(&plan, true);
         assert_int_equal(clrs_make_filter_task(&what.job, true, &task), CLRS_OK);
         assert_int_equal(clrs_plan_filter(&task, &profiles[i % 2], &plan), CLRS_OK);
-        char *const source = clrs_source(&plan.variants[0], &comparators);
+        char *const source = clrs_source(&plan.variants[0], NULL, &comparators);
         FILE *const output = clang_compile(
             clang, i == 0 ? "-S -o - " UNDEFINED_IS_ERROR : "-fsyntax-only " UNDEFINED_IS_ERROR, source, 0);
         has_ptx = has_ptx || count_lines_with(output, "min.u16x2") > 0;
@@ -279,7 +223,7 @@ static void a_build_log_names_the_file_and_the_line(void **state)
     clrs_plan plan;
     plan_job(CLRS_SORT, CLRS_JOB(.type = CLRS_F32, .length = 9, .keys = ANY), &profile, true, &plan);
     unsigned comparators;
-    char *const source = clrs_source(&plan.variants[0], &comparators);
+    char *const source = clrs_source(&plan.variants[0], NULL, &comparators);
     clrs_release_plan(&plan);
 
     /* The fault comes after some includes, in a file that is itself included. */

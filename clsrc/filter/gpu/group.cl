@@ -1,5 +1,6 @@
 /* The frame of a GPU's kernels for large windows: a work-group loads a patch and sorts it. The includer defines
  * EXTRA_WORDS, and filter_patch, which makes the patch's outputs. */
+#pragma once
 #include "clsrc/filter/ranked/patch.cl"
 
 /* A work-group's memory: local if the patch fits, and otherwise its own part of a scratch buffer. */
@@ -93,10 +94,10 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
     const grid_numbers *const grid = &numbers.grid;
     const uint worker = worker_id(&numbers);
     const uint count = layout->pixel_count;
-    local uint extra[EXTRA_WORDS];
+    LOCAL_VARIABLE uint extra[EXTRA_WORDS];
 #if LOCAL_PIXELS
-    local uint region[LOCAL_REGION] __attribute__((aligned(8)));
-    local pixel_index indices[2 * LOCAL_PIXELS];
+    LOCAL_VARIABLE uint region[LOCAL_REGION] __attribute__((aligned(8)));
+    LOCAL_VARIABLE pixel_index indices[2 * LOCAL_PIXELS];
 #else
     global uint *const region = scratch + (index_t)worker * numbers.scratch_words;
     global pixel_index *const indices = region + layout->region_words;

@@ -76,9 +76,9 @@ INLINE bool mend(const grid_numbers *grid, const patch *b, local const local_wor
 
 KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restrict out, const tile_numbers numbers)
 {
-    local chunk chunks[CHUNKS];
-    local RESULT outputs[STORES_TILES ? 1 : RESULT_ROWS * PATCH_X] __attribute__((aligned(16)));
-    local uint has_nans;
+    LOCAL_VARIABLE chunk chunks[CHUNKS];
+    LOCAL_VARIABLE RESULT outputs[STORES_TILES ? 1 : RESULT_ROWS * PATCH_X] __attribute__((aligned(16)));
+    LOCAL_VARIABLE uint has_nans;
     local const local_word *const words = (local const local_word *)chunks;
     const grid_numbers *const grid = &numbers.grid;
     const patch b = locate_patch(&numbers, get_group_id(0));

@@ -59,7 +59,7 @@ INLINE chunk chunk_of(four_keys left, four_keys right, local_word *greatest)
     const local_word c = word_of(left.s2, right.s2), d = word_of(left.s3, right.s3);
     const local_word ab = MAX_OF(a, b), cd = MAX_OF(c, d), all_four = MAX_OF(ab, cd), before = *greatest;
     *greatest = MAX_OF(before, all_four);
-    return (chunk)(a, b, c, d);
+    return MAKE(chunk)(a, b, c, d);
 }
 
 /* For a patch whose loaded pixels are all inside the input, in contiguous rows. All the loads are under way at once. */
@@ -111,8 +111,9 @@ INLINE void stage_anywhere(global const KEY *in, const grid_numbers *grid, const
             UNROLLED
             for (uint i = 0; i < AT_A_TIME * HALVES; i++) {
                 const index_t at = row_at[i / HALVES], *const xs = x[i % HALVES];
-                loaded[i / HALVES][i % HALVES] = (four_keys)(key_at(in, grid, at, xs[0]), key_at(in, grid, at, xs[1]),
-                                                             key_at(in, grid, at, xs[2]), key_at(in, grid, at, xs[3]));
+                loaded[i / HALVES][i % HALVES] =
+                    MAKE(four_keys)(key_at(in, grid, at, xs[0]), key_at(in, grid, at, xs[1]),
+                                    key_at(in, grid, at, xs[2]), key_at(in, grid, at, xs[3]));
             }
             UNROLLED
             for (uint i = 0; i < AT_A_TIME; i++)

@@ -19,7 +19,7 @@ INLINE void set_bit(SPACE uint *plane, uint at)
 INLINE uint ones_before(SPACE const uint *plane, uint at)
 {
     const uint2 pair = ((SPACE const uint2 *)plane)[at / 32];
-    return pair.y + popcount(pair.x & ((1u << at % 32) - 1));
+    return pair.s1 + popcount(pair.s0 & ((1u << at % 32) - 1));
 }
 
 /* Completes a plane whose bits are set. */

@@ -53,7 +53,7 @@ INLINE void clear_bins(local team_memory *memory)
     local uint4 *const own = own_bins(memory);
     UNROLLED
     for (uint i = 0; i < MEMBER_BINS / 4; i++)
-        own[i] = 0;
+        own[i] = MAKE(uint4)(0);
 }
 
 /* The least shift that brings every distance up to `span` below BINS. */
@@ -75,7 +75,7 @@ INLINE void find_in_own_bins(const uint *starts, uint rank, local uint4 *found)
         back = min(back, rank - starts[i]);
         ahead = min(ahead, starts[i] - (rank + 1));
     }
-    *found = (uint4)(number, rank - back, rank + 1 + ahead, 0);
+    *found = MAKE(uint4)(number, rank - back, rank + 1 + ahead, 0);
 }
 
 /* Finds the bins of two ranks among the keys that were just counted, and clears the histogram. A top-k has one rank. */

@@ -25,7 +25,7 @@ INLINE choice choice_of(const job_t *job, local const search *it)
 INLINE uint4 kind_of(ordinal key, const choice *wanted)
 {
     const uint is_low = key == wanted->low, is_high = key == wanted->high && !is_low;
-    return (uint4)(is_low, (uint)(key > wanted->low && key < wanted->high), is_high, 0);
+    return MAKE(uint4)(is_low, (uint)(key > wanted->low && key < wanted->high), is_high, 0);
 }
 
 /* How many are wanted of the array's first keys, given how many of each kind they include. */
@@ -37,21 +37,21 @@ INLINE uint wanted_among(uint4 kinds, const choice *wanted)
 
 INLINE uint4 sum_of_kinds(uint4 own, local sum_memory *sums)
 {
-    uint4 totals = 0;
+    uint4 totals = MAKE(uint4)(0);
     ROLLED
     for (uint kind = 0; kind < 3; kind++) {
         uint total;
         sum_before(own.s0, sums, &total);
         SYNC();
-        own = own.s1230;
-        totals = (uint4)(totals.s12, total, 0);
+        own = MAKE(uint4)(own.s1, own.s2, own.s3, own.s0);
+        totals = MAKE(uint4)(totals.s1, totals.s2, total, 0);
     }
     return totals;
 }
 
 INLINE uint4 count_kinds(const source *from, uint start, uint end, const choice *wanted)
 {
-    uint4 own = 0;
+    uint4 own = MAKE(uint4)(0);
     for (uint next = start; next < end; next += TILE_KEYS) {
         tile keys;
         load_tile(&keys, from, next, end);
@@ -68,21 +68,21 @@ INLINE void copy_wanted(const source *from, uint start, uint end, const choice *
     for (uint next = start; next < end; next += TEAM * CHOOSING_RUN) {
         const uint first = next + MEMBER * CHOOSING_RUN;
         ordinal keys[CHOOSING_RUN];
-        uint4 own = 0;
+        uint4 own = MAKE(uint4)(0);
         UNROLLED
         for (uint i = 0; i < CHOOSING_RUN; i++)
             keys[i] = ordinal_at(from, min(first + i, end - 1));
         UNROLLED
         for (uint i = 0; i < CHOOSING_RUN; i++)
-            own += first + i < end ? kind_of(keys[i], wanted) : (uint4)0;
+            own += first + i < end ? kind_of(keys[i], wanted) : MAKE(uint4)(0);
 
         uint all_ties, all_between;
         const uint ties = sum_before(own.s0 | own.s2 << 16, sums, &all_ties);
         SYNC();
         const uint between = sum_before(own.s1, sums, &all_between);
         SYNC();
-        uint4 before = kinds + (uint4)(ties & 0xFFFF, between, ties >> 16, 0);
-        kinds += (uint4)(all_ties & 0xFFFF, all_between, all_ties >> 16, 0);
+        uint4 before = kinds + MAKE(uint4)(ties & 0xFFFF, between, ties >> 16, 0);
+        kinds += MAKE(uint4)(all_ties & 0xFFFF, all_between, all_ties >> 16, 0);
 
         uint entry = wanted_among(before, wanted);
         const uint end_entry = wanted_among(before + own, wanted);

@@ -180,7 +180,7 @@ INLINE void clear_search_bins(local search *it)
 {
     local uint4 *const own = fours_of(it->bins) + MEMBER;
     for (uint i = 0; i < MEMBER_BINS / 4; i++)
-        own[i * TEAM] = 0;
+        own[i * TEAM] = MAKE(uint4)(0);
 }
 
 /* Adds the digit that was just counted to every prefix, and clears the bins. */

@@ -78,7 +78,7 @@ INLINE void choose_keys(const job_t *job, const schedule *plan, const work *now,
 {
     const source from = source_of(job, now->of);
     const choice wanted = choice_of(job, &memory->it);
-    uint4 kinds = only_counts ? count_kinds(&from, now->start, now->end, &wanted) : (uint4)0;
+    uint4 kinds = only_counts ? count_kinds(&from, now->start, now->end, &wanted) : MAKE(uint4)(0);
     if (!only_counts && plan->stage == STAGE_PARTS)
         FOR_OWN(part, now->first_part, now->part)
             kinds += vload4(0, plan->records[part].kinds);
@@ -124,8 +124,8 @@ INLINE void store_statistics(const job_t *job, array of, uint first_statistic, l
 
 KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS LONG_SELECT_BUFFERS long_select_numbers given)
 {
-    local digits_memory memory;
-    local uint shared;
+    LOCAL_VARIABLE digits_memory memory;
+    LOCAL_VARIABLE uint shared;
     const job_t job = JOB_FROM(given.job);
     const schedule plan = make_schedule(&job, books_data, &given);
     global search *const searches = (global search *)(plan.records + plan.most_parts);

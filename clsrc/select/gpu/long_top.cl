@@ -25,9 +25,9 @@ INLINE void store_best(const best_of_parts *best, uint part, const source *from,
 
 KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS LONG_SELECT_BUFFERS long_select_numbers given)
 {
-    local team_memory memory;
-    local vote_memory votes;
-    local uint shared;
+    LOCAL_VARIABLE team_memory memory;
+    LOCAL_VARIABLE vote_memory votes;
+    LOCAL_VARIABLE uint shared;
     const job_t job = JOB_FROM(given.job);
     const schedule plan = make_schedule(&job, books_data, &given);
     const best_of_parts best = {(global KEY *)chosen_keys_data, (global uint *)chosen_positions_data, job.rank + job.k};

@@ -18,8 +18,8 @@ INLINE void select_from(const job_t *job, array of, local team_memory *memory, l
 
 KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS RESIDENT_BUFFERS resident_numbers given)
 {
-    local padded_team_memory memories[TEAMS];
-    local vote_memory votes;
+    LOCAL_VARIABLE padded_team_memory memories[TEAMS];
+    LOCAL_VARIABLE vote_memory votes;
     local team_memory *const memory = &memories[TEAM_ID].memory;
     const job_t job = JOB_FROM(given.job);
     const batch arrays = open_batch(&job, list_data, given.list_at);

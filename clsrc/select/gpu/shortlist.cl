@@ -58,7 +58,7 @@ INLINE void read_four_ordinals(local const ordinal *from, ordinal *four)
 #if CODE_SIZE == 4
     const uint4 whole = *(local const uint4 *)from;
 #else
-    const ulong4 whole = (ulong4)(((local const ulong2 *)from)[0], ((local const ulong2 *)from)[1]);
+    const ulong4 whole = MAKE(ulong4)(((local const ulong2 *)from)[0], ((local const ulong2 *)from)[1]);
 #endif
     four[0] = whole.s0, four[1] = whole.s1, four[2] = whole.s2, four[3] = whole.s3;
 }

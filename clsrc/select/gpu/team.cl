@@ -27,7 +27,7 @@ INLINE uint sum_of_four(uint4 terms)
 /* The sum of the terms before each. */
 INLINE uint4 sums_before_four(uint4 terms)
 {
-    return (uint4)(0, terms.s0, terms.s0 + terms.s1, terms.s0 + terms.s1 + terms.s2);
+    return MAKE(uint4)(0, terms.s0, terms.s0 + terms.s1, terms.s0 + terms.s1 + terms.s2);
 }
 
 /* Runs the next statement for this member's share of the numbers [first, end), which is seldom more than one. */
@@ -74,7 +74,7 @@ INLINE uint sum_before_in_block(uint term, local sum_memory *memory)
         UNROLLED
         for (uint i = 0; i < BLOCK / 4; i++) {
             const uint4 terms = block[i];
-            block[i] = sum + sums_before_four(terms);
+            block[i] = MAKE(uint4)(sum) + sums_before_four(terms);
             sum += sum_of_four(terms);
         }
         memory->blocks[MEMBER] = sum;

@@ -69,6 +69,11 @@ typedef uint2 chunk;
 #else
 typedef uint4 chunk;
 #endif
+#if CHUNK_KEYS == 1
+#define ZERO_CHUNK 0
+#else
+#define ZERO_CHUNK MAKE(chunk)(0)
+#endif
 
 /* Narrow keys are loaded as whole words, as compilers split a vector of them into several loads. */
 INLINE KEY key_in_chunk(chunk of, uint i)
@@ -81,7 +86,7 @@ INLINE KEY key_in_chunk(chunk of, uint i)
 #if CHUNK_BYTES == 8
     const uint2 pair = of;
 #else
-    const uint2 pair = i * KEY_SIZE < 8 ? of.lo : of.hi;
+    const uint2 pair = i * KEY_SIZE < 8 ? SWIZZLE(of, lo) : SWIZZLE(of, hi);
 #endif
     const uint word = opaque(i * KEY_SIZE % 8 < 4 ? pair.s0 : pair.s1);
 #ifdef __ENDIAN_LITTLE__
@@ -109,7 +114,7 @@ INLINE void load_tile(tile *into, const source *from, uint start, uint end)
     global const chunk *const first = (global const chunk *)address_of(from, position);
     UNROLLED
     for (uint i = 0; i < CHUNKS; i++) {
-        chunks[i] = 0;
+        chunks[i] = ZERO_CHUNK;
         if (i < into->chunks)
             chunks[i] = CHUNK_KEYS > 1 ? first[i * TEAM] : *(global const chunk *)address_of(from, position + i * TEAM);
     }

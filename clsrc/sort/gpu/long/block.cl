@@ -21,8 +21,8 @@ typedef struct {
 } merge_memory;
 
 #define DECLARE_MERGE_MEMORY(name)                                                                                     \
-    local CODE merge_codes[MERGED_AT(BLOCK)];                                                                          \
-    local uint merge_passed[2 * MOST_ROUNDS];                                                                          \
+    LOCAL_VARIABLE CODE merge_codes[MERGED_AT(BLOCK)];                                                                 \
+    LOCAL_VARIABLE uint merge_passed[2 * MOST_ROUNDS];                                                                 \
     const merge_memory name = {merge_codes, merge_passed}
 
 INLINE CODE code_at(row of, uint i)
@@ -41,8 +41,8 @@ INLINE uint2 find_splits(row from, run_pair runs, uint2 edges, local uint *passe
     for (uint i = ITEM_ID; i < 2 * MOST_ROUNDS; i += GROUP)
         passed[i] = 0;
     SYNC();
-    uint2 splits = sub_sat(edges, (uint2)runs.right_length);
-    const uint2 ends = min(edges, (uint2)runs.left_length);
+    uint2 splits = sub_sat(edges, MAKE(uint2)(runs.right_length));
+    const uint2 ends = min(edges, MAKE(uint2)(runs.left_length));
     for (uint round = (32 + PROBE_BITS - 1 - clz(runs.left_length)) / PROBE_BITS; round-- > 0;) {
         const uint shift = round * PROBE_BITS;
         for (uint probe = ITEM_ID; probe < 2 * PROBES; probe += GROUP) {
@@ -54,7 +54,7 @@ INLINE uint2 find_splits(row from, run_pair runs, uint2 edges, local uint *passe
                 atomic_inc(&passed[2 * round + side]);
         }
         SYNC();
-        splits += (uint2)(passed[2 * round], passed[2 * round + 1]) << shift;
+        splits += MAKE(uint2)(passed[2 * round] << shift, passed[2 * round + 1] << shift);
     }
     return splits;
 }
@@ -68,7 +68,7 @@ typedef struct {
 INLINE block_keys find_block(row from, run_pair runs, uint start, local uint *passed)
 {
     const uint both = runs.left_length + runs.right_length, length = min(both - start, (uint)BLOCK);
-    const uint2 splits = find_splits(from, runs, (uint2)(start, start + length), passed);
+    const uint2 splits = find_splits(from, runs, MAKE(uint2)(start, start + length), passed);
     const uint right_start = runs.left_length + start - splits.s0;
     const uint lefts = clamp(sub_sat(splits.s1, splits.s0), sub_sat(right_start + length, both), length);
     const block_keys found = {length, lefts, splits.s0, right_start};

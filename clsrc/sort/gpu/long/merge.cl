@@ -63,7 +63,7 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS TEAM_BUFFERS merge_numbers given)
     const sides scratch = SIDES_FROM(given.first_array);
     const uint first_step = (uint)given.first_step;
 #if RAGGED == RAGGED_OFFSETS
-    local uint shown;
+    LOCAL_VARIABLE uint shown;
     const tile_claims claims = open_claims(lists_data, &job, TILE);
     global long_tally *const counts = claims.counters;
     const uint last_step = min((uint)given.last_step, merge_steps(counts->longest));

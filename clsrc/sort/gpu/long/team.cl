@@ -44,10 +44,10 @@ typedef UCODE uword;
 /* Local memory is fastest in chunks of 16 bytes. */
 #if CODE_SIZE == 4
 #define CHUNK_WORDS 4
-#define REVERSED(chunk) (chunk).s3210
+#define REVERSED(chunk) SWIZZLE(chunk, s3210)
 #else
 #define CHUNK_WORDS 2
-#define REVERSED(chunk) (chunk).s10
+#define REVERSED(chunk) SWIZZLE(chunk, s10)
 #endif
 #define CHUNK_OF(scalar) PASTE(scalar, CHUNK_WORDS)
 typedef CHUNK_OF(UCODE) chunk;
@@ -57,9 +57,9 @@ typedef CHUNK_OF(UCODE) chunk;
 INLINE chunk join_chunk(const uword *words)
 {
 #if CHUNK_WORDS == 4
-    return (chunk)(words[0], words[1], words[2], words[3]);
+    return MAKE(chunk)(words[0], words[1], words[2], words[3]);
 #else
-    return (chunk)(words[0], words[1]);
+    return MAKE(chunk)(words[0], words[1]);
 #endif
 }
 
@@ -89,17 +89,17 @@ typedef struct {
 #define HIGH_WALL (LOW_WALL + WALL_CHUNKS(PIECE_CHUNKS))
 
 #define DECLARE_STAGE(name)                                                                                            \
-    local chunk stage_chunks[STAGE_CHUNKS(GROUP, PIECE_CHUNKS)];                                                       \
-    local agreed_numbers stage_agreed;                                                                                 \
-    local index_t stage_firsts[STORE == STORE_BY_PIECE ? GROUP : 1];                                                   \
-    local uchar stage_lengths[STORE == STORE_BY_PIECE ? GROUP : 1];                                                    \
+    LOCAL_VARIABLE chunk stage_chunks[STAGE_CHUNKS(GROUP, PIECE_CHUNKS)];                                              \
+    LOCAL_VARIABLE agreed_numbers stage_agreed;                                                                        \
+    LOCAL_VARIABLE index_t stage_firsts[STORE == STORE_BY_PIECE ? GROUP : 1];                                          \
+    LOCAL_VARIABLE uchar stage_lengths[STORE == STORE_BY_PIECE ? GROUP : 1];                                           \
     const stage name = {stage_chunks, &stage_agreed, stage_firsts, stage_lengths};                                     \
     build_walls(name)
 
 INLINE void build_walls(stage on)
 {
     for (uint i = LOW_WALL + ITEM_ID; i < STAGE_CHUNKS(GROUP, PIECE_CHUNKS); i += GROUP)
-        on.pieces[i] = (chunk)(i < HIGH_WALL ? 0 : GREATEST_WORD);
+        on.pieces[i] = MAKE(chunk)(i < HIGH_WALL ? 0 : GREATEST_WORD);
 }
 
 /* The part of the stage that belongs to the team whose first member is work-item `leader`. */

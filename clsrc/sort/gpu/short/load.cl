@@ -51,7 +51,7 @@ INLINE void PASTE(LOAD, _rows)(const view *in, local_memory memory)
         ITEM items[SWEEP_BATCH];
         UNROLLED
         for (uint i = 0; i < SWEEP_BATCH; i++) {
-            const uint2 place = IN_SWEEP(column, batch + i) ? memory.places[SWEEP_ROW(batch + i)] : (uint2)0;
+            const uint2 place = IN_SWEEP(column, batch + i) ? memory.places[SWEEP_ROW(batch + i)] : MAKE(uint2)(0);
             COPY(items[i], zeros);
             if (has_column(place, column))
                 COPY(items[i], source[first_of(place)]);

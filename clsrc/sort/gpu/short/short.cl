@@ -24,7 +24,7 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS SORT_BUFFERS sort_numbers given)
     /* The group's arrays form one span if each is present and ends where the next begins. Arrays that are too long may
      * lie among them, as long as the span fits the stage: whatever is written over those here is either their own
      * input, or is overwritten by a later kernel. */
-    local uint scattered;
+    LOCAL_VARIABLE uint scattered;
     const index_t last = mine.span_number + mine.span_arrays - 1;
     mine.span_begin = job.begins[mine.span_number];
     const offset_t span_keys = job.ends[last] - mine.span_begin;

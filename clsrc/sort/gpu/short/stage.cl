@@ -23,8 +23,8 @@ typedef struct {
 } local_memory;
 
 #define DECLARE_LOCAL_MEMORY(name)                                                                                     \
-    local uint4 stage_memory[TILE_BYTES / 16];                                                                         \
-    local uint2 place_memory[GROUP];                                                                                   \
+    LOCAL_VARIABLE uint4 stage_memory[TILE_BYTES / 16];                                                                \
+    LOCAL_VARIABLE uint2 place_memory[GROUP];                                                                          \
     STATIC_ASSERT(as_planned, sizeof stage_memory + sizeof place_memory == GPU_LOCAL_BYTES(TILE_BYTES, GROUP));        \
     const local_memory name = {(local uchar *)stage_memory, place_memory}
 
@@ -32,7 +32,7 @@ typedef struct {
  * `to` above them. Two shifts by 16 are defined for a 32-bit index_t too. */
 INLINE uint2 place_of(extent row)
 {
-    return (uint2)((uint)row.first, ((uint)(row.first >> 16 >> 16) & 0xFFFFFF) | row.to << 24);
+    return MAKE(uint2)((uint)row.first, ((uint)(row.first >> 16 >> 16) & 0xFFFFFF) | row.to << 24);
 }
 
 INLINE bool has_column(uint2 place, uint column)
@@ -62,9 +62,9 @@ INLINE void read_wide(uint *to, local const uchar *from, uint width)
 INLINE void write_wide(local uchar *to, const uint *from, uint width)
 {
     if (width == 16)
-        *(local uint4 *)to = (uint4)(from[0], from[1], from[2], from[3]);
+        *(local uint4 *)to = MAKE(uint4)(from[0], from[1], from[2], from[3]);
     else if (width == 8)
-        *(local uint2 *)to = (uint2)(from[0], from[1]);
+        *(local uint2 *)to = MAKE(uint2)(from[0], from[1]);
     else
         *(local uint *)to = from[0];
 }

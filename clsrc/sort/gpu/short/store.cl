@@ -31,7 +31,7 @@ INLINE void PASTE(STORE, _rows)(const view *out, local_memory memory)
         }
         UNROLLED
         for (uint i = 0; i < SWEEP_BATCH; i++) {
-            const uint2 place = IN_SWEEP(column, batch + i) ? memory.places[SWEEP_ROW(batch + i)] : (uint2)0;
+            const uint2 place = IN_SWEEP(column, batch + i) ? memory.places[SWEEP_ROW(batch + i)] : MAKE(uint2)(0);
             if (has_column(place, column))
                 COPY(target[first_of(place)], items[i]);
         }
