@@ -14,5 +14,6 @@ kernel_files += files(
   'rank.cl',
   'result.cl',
   'statistic.cl',
+  'stop.cl',
   'word.cl',
 )

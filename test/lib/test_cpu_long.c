@@ -2,7 +2,9 @@
  * partitions that miss or overflow, and many cores. Lengths, ranks and counts are arguments of those kernels, so each
  * test builds one program. */
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "clsrc/select/cpu/parameters.h"
 #include "test/lib/fixture.h"
 
 enum { STYLES_TRIED = 6, CORES = 5 };
@@ -120,6 +122,25 @@ static void selects_with_and_without_memory_to_spare(void **state)
     }
 }
 
+/* Only a selection of as many ranks as slots can be in place, and it must read all before it writes any. */
+static void selects_in_place(void **state)
+{
+    (void)state;
+    enum { LENGTH = 40000 };
+    pretend_cpu(32, CLRS_NARROW_BUFFER);
+    rng r = {1};
+    for (unsigned skips = 0; skips < 2; skips++) {
+        const clrs_job *job = CLRS_JOB(.type = CLRS_F32, .length = LENGTH, .count = 2, .k = LENGTH, .descending = true,
+                                       .skip_nan = skips, .value_size = 4);
+        host_job h = plain_job(CLRS_SELECT, job, VIEW(VALUES) | VIEW(INDICES_OUT));
+        h.buffer_of[KEYS_OUT] = h.buffer_of[KEYS];
+        h.buffer_of[VALUES_OUT] = h.buffer_of[VALUES];
+        draw_keys(&h, &r);
+        assert_runs(&h);
+        host_job_free(&h);
+    }
+}
+
 /* Without positions, words tie, and a bound of a partition may stand for most of a row. */
 static void selects_among_ties(void **state)
 {
@@ -140,6 +161,81 @@ static void finds_few_and_many_quantiles(void **state)
         const clrs_job job = *CLRS_JOB(.type = CLRS_F32, .skip_nan = CL_TRUE, .quantiles = quantiles, .k = counts[i]);
         run_styles(CLRS_QUANTILE, job, VIEW(KEYS_OUT), 700, 30);
         run_styles(CLRS_QUANTILE, job, VIEW(KEYS_OUT), 100000, 1);
+    }
+}
+
+/* Whatever a sample draws in its first rounds, in the least workspace, is greater than all that later ones draw. So no
+ * partition leaves out much more than its own sample. The other keys must be less than `top - rounds`. */
+static void mislead_samples(host_job *h, uint64_t top, unsigned rounds)
+{
+    enum { MOST_DRAWS = 1024 };
+    const clrs_type type = h->job.type;
+    unsigned char *const keys = h->buffers[h->buffer_of[KEYS]].before;
+    for (unsigned round = rounds; round-- > 0;)
+        for (unsigned draw = 0; draw < MOST_DRAWS; draw++) {
+            const uint64_t position = (uint64_t)SAMPLE_FRACTION(draw, round) * h->job.length >> 32;
+            key_store(type, keys + position * key_size(type), top - round);
+        }
+}
+
+/* Samples alone would read this row ten thousand times. The alarm stands for "never". */
+static void a_misled_selection_ends(void **state)
+{
+    (void)state;
+    enum { LENGTH = 1 << 25, PATIENCE = 60 };
+    pretend_cpu(32, 1 << 17);
+    host_job h =
+        plain_job(CLRS_SELECT, CLRS_JOB(.type = CLRS_U16, .length = LENGTH, .count = 1, .k = 3), VIEW(KEYS_OUT));
+    uint16_t *const keys = (void *)h.buffers[h.buffer_of[KEYS]].before;
+    for (size_t i = 0; i < LENGTH; i++)
+        keys[i] = (uint16_t)(100 + i % 30000);
+    mislead_samples(&h, UINT16_MAX, 20000);
+    keys[LENGTH - 1] = 7;
+    keys[0] = 8;
+    keys[LENGTH / 3] = 9;
+
+    uploaded u = trial_upload(&the.device, &h);
+    alarm(PATIENCE);
+    assert_int_equal(job_enqueue(the.handle, the.device.queue, CLRS_SELECT, &u.job, 0, NULL, NULL), CLRS_OK);
+    assert_true(trial_download(&the.device, &u, &h, stderr));
+    alarm(0);
+    EXPECT(&h, KEYS_OUT, CLRS_U16, 7, 8, 9);
+    host_job_free(&h);
+}
+
+/* The histograms that take over, for each kind of word, on keys that are spread out, crowded, and all alike. */
+static void misled_selections_are_right(void **state)
+{
+    (void)state;
+    enum { LENGTH = 50001 };
+    static const double quantiles[] = {0.5, 0, 0.01, 0.2, 0.21, 0.3, 0.7, 0.8, 0.95, 1};
+    const struct {
+        clrs_operation operation;
+        unsigned views, vector_bytes;
+        clrs_job job;
+    } uses[] = {
+        {CLRS_SELECT, VIEW(KEYS_OUT), 32, *CLRS_JOB(.type = CLRS_U16, .k = 30000)},
+        {CLRS_SELECT, VIEW(INDICES_OUT), 16, *CLRS_JOB(.type = CLRS_I32, .rank = 17, .k = 4000)},
+        {CLRS_SELECT, VIEW(INDICES_OUT), 64, *CLRS_JOB(.type = CLRS_U64, .k = 10)},
+        {CLRS_QUANTILE, VIEW(KEYS_OUT), 64,
+         *CLRS_JOB(.type = CLRS_F32, .skip_nan = true, .quantiles = quantiles, .k = COUNT_OF(quantiles))},
+    };
+    rng r = {19};
+    for (size_t i = 0; i < COUNT_OF(uses); i++) {
+        clrs_job job = uses[i].job;
+        job.length = LENGTH;
+        job.count = 1;
+        pretend_cpu(uses[i].vector_bytes, 1 << 19);
+        const uint64_t top = key_max(job.type), spreads[] = {top - 100, 5000, 3, 1};
+        for (size_t s = 0; s < COUNT_OF(spreads); s++) {
+            host_job h = plain_job(uses[i].operation, &job, uses[i].views);
+            for (size_t e = 0; e < LENGTH; e++)
+                key_store(job.type, h.buffers[h.buffer_of[KEYS]].before + e * key_size(job.type),
+                          rng_next(&r) % spreads[s]);
+            mislead_samples(&h, top, 10);
+            assert_runs(&h);
+            host_job_free(&h);
+        }
     }
 }
 
@@ -171,8 +267,11 @@ int main(int argc, char **argv)
         cmocka_unit_test(argsorts_words_that_are_pairs),
         cmocka_unit_test(long_arrays_that_overlap_harm_no_other),
         cmocka_unit_test(selects_with_and_without_memory_to_spare),
+        cmocka_unit_test(selects_in_place),
         cmocka_unit_test(selects_among_ties),
         cmocka_unit_test(finds_few_and_many_quantiles),
+        cmocka_unit_test(a_misled_selection_ends),
+        cmocka_unit_test(misled_selections_are_right),
         cmocka_unit_test(transposes_arrays_that_lie_side_by_side),
         cmocka_unit_test(sorts_bytes_in_whole_registers),
     };

@@ -12,6 +12,11 @@ typedef struct partition_counts {
     unsigned nans;      /* whose keys are NaNs, wherever they lie */
 } partition_counts;
 
+/* Where in a row a draw of a sample looks, as a fraction of 32 bits. It is the same on every run, but follows no
+ * pattern that data is likely to have. */
+#define SAMPLE_SEED(draw, round) ((draw)*0x9E3779B9u + ((round) + 1) * 0x7F4A7C15u)
+#define SAMPLE_FRACTION(draw, round) ((SAMPLE_SEED(draw, round) ^ SAMPLE_SEED(draw, round) >> 15) * 0x85EBCA6Bu)
+
 /* Where rows are few, work-groups share the first partition of each. One that is shorter than this is not worth
  * sharing. */
 #define SHORTEST_SHARED_ROW 32768

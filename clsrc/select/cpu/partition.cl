@@ -43,11 +43,9 @@ INLINE uint sample_size(uint words, uint from_end)
     return 1u << max(max((bits + end_bits) / 3, bits / 2 + 1), 4u);
 }
 
-/* Positions that are the same on every run, but follow no pattern that data is likely to have. */
 INLINE VECTOR(uint) random_positions(uint draw, uint round, uint length)
 {
-    VECTOR(uint) bits = (LANE_NUMBERS(uint) + draw) * 0x9E3779B9u + (round + 1) * 0x7F4A7C15u;
-    bits = (bits ^ bits >> 15) * 0x85EBCA6Bu;
+    const VECTOR(uint) bits = SAMPLE_FRACTION(LANE_NUMBERS(uint) + draw, round);
 #if HAS_INT64
     return CONVERT(uint, CONVERT(ulong, bits) * length >> 32); /* PoCL's mul_hi takes a lane at a time */
 #else
@@ -100,7 +98,7 @@ OUTLINE void aim_partition(partition *aimed, const workspace *work, uint capacit
     const uint count = draw_sample(work->words, capacity, of, within, size, round, &nans);
     if (count == 0)
         return;
-    WORKSPACE const row_word *const sample = sort_workspace(*work, count).words;
+    WORKSPACE const row_word *const sample = sort_workspace(*work, count, false).words;
 
     const float scale = (float)(among_numbers ? count - nans : count) / (float)words;
     const float lower = (float)first * scale, upper = (float)(last + 1) * scale;

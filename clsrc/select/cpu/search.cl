@@ -1,8 +1,8 @@
 /* Finds the words at given ranks of a row, by partitions that close in on them. The first partition nearly always
- * succeeds. */
+ * succeeds. Where samples keep failing, histograms take their place, which bounds the reads of a row for any input. */
 #pragma once
 
-#include "clsrc/select/cpu/partition.cl"
+#include "clsrc/select/cpu/radix.cl"
 
 /* The sorted words of ranks [from, to), and as much memory again that is free. */
 typedef struct {
@@ -17,7 +17,12 @@ typedef struct {
     uint capacity; /* of the workspace */
     partition latest;
     bool is_fresh; /* the workspace still holds the words inside the latest partition */
+    uint round;    /* how many samples have been drawn after the first */
+    uint misses;   /* how many of those have not been repaid by a search that found many ranks */
 } search;
+
+/* A long row in a small workspace needs a few partitions even when every sample is fair. */
+#define MOST_MISSES 2
 
 /* A partition that keeps the whole row, for one that is quicker to sort than to sample. */
 INLINE void keep_whole_row(search *in)
@@ -45,19 +50,25 @@ INLINE found_ranks with_ties(workspace sorted, uint from, uint count, row_word t
     return found;
 }
 
-/* Returns ranks that include the first of those wanted, and usually all, if they are at most half the workspace's
- * capacity.
- */
-INLINE found_ranks find_ranks(search *in, rank_range wanted)
+INLINE void partition_again(search *in, const interval *within, rank_range wanted)
+{
+    if (in->misses < MOST_MISSES) {
+        in->misses++;
+        aim_partition(&in->latest, &in->work, in->capacity, &in->of, within, &wanted, ++in->round, false);
+    } else {
+        aim_by_digits(&in->latest, in->work, in->capacity, &in->of, wanted);
+    }
+    make_partition(&in->latest, in->work.words, in->capacity, &in->of, 0, in->of.length);
+}
+
+INLINE found_ranks close_in(search *in, rank_range wanted)
 {
     const uint first = wanted.first, end = wanted.last + 1;
     const partition *const made = &in->latest;
     interval within = whole_interval(&in->of);
-    for (uint round = 1;; round++) {
-        if (!in->is_fresh) {
-            aim_partition(&in->latest, &in->work, in->capacity, &in->of, &within, &wanted, round, false);
-            make_partition(&in->latest, in->work.words, in->capacity, &in->of, 0, in->of.length);
-        }
+    for (;;) {
+        if (!in->is_fresh)
+            partition_again(in, &within, wanted);
         in->is_fresh = false;
 
         /* In order of rank come the words below, the ties of the low bound, those inside, and the high bound's ties. */
@@ -71,7 +82,8 @@ INLINE found_ranks find_ranks(search *in, rank_range wanted)
             within.low = made->high;
             within.from = high_end;
         } else if (first < low_end) {
-            return with_ties(in->work, first, 0, made->low, min(min(low_end, end) - first, in->capacity));
+            in->is_fresh = true; /* for the ranks that follow */
+            return with_ties(swap_buffers(in->work), first, 0, made->low, min(min(low_end, end) - first, in->capacity));
         } else if (first >= high_begin) {
             return with_ties(in->work, first, 0, made->high, min(min(high_end, end) - first, in->capacity));
         } else if (inside > in->capacity) {
@@ -79,7 +91,17 @@ INLINE found_ranks find_ranks(search *in, rank_range wanted)
             within = narrower;
         } else {
             const uint ties = min(sub_sat(min(high_end, end), high_begin), in->capacity - inside);
-            return with_ties(sort_workspace(in->work, inside), low_end, inside, made->high, ties);
+            return with_ties(sort_workspace(in->work, inside, true), low_end, inside, made->high, ties);
         }
     }
+}
+
+/* Returns ranks that include the first of those wanted, and usually all. They must be at most half the workspace's
+ * capacity. */
+INLINE found_ranks find_ranks(search *in, rank_range wanted)
+{
+    const found_ranks found = close_in(in, wanted);
+    if (found.to - wanted.first > (wanted.last - wanted.first) / 2)
+        in->misses = sub_sat(in->misses, 1u);
+    return found;
 }

@@ -14,11 +14,13 @@ INLINE subtask subtask_numbered(const job_t *job, const cpu_select_numbers *give
     return found;
 }
 
-/* Whether sorting a whole row is quicker than a sample and a partition, which keeps fewer words near either end. */
-INLINE bool sorts_whole_row(const search *in, const needs *all, rank_range wanted)
+/* Whether sorting a whole row is quicker than a sample and a partition, which keeps fewer words near either end. A
+ * selection that may be in place has no choice. */
+INLINE bool sorts_whole_row(const job_t *job, const search *in, const needs *all, rank_range wanted)
 {
     const uint length = in->of.length, from_end = min(wanted.last, length - wanted.first);
-    return length <= in->capacity && (length <= (from_end < length / 8 ? 8 : 24) * LANES || needs_most_of(all, length));
+    return length <= in->capacity &&
+           (length <= (from_end < length / 8 ? 8 : 24) * LANES || needs_most_of(all, length) || job->k == job->length);
 }
 
 /* How many of an array's keys have ranks that the job can ask for. */
@@ -64,7 +66,7 @@ INLINE void run_subtask(const job_t *job, const subtask *now, workspace work, ui
     if (next_ranks(&wanted, &all, 0, reach_of(&in))) {
         if (is_shared && !partitions_part) {
             take_shared_partition(&in, shared);
-        } else if (!is_shared && sorts_whole_row(&in, &all, wanted)) {
+        } else if (!is_shared && sorts_whole_row(job, &in, &all, wanted)) {
             keep_whole_row(&in);
         } else {
             aim_first_partition(&in, wanted);
@@ -83,6 +85,8 @@ INLINE void run_subtask(const job_t *job, const subtask *now, workspace work, ui
         find_needs(&all, job, now, numbers);
     for (uint start = 0; next_ranks(&wanted, &all, start, reach_of(&in));) {
         const found_ranks found = find_ranks(&in, wanted);
+        if (length >= KEYS_BETWEEN_POLLS && IS_STOPPING())
+            return;
         take_ranks(&all, job, now, &found, wanted.first);
         start = found.to;
     }
@@ -101,9 +105,12 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS CPU_SELECT_BUFFERS cpu_select_numbers gi
     transposed_arrays copies = open_transposed(&job, transposed, (uint)given.transposed_count);
     tiny_arrays waiting;
     start_waiting(&waiting, work, capacity);
+    uint unpolled = 0;
     FOR_OWN_TASKS(turn, turns, copies.size) {
         const index_t number = partitions_parts ? turn / parts : turn;
         const subtask now = subtask_numbered(&job, &given, number);
+        if (stops_before(&unpolled, now.of.length + max(job.k, 1u)))
+            break;
         if (!partitions_parts && now.from == 0)
             count_if_skipped(&job, now.of);
         if (is_tiny(now.of) && turns == job.count) {

@@ -2,6 +2,7 @@
  * branch depends on a word, so all inputs of one length take the same time. */
 #pragma once
 
+#include "clsrc/common/stop.cl"
 #include "clsrc/sort/cpu/long/workspace.cl"
 
 /* The comparator of the generated networks, which define sort_columns(wire, vectors). */
@@ -151,8 +152,9 @@ OUTLINE void merge_runs(WORKSPACE row_word *to, WORKSPACE const row_word *from, 
 /* Sorts the first `count` words of a workspace, whose last vector is padded already. The result is the same workspace,
  * or the same with its buffers exchanged.
  *
- * Two runs are merged as soon as both are complete, while they are still in the cache. */
-INLINE workspace sort_workspace(workspace unsorted, uint count)
+ * Two runs are merged as soon as both are complete, while they are still in the cache. If it `may_stop`, an interrupt
+ * can leave more than KEYS_BETWEEN_POLLS words in any state. */
+INLINE workspace sort_workspace(workspace unsorted, uint count, bool may_stop)
 {
     uint tile = TILE_VECTORS * LANES;
     if (count > tile / 2 && count <= tile / 4 * 3)
@@ -164,6 +166,8 @@ INLINE workspace sort_workspace(workspace unsorted, uint count)
         sort_tile(unsorted.words + start, end - start);
         now = unsorted;
         for (uint run = tile; run < count && (end == count || (end & (2 * run - 1)) == 0); run *= 2) {
+            if (may_stop && run >= KEYS_BETWEEN_POLLS && IS_STOPPING())
+                return now;
             const uint begin = start & ~(2 * run - 1);
             merge_runs(now.spare, now.words, begin, min(begin + run, end), end);
             now = swap_buffers(now);

@@ -65,8 +65,8 @@ INLINE void advance_runs(uint *next, const row *sorted, runs all, uint wanted)
     }
 }
 
-/* Merges the next `count` words of the runs in a workspace, and advances `next` past them. */
-INLINE workspace merge_next(workspace work, uint *next, const row *sorted, runs all, uint count)
+/* Merges the next `count` words of the runs in a workspace, or `only_collects` them, and advances `next` past them. */
+INLINE workspace merge_next(workspace work, uint *next, const row *sorted, runs all, uint count, bool only_collects)
 {
     uint from[MOST_RUNS], edges[MOST_RUNS + 1];
     for (uint run = 0; run < all.count; run++)
@@ -79,7 +79,7 @@ INLINE workspace merge_next(workspace work, uint *next, const row *sorted, runs 
         edges[run + 1] = edges[run] + next[run] - from[run];
     }
     /* A merge writes past its end, so the parts are taken from left to right. */
-    for (uint width = 1; width < all.count; width *= 2) {
+    for (uint width = 1; width < all.count && !only_collects; width *= 2) {
         for (uint run = 0; run < all.count; run += 2 * width)
             merge_runs(work.spare, work.words, edges[run], edges[min(run + width, all.count)],
                        edges[min(run + 2 * width, all.count)]);

@@ -8,7 +8,9 @@
 INLINE void sort_part(const rows *target, const rows *source, uint begin, uint end, workspace work)
 {
     load_row(work.words, &source->keys, begin, end);
-    const workspace sorted = sort_workspace(work, end - begin);
+    const workspace sorted = sort_workspace(work, end - begin, true);
+    if (end - begin >= KEYS_BETWEEN_POLLS && IS_STOPPING())
+        return;
     store_sorted(target, begin, source, sorted.words, end - begin, sorted.spare);
 }
 
@@ -28,8 +30,12 @@ INLINE void sort_whole_arrays(const job_t *job, workspace work, uint capacity, t
 {
     tiny_arrays waiting;
     start_waiting(&waiting, work, capacity);
+    uint unpolled = 0;
     FOR_OWN_TASKS(number, job->count, copies->size) {
         const array of = find_array(job, number);
+        /* Values may have moved in place, and then their transposed keys must be copied back. */
+        if ((number & (copies->size - 1)) == 0 && stops_before(&unpolled, of.length * copies->size + 1))
+            break;
         count_if_skipped(job, of);
         if (is_tiny(of)) {
             add_tiny_array(&waiting, job, of);
@@ -50,7 +56,8 @@ INLINE void sort_whole_arrays(const job_t *job, workspace work, uint capacity, t
 
 /* Writes the outputs [begin, end) of an array, a stretch at a time. A stretch is short enough to stay in the cache, and
  * long enough to repay the search for its parts. */
-INLINE void merge_part(const rows *target, const rows *sorted, runs all, uint begin, uint end, workspace work)
+INLINE void merge_part(const rows *target, const rows *sorted, runs all, uint begin, uint end, workspace work,
+                       bool is_in_place)
 {
     const uint stretch = 4096 * max(all.count, 8u);
     uint next[MOST_RUNS];
@@ -59,9 +66,19 @@ INLINE void merge_part(const rows *target, const rows *sorted, runs all, uint be
     advance_runs(next, &sorted->keys, all, begin);
     for (uint start = begin; start < end; start += stretch) {
         const uint count = min(stretch, end - start);
-        const workspace merged = merge_next(work, next, &sorted->keys, all, count);
+        /* The runs hold the only copy of what has been overwritten, so even after an interrupt they go back, unmerged.
+         */
+        const bool is_stopping = IS_STOPPING();
+        if (is_stopping && !is_in_place)
+            return;
+        const workspace merged = merge_next(work, next, &sorted->keys, all, count, is_stopping);
         store_sorted(target, start, sorted, merged.words, count, merged.spare);
     }
+}
+
+INLINE bool starts_alike(const row *a, const row *b, uint item_size)
+{
+    return a->data && a->data + (size_t)a->first * item_size == b->data + (size_t)b->first * item_size;
 }
 
 /* Both steps divide a long array into the same parts, which the work-groups take by turns. */
@@ -78,14 +95,16 @@ INLINE void sort_long_arrays(const job_t *job, workspace work, uint capacity, gl
                               {scratch.values.data, first * VALUE_PARTS, VALUE_PARTS, of.length},
                               {scratch.indices.data, first, 1, of.length}};
         const runs all = runs_of(of.length, capacity);
+        const bool is_in_place = starts_alike(&source.keys, &target.keys, KEY_SIZE) ||
+                                 starts_alike(&source.values, &target.values, PART_SIZE);
         for (uint begin = 0; begin < of.length; begin += all.length) {
             const uint end = min(begin + all.length, of.length);
             if (turn++ % get_num_groups(0) != get_group_id(0))
                 continue;
-            if (step == STEP_SORT_RUNS)
+            if (step == STEP_MERGE_RUNS)
+                merge_part(&target, &in_runs, all, begin, end, work, is_in_place);
+            else if (!IS_STOPPING())
                 sort_part(&in_runs, &source, begin, end, work);
-            else
-                merge_part(&target, &in_runs, all, begin, end, work);
         }
     }
 }

@@ -107,7 +107,8 @@ INLINE void store_sorted(const rows *target, uint at, const rows *source, WORKSP
 {
     const row keys_out = part_of(target->keys, at, count);
     if (keys_out.data) {
-        const bool waits = GATHERS_KEYS && OPERATION == OPERATION_SORT;
+        const bool waits = GATHERS_KEYS && (OPERATION == OPERATION_SORT ||
+                                            &ITEM_IN(KEY, &keys_out, 0) == &ITEM_IN(KEY, &source->keys, 0));
         for (uint i = 0; waits && i < count; i += LANES)
             UNALIGNED(WORKSPACE, keys, spare + i) = keys_of(load_words(sorted + i), count - i, &source->keys);
         for (uint i = 0; i < count; i += LANES)

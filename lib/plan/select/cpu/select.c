@@ -36,11 +36,18 @@ static bool has_many_outputs(const clrs_task *task)
     return task->job.k > (task->operation == CLRS_SELECT ? FEW_RANKS : FEW_QUANTILES);
 }
 
+/* Outputs as long as the inputs may be the inputs, and then one workspace must hold all of an array before any is
+ * written. */
+static bool may_be_in_place(const clrs_task *task)
+{
+    return task->operation == CLRS_SELECT && task->ragged != CLRS_BY_OFFSETS && task->job.k == task->job.length;
+}
+
 /* Where arrays are fewer than cores, either their outputs or their first partitions are shared out. */
 static void share_out(const clrs_task *task, size_t cores, cpu_select_numbers *numbers)
 {
     const size_t count = task->job.count, outputs = count_outputs(task);
-    if (count >= cores || clrs_longest_array(task) < SHORTEST_SHARED_ROW)
+    if (count >= cores || clrs_longest_array(task) < SHORTEST_SHARED_ROW || may_be_in_place(task))
         return;
     const size_t cores_each = clrs_divide_up(cores, count);
     if (has_many_outputs(task))
@@ -101,6 +108,8 @@ static clrs_status add_scratch(const clrs_task *task, const clrs_profile *profil
         scratch_budget(task, profile, word_size) / word_size / (2 * workspaces + shared_partitions);
     size_t capacity =
         clrs_larger(LEAST_CAPACITY, clrs_smaller(useful_capacity(task, numbers->outputs_each), affordable));
+    if (may_be_in_place(task))
+        capacity = task->job.length;
 
     const clrs_status status =
         clrs_add_workspaces(plan, profile, constants, workspaces, &capacity, &buffers->workspaces);
@@ -113,7 +122,8 @@ static clrs_status add_scratch(const clrs_task *task, const clrs_profile *profil
 
 clrs_status clrs_plan_cpu_select(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
 {
-    const clrs_cpu_long_constants constants = clrs_cpu_long_constants_for(task, profile, LOCAL_WORKSPACES);
+    const clrs_cpu_long_constants constants =
+        clrs_cpu_long_constants_for(task, profile, may_be_in_place(task) ? 1 : LOCAL_WORKSPACES);
     const unsigned variant = clrs_add_variant(plan, &kernel, &constants, sizeof constants);
     if (plan->is_ahead)
         return CLRS_OK;

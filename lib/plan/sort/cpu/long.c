@@ -19,7 +19,9 @@ typedef struct cpu_sort_buffers {
 
 bool clrs_takes_long_cpu_sort(const clrs_task *task, const clrs_profile *profile)
 {
-    return task->operation == CLRS_SORT && clrs_is_long_on_cpu(task, profile);
+    const bool selects_all =
+        task->operation == CLRS_SELECT && !task->ragged && task->job.k == task->job.length && !task->job.skip_nan;
+    return (task->operation == CLRS_SORT || selects_all) && clrs_is_long_on_cpu(task, profile);
 }
 
 /* The positions that the batch's arrays can lie in. */
@@ -64,7 +66,7 @@ static clrs_status add_runs(const clrs_task *task, const clrs_profile *profile, 
     return CLRS_OK;
 }
 
-clrs_status clrs_plan_long_cpu_sort(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
+static clrs_status plan_sort(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
 {
     const clrs_cpu_long_constants constants = clrs_cpu_long_constants_for(task, profile, 1);
     const unsigned variant = clrs_add_variant(plan, &kernel, &constants, sizeof constants);
@@ -93,4 +95,13 @@ clrs_status clrs_plan_long_cpu_sort(const clrs_task *task, const clrs_profile *p
          numbers.step++)
         CLRS_ADD_PASS(plan, variant, groups, buffers, numbers);
     return CLRS_OK;
+}
+
+clrs_status clrs_plan_long_cpu_sort(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
+{
+    if (task->operation == CLRS_SORT)
+        return plan_sort(task, profile, plan);
+    clrs_task sort = *task;
+    sort.operation = CLRS_SORT;
+    return plan_sort(&sort, profile, plan);
 }

@@ -1,4 +1,4 @@
-/* Sorts and argsorts on a CPU, by the kernel of clsrc/sort/cpu/long/. */
+/* Sorts, argsorts and selections of all ranks on a CPU, by the kernel of clsrc/sort/cpu/long/. */
 #ifndef CLRS_LIB_PLAN_SORT_CPU_LONG_H
 #define CLRS_LIB_PLAN_SORT_CPU_LONG_H
 
