@@ -39,7 +39,7 @@ lib_sources = files(
   'plan/select/cpu/select.c',
   'plan/select/gpu/long.c',
   'plan/select/gpu/select.c',
-  'plan/select/gpu/tiers.c',
+  'plan/select/gpu/kernels.c',
   'plan/sort/access.c',
   'plan/sort/kernels.c',
   'plan/sort/cpu/workspace.c',

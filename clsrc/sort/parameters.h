@@ -14,5 +14,5 @@ typedef struct sort_counters {
 typedef struct sort_numbers {
     job_numbers job;
     number_t list_at; /* the byte of `lists_data` at which the listed arrays' numbers start */
-    number_t tile;    /* where not 0, arrays that are longer than this claim their tiles instead */
+    number_t tile;    /* where not 0, arrays that are longer than this go to the table of gpu/long/owners.cl instead */
 } sort_numbers;

@@ -7,6 +7,7 @@
 #include "lib/plan/select/cpu/select.h"
 #include "lib/plan/select/gpu/select.h"
 #include "lib/plan/sort/cpu/long.h"
+#include "lib/plan/sort/gpu/long.h"
 #include "lib/plan/sort/sort.h"
 
 /* The first family that takes a task plans it. The last takes any. */
@@ -18,6 +19,7 @@ static const struct family {
     {clrs_takes_long_cpu_sort, clrs_plan_long_cpu_sort},
     {clrs_takes_cpu_select, clrs_plan_cpu_select},
     {clrs_takes_gpu_select, clrs_plan_gpu_select},
+    {clrs_takes_gpu_sort, clrs_plan_gpu_sort},
     {NULL, clrs_plan_sort},
 };
 

@@ -92,13 +92,13 @@ static void the_first_ranks(void **state)
             CLRS_JOB(.type = CLRS_F32, .length = 200, .rank = rank, .k = 8, .descending = CL_TRUE, .skip_nan = CL_TRUE),
             KEYS_AND_INDICES);
     run_hard_keys(CLRS_SELECT, CLRS_JOB(.type = CLRS_F32, .length = 200, .k = 1), KEYS_AND_INDICES);
-    /* A long shortlist, which a network sorts. Three arrays are split, and twenty are not. */
+    /* A long candidate list, which a network sorts. Three arrays are split, and twenty are not. */
     for (size_t count = 3; count <= 20; count += 17)
         run_fixed(CLRS_SELECT, CLRS_JOB(.type = CLRS_I16, .length = 8200, .count = count, .k = 257), KEYS_AND_INDICES,
                   HARD_DESCENDING);
 }
 
-/* A shortlist shrinks with local memory, by halves. Each k would nearly fill the half of the one that it needs. */
+/* A candidate list shrinks with local memory, by halves. Each k would nearly fill the half of the one that it needs. */
 static void first_ranks_in_little_local_memory(void **state)
 {
     (void)state;
@@ -137,7 +137,7 @@ static void quantiles(void **state)
                   CLRS_JOB(.type = CLRS_F64, .length = 256, .k = 3, .quantiles = quartiles, .skip_nan = CL_TRUE),
                   VIEW(KEYS_OUT));
 
-    /* So little local memory takes several shortlists, or searches, for them all. */
+    /* So little local memory takes several candidate lists, or searches, for them all. */
     double many[CLRS_MAX_QUANTILES];
     for (size_t j = 0; j < COUNT_OF(many); j++)
         many[j] = (double)(j * 77 % COUNT_OF(many)) / 255;
@@ -178,7 +178,7 @@ static void a_crowd_that_just_fits_or_just_does_not(void **state)
     host_job_free(&h);
 }
 
-/* All ranks but one take several shortlists, where a team's tile is too short. All of them are just a sort. */
+/* All ranks but one take several candidate lists, where a team's tile is too short. All of them are just a sort. */
 static void every_rank(void **state)
 {
     (void)state;
@@ -190,7 +190,7 @@ static void every_rank(void **state)
                   KEYS_AND_INDICES | VIEW(VALUES) | VIEW(VALUES_OUT), HARD_NOISE);
 }
 
-/* A GPU sorts these in teams: with and without whole chunks, and stored as one span or by each team. */
+/* A GPU sorts these in teams: with and without whole vectors, and stored as one range or by each team. */
 static void much_of_each_array(void **state)
 {
     (void)state;
@@ -209,7 +209,7 @@ static void much_of_each_array(void **state)
               VIEW(VALUES) | VIEW(VALUES_OUT), HARD_NOISE);
 }
 
-/* Each kernel at each stage, on so few keys that test/oclgrind can look for races in them. */
+/* Each kernel at each phase, on so few keys that test/oclgrind can look for races in them. */
 static void a_tiny_device(void **state)
 {
     (void)state;
@@ -245,7 +245,7 @@ static void long_arrays_that_overlap(void **state)
     host_job_free(&h);
 }
 
-/* Every operation on one type, at lengths, ranks and limits that choose each size of team and of shortlist. */
+/* Every operation on one type, at lengths, ranks and limits that choose each size of team and of candidate list. */
 static void run_type(clrs_type type, rng *r)
 {
     static const size_t lengths[] = {65, 129, 300, 1000, 2049, 8192, 16384, 16385, 70001};

@@ -4,7 +4,7 @@
 
 #include "lib/job/task.h"
 #include "lib/plan/families.h"
-#include "lib/plan/select/gpu/tiers.h"
+#include "lib/plan/select/gpu/kernels.h"
 #include "test/lib/fixture.h"
 
 #define MIB ((size_t)1 << 20)
@@ -151,7 +151,7 @@ static void the_smallest_device_can_run_any_job(void **state)
         }
 }
 
-static void a_top_k_never_wants_more_than_half_its_shortlist(void **state)
+static void a_top_k_never_wants_more_than_half_its_candidates(void **state)
 {
     (void)state;
     clrs_profile profile = gpu(CLRS_VENDOR_AMD, 8);
@@ -166,7 +166,7 @@ static void a_top_k_never_wants_more_than_half_its_shortlist(void **state)
             assert_int_equal(clrs_choose_resident(&task, &profile, job->length, &chosen[0]), CLRS_OK);
             assert_int_equal(clrs_choose_long(&task, &profile, &chosen[1]), CLRS_OK);
             for (size_t i = 0; i < COUNT_OF(chosen); i++)
-                assert_true(!chosen[i].is_top || 2 * k <= chosen[i].room);
+                assert_true(!chosen[i].is_top || 2 * k <= chosen[i].capacity);
         }
 }
 
@@ -176,7 +176,7 @@ int main(void)
         cmocka_unit_test(scratch_is_a_quarter_of_the_keys_at_most),
         cmocka_unit_test(a_small_batch_in_a_large_buffer_takes_little),
         cmocka_unit_test(the_smallest_device_can_run_any_job),
-        cmocka_unit_test(a_top_k_never_wants_more_than_half_its_shortlist),
+        cmocka_unit_test(a_top_k_never_wants_more_than_half_its_candidates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

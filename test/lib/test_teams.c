@@ -18,7 +18,7 @@ static void put_key(host_job *h, role which, clrs_type type, size_t index, uint6
 }
 
 /* Keys from all over the range, in runs of `run` that differ only in their lowest bits and come in falling order. Runs
- * of 1 leave nothing to mend, short ones are mended, within pieces and across them, and long ones need the sort by
+ * of 1 leave nothing to mend, short ones are mended, within slices and across them, and long ones need the sort by
  * digits. */
 static void run_near_ties(clrs_type type, size_t length, size_t run)
 {
@@ -115,8 +115,8 @@ static void sliding_windows_outgrow_one_scratch_buffer(void **state)
     host_job_free(&h);
 }
 
-/* The planner fits the piece and the work-group to the length, so this meets every one of them, at a build each. */
-static void every_piece_and_group(void **state)
+/* The planner fits the slice and the work-group to the length, so this meets every one of them, at a build each. */
+static void every_slice_and_group(void **state)
 {
     (void)state;
     if (!fixture_is_thorough())
@@ -137,7 +137,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(overlapping_arrays_harm_only_each_other),
         cmocka_unit_test(one_launch_runs_several_steps),
         cmocka_unit_test(sliding_windows_outgrow_one_scratch_buffer),
-        cmocka_unit_test(every_piece_and_group),
+        cmocka_unit_test(every_slice_and_group),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -59,13 +59,13 @@ INLINE uint find_rank(const window *w, global const patch_layout *layout, SPACE 
         rank -= count;
 
     global const uint *const members = MEMBERS_OF(layout);
-    const uint span = layout->reach, last = layout->pixel_count - 1;
+    const uint reach = layout->reach, last = layout->pixel_count - 1;
     uint pixel = 0;
     for (uint at = bucket << w->shift, passed = 0; passed <= rank; at += AT_A_TIME) {
         UNROLLED
         for (uint i = 0; i < AT_A_TIME; i++) {
             const uint next = order[min(at + i, last)],
-                       distance = min(next - corner, span); /* the bit at `span` is clear */
+                       distance = min(next - corner, reach); /* the bit at `reach` is clear */
             pixel = passed <= rank ? next : pixel;
             passed += members[distance / 32] >> distance % 32 & 1;
         }

@@ -16,7 +16,7 @@ INLINE void filter_patch(global const KEY *in, global RESULT *out, const grid_nu
                          global const patch_layout *layout, const patch *b, const workspace *memory);
 
 /* Lists the pixels from `first` on in order, by counting for each how many come before it. */
-INLINE void sort_chunk(SPACE const KEY *values, uint count, uint first, SPACE pixel_index *order)
+INLINE void sort_slice(SPACE const KEY *values, uint count, uint first, SPACE pixel_index *order)
 {
     KEY value[ITEM_PIXELS];
     uint before[ITEM_PIXELS];
@@ -38,7 +38,7 @@ INLINE void sort_chunk(SPACE const KEY *values, uint count, uint first, SPACE pi
 }
 
 /* Writes ITEM_PIXELS indices from `first` on, of the merge of the two runs of `width` that hold `first`. */
-INLINE void merge_chunk(SPACE const KEY *values, uint count, uint width, uint first, SPACE const pixel_index *from,
+INLINE void merge_slice(SPACE const KEY *values, uint count, uint width, uint first, SPACE const pixel_index *from,
                         SPACE pixel_index *to)
 {
     const uint start = first - first % (2 * width), middle = min(start + width, count),
@@ -76,14 +76,14 @@ INLINE void sort_pixels(workspace *memory, uint count)
 {
     SPACE const KEY *const values = (SPACE const KEY *)memory->region;
     for (uint first = ITEM_ID * ITEM_PIXELS; first < count; first += GROUP * ITEM_PIXELS)
-        sort_chunk(values, count, first, memory->order);
+        sort_slice(values, count, first, memory->order);
     for (uint width = ITEM_PIXELS; width < count; width *= 2) {
         SYNC();
         SPACE pixel_index *const runs = memory->order;
         memory->order = memory->spare;
         memory->spare = runs;
         for (uint first = ITEM_ID * ITEM_PIXELS; first < count; first += GROUP * ITEM_PIXELS)
-            merge_chunk(values, count, width, first, runs, memory->order);
+            merge_slice(values, count, width, first, runs, memory->order);
     }
 }
 

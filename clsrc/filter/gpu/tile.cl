@@ -76,10 +76,10 @@ INLINE bool mend(const grid_numbers *grid, const patch *b, local const local_wor
 
 KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restrict out, const tile_numbers numbers)
 {
-    LOCAL_VARIABLE chunk chunks[CHUNKS];
+    LOCAL_VARIABLE vector vectors[VECTORS];
     LOCAL_VARIABLE RESULT outputs[STORES_TILES ? 1 : RESULT_ROWS * PATCH_X] __attribute__((aligned(16)));
     LOCAL_VARIABLE uint has_nans;
-    local const local_word *const words = (local const local_word *)chunks;
+    local const local_word *const words = (local const local_word *)vectors;
     const grid_numbers *const grid = &numbers.grid;
     const patch b = locate_patch(&numbers, get_group_id(0));
     global RESULT *const first = out + b.out_at;
@@ -89,7 +89,7 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
         has_nans = false;
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
-    if (stage(in, grid, &b, chunks))
+    if (load_patch(in, grid, &b, vectors))
         atomic_or(&has_nans, true);
     barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -2,12 +2,12 @@
 #include "clsrc/filter/tile/patch.cl"
 
 #define HALF_X (PATCH_X / HALVES)
-#define CHUNKS_IN_ROW (PITCH / 4)
-#define CHUNKS (LOADED_ROWS * CHUNKS_IN_ROW)
+#define VECTORS_IN_ROW (PITCH / 4)
+#define VECTORS (LOADED_ROWS * VECTORS_IN_ROW)
 
-/* A word holds one code, or the top 16 bits of two. Four words of a row are a chunk. */
+/* A word holds one code, or the top 16 bits of two. Four words of a row are a vector. */
 typedef CODE local_word;
-typedef PASTE(CODE, 4) chunk;
+typedef PASTE(CODE, 4) vector;
 typedef PASTE(KEY, 4) four_keys;
 
 INLINE local_word word_of(KEY left, KEY right)
@@ -53,26 +53,26 @@ INLINE local_word MAX_OF(local_word a, local_word b)
 #endif
 
 /* `greatest` follows the loaded words, which tells whether there is a NaN among them. */
-INLINE chunk chunk_of(four_keys left, four_keys right, local_word *greatest)
+INLINE vector vector_of(four_keys left, four_keys right, local_word *greatest)
 {
     const local_word a = word_of(left.s0, right.s0), b = word_of(left.s1, right.s1);
     const local_word c = word_of(left.s2, right.s2), d = word_of(left.s3, right.s3);
     const local_word ab = MAX_OF(a, b), cd = MAX_OF(c, d), all_four = MAX_OF(ab, cd), before = *greatest;
     *greatest = MAX_OF(before, all_four);
-    return MAKE(chunk)(a, b, c, d);
+    return MAKE(vector)(a, b, c, d);
 }
 
 /* For a patch whose loaded pixels are all inside the input, in contiguous rows. All the loads are under way at once. */
-INLINE void stage_inside(global const KEY *first, const grid_numbers *grid, bool is_aligned, local chunk *chunks,
-                         local_word *greatest)
+INLINE void load_inside(global const KEY *first, const grid_numbers *grid, bool is_aligned, local vector *vectors,
+                        local_word *greatest)
 {
-    four_keys loaded[(CHUNKS + GROUP - 1) / GROUP][HALVES];
+    four_keys loaded[(VECTORS + GROUP - 1) / GROUP][HALVES];
     UNROLLED
-    for (uint i = 0; i < (CHUNKS + GROUP - 1) / GROUP; i++) {
-        const uint at = min(ITEM_ID + i * GROUP, (uint)CHUNKS - 1);
-        const uint row = at / CHUNKS_IN_ROW, y = LOADED_Z == 1 ? row : row % LOADED_Y;
+    for (uint i = 0; i < (VECTORS + GROUP - 1) / GROUP; i++) {
+        const uint at = min(ITEM_ID + i * GROUP, (uint)VECTORS - 1);
+        const uint row = at / VECTORS_IN_ROW, y = LOADED_Z == 1 ? row : row % LOADED_Y;
         global const KEY *const keys_at =
-            first + (distance_t)(at % CHUNKS_IN_ROW * 4 + (LOADED_ROWS == 1 ? 0 : y * grid->axes[1].in_stride) +
+            first + (distance_t)(at % VECTORS_IN_ROW * 4 + (LOADED_ROWS == 1 ? 0 : y * grid->axes[1].in_stride) +
                                  (LOADED_Z == 1 ? 0 : row / LOADED_Y * grid->axes[2].in_stride));
         UNROLLED
         for (uint h = 0; h < HALVES; h++)
@@ -80,23 +80,23 @@ INLINE void stage_inside(global const KEY *first, const grid_numbers *grid, bool
                 is_aligned ? *(global const four_keys *)(keys_at + h * HALF_X) : vload4(0, keys_at + h * HALF_X);
     }
     UNROLLED
-    for (uint i = 0; i < (CHUNKS + GROUP - 1) / GROUP; i++)
-        if ((i + 1) * GROUP <= CHUNKS || ITEM_ID + i * GROUP < CHUNKS)
-            chunks[ITEM_ID + i * GROUP] = chunk_of(loaded[i][0], loaded[i][HALVES - 1], greatest);
+    for (uint i = 0; i < (VECTORS + GROUP - 1) / GROUP; i++)
+        if ((i + 1) * GROUP <= VECTORS || ITEM_ID + i * GROUP < VECTORS)
+            vectors[ITEM_ID + i * GROUP] = vector_of(loaded[i][0], loaded[i][HALVES - 1], greatest);
 }
 
-/* For any other patch. A work-item keeps to one column of chunks, so that it applies the border along x only once, and
+/* For any other patch. A work-item keeps to one column of vectors, so that it applies the border along x only once, and
  * takes several rows at a time, so that it seldom waits for a load. */
-INLINE void stage_anywhere(global const KEY *in, const grid_numbers *grid, const patch *b, local chunk *chunks,
-                           local_word *greatest)
+INLINE void load_anywhere(global const KEY *in, const grid_numbers *grid, const patch *b, local vector *vectors,
+                          local_word *greatest)
 {
     enum {
-        ACROSS = CHUNKS_IN_ROW < GROUP ? CHUNKS_IN_ROW : GROUP,
+        ACROSS = VECTORS_IN_ROW < GROUP ? VECTORS_IN_ROW : GROUP,
         DOWN = GROUP / ACROSS,
         AT_A_TIME = LOADED_ROWS <= DOWN ? 1 : 4 / HALVES,
     };
     ROLLED
-    for (uint column = ITEM_ID % ACROSS; column < CHUNKS_IN_ROW && ITEM_ID < ACROSS * DOWN; column += ACROSS) {
+    for (uint column = ITEM_ID % ACROSS; column < VECTORS_IN_ROW && ITEM_ID < ACROSS * DOWN; column += ACROSS) {
         index_t x[HALVES][4];
         UNROLLED
         for (uint i = 0; i < HALVES * 4; i++)
@@ -118,14 +118,14 @@ INLINE void stage_anywhere(global const KEY *in, const grid_numbers *grid, const
             UNROLLED
             for (uint i = 0; i < AT_A_TIME; i++)
                 if (row + i * DOWN < LOADED_ROWS)
-                    chunks[(row + i * DOWN) * CHUNKS_IN_ROW + column] =
-                        chunk_of(loaded[i][0], loaded[i][HALVES - 1], greatest);
+                    vectors[(row + i * DOWN) * VECTORS_IN_ROW + column] =
+                        vector_of(loaded[i][0], loaded[i][HALVES - 1], greatest);
         }
     }
 }
 
 /* Returns whether this work-item loaded a NaN. */
-INLINE bool stage(global const KEY *in, const grid_numbers *grid, const patch *b, local chunk *chunks)
+INLINE bool load_patch(global const KEY *in, const grid_numbers *grid, const patch *b, local vector *vectors)
 {
     const axis_numbers *const axes = grid->axes;
     const index_t x = b->x * CHANNELS - LEAD;
@@ -135,11 +135,11 @@ INLINE bool stage(global const KEY *in, const grid_numbers *grid, const patch *b
         global const KEY *const first = in + (b->in_at + x + b->y * axes[1].in_stride + b->z * axes[2].in_stride);
         if (HALF_X % 4 == 0 &&
             ((uint)(size_t)first / KEY_SIZE | (uint)axes[1].in_stride | (uint)axes[2].in_stride) % 4 == 0)
-            stage_inside(first, grid, true, chunks, &greatest);
+            load_inside(first, grid, true, vectors, &greatest);
         else
-            stage_inside(first, grid, false, chunks, &greatest);
+            load_inside(first, grid, false, vectors, &greatest);
     } else {
-        stage_anywhere(in, grid, b, chunks, &greatest);
+        load_anywhere(in, grid, b, vectors, &greatest);
     }
     return COUNTS_NANS && (pixel_in(greatest, 0) > LAST_NUMBER_PIXEL || pixel_in(greatest, 1) > LAST_NUMBER_PIXEL);
 }

@@ -79,7 +79,8 @@ INLINE void build_planes(const workspace *memory, const grid_numbers *grid, cons
 #endif
     for (uint bit = top_bit; bit >= LEAF_BITS; bit--, plane += words) {
         count_ones(plane, count, memory->extra);
-        /* Neighbouring ranks end up in one word, so neighbouring work-items keep to ranks that are a chunk apart. */
+        /* Neighbouring ranks end up in one word, so neighbouring work-items keep to ranks that are ITEM_PIXELS apart.
+         */
         const uint zeros = zeros_of(count, bit);
         for (uint first = me * ITEM_PIXELS; first < count && bit > LEAF_BITS; first += GROUP * ITEM_PIXELS)
             for (uint rank = first; rank < min(first + ITEM_PIXELS, count); rank++) {

@@ -5,11 +5,11 @@
 #include "clsrc/select/gpu/digits.cl"
 
 /* The neighbouring keys that a member reads at a time. A team's are fewer than 2^16, so two counts share a sum. */
-#define CHOOSING_RUN 8
+#define CHOOSING_KEYS 8
 
 /* The wanted keys are those between `low` and `high`, and some that tie with either. */
 typedef struct {
-    ordinal low, high;
+    ucode low, high;
     uint skipped_low_ties, taken_high_ties;
     uint count;
 } choice;
@@ -22,7 +22,7 @@ INLINE choice choice_of(const job_t *job, local const search *it)
 }
 
 /* Keys are counted in three kinds: those that tie with `low`, those between, and those that tie only with `high`. */
-INLINE uint4 kind_of(ordinal key, const choice *wanted)
+INLINE uint4 kind_of(ucode key, const choice *wanted)
 {
     const uint is_low = key == wanted->low, is_high = key == wanted->high && !is_low;
     return MAKE(uint4)(is_low, (uint)(key > wanted->low && key < wanted->high), is_high, 0);
@@ -62,18 +62,18 @@ INLINE uint4 count_kinds(const source *from, uint start, uint end, const choice 
 }
 
 /* Copies the wanted keys at the positions [start, end). `kinds` are those of all keys before. */
-INLINE void copy_wanted(const source *from, uint start, uint end, const choice *wanted, uint4 kinds,
-                        global KEY *ordinals, global uint *positions, local sum_memory *sums)
+INLINE void copy_wanted(const source *from, uint start, uint end, const choice *wanted, uint4 kinds, global KEY *codes,
+                        global uint *positions, local sum_memory *sums)
 {
-    for (uint next = start; next < end; next += TEAM * CHOOSING_RUN) {
-        const uint first = next + MEMBER * CHOOSING_RUN;
-        ordinal keys[CHOOSING_RUN];
+    for (uint next = start; next < end; next += TEAM * CHOOSING_KEYS) {
+        const uint first = next + MEMBER * CHOOSING_KEYS;
+        ucode keys[CHOOSING_KEYS];
         uint4 own = MAKE(uint4)(0);
         UNROLLED
-        for (uint i = 0; i < CHOOSING_RUN; i++)
-            keys[i] = ordinal_at(from, min(first + i, end - 1));
+        for (uint i = 0; i < CHOOSING_KEYS; i++)
+            keys[i] = ucode_at(from, min(first + i, end - 1));
         UNROLLED
-        for (uint i = 0; i < CHOOSING_RUN; i++)
+        for (uint i = 0; i < CHOOSING_KEYS; i++)
             own += first + i < end ? kind_of(keys[i], wanted) : MAKE(uint4)(0);
 
         uint all_ties, all_between;
@@ -87,12 +87,12 @@ INLINE void copy_wanted(const source *from, uint start, uint end, const choice *
         uint entry = wanted_among(before, wanted);
         const uint end_entry = wanted_among(before + own, wanted);
         UNROLLED
-        for (uint i = 0; i < CHOOSING_RUN; i++) {
+        for (uint i = 0; i < CHOOSING_KEYS; i++) {
             if (entry == end_entry)
                 break;
             before += kind_of(keys[i], wanted);
             if (wanted_among(before, wanted) > entry) {
-                ordinals[entry] = (KEY)keys[i];
+                codes[entry] = (KEY)keys[i];
                 if (STABLE)
                     positions[entry] = first + i;
                 entry++;

@@ -13,9 +13,9 @@
 /* What is known after some steps. Wanted ranks are held in ascending order, and may repeat. */
 typedef struct {
     uint bins[BINS];
-    ordinal prefixes[RANKS]; /* the digits found so far, and then zeros */
-    uint rests[RANKS];       /* the rank among the keys that have that prefix */
-    uint slots[RANKS];       /* where in that order the lower and the upper rank of each statistic are */
+    ucode prefixes[RANKS]; /* the digits found so far, and then zeros */
+    uint rests[RANKS];     /* the rank among the keys that have that prefix */
+    uint slots[RANKS];     /* where in that order the lower and the upper rank of each statistic are */
     uint nans;
     uint numbers; /* keys that have a rank */
     uint padding[2];
@@ -34,8 +34,8 @@ STATIC_ASSERT(digits_memory_fits, sizeof(digits_memory) + 16 <= DIGITS_LOCAL_BYT
 
 /* A work-group's copy of the keys that still matter. */
 typedef struct {
-    global ordinal *ordinals;
-    uint room;
+    global ucode *codes;
+    uint capacity;
     uint count_plus_1; /* 0 while there is no whole copy */
 } survivors;
 
@@ -46,7 +46,7 @@ INLINE uint bits_after(uint step)
 }
 
 /* The first slot whose prefix is not less than this one, or else the last. Its row of bins serves all that share it. */
-INLINE uint row_of(local const search *it, ordinal prefix)
+INLINE uint row_of(local const search *it, ucode prefix)
 {
     uint row = 0;
     for (uint step = RANKS / 2; step > 0; step /= 2)
@@ -62,7 +62,7 @@ INLINE void count_first_digits(local search *it, const source *from, uint start,
         load_tile(&keys, from, next, end);
         FOR_EACH_ITEM(&keys, i) {
             atomic_inc(&it->bins[(uint)(keys.items[i] >> bits_after(0))]);
-            nans += (SKIP_NAN || SPREADS_NAN) && keys.items[i] > LAST_NUMBER_ORDINAL;
+            nans += (SKIP_NAN || SPREADS_NAN) && keys.items[i] > LAST_NUMBER_UCODE;
         }
     }
     if (nans > 0)
@@ -70,9 +70,9 @@ INLINE void count_first_digits(local search *it, const source *from, uint start,
 }
 
 /* Counts the key's digit if it has a wanted prefix, and says whether it has. */
-INLINE bool count_digit(local search *it, ordinal key, uint step)
+INLINE bool count_digit(local search *it, ucode key, uint step)
 {
-    const ordinal rest = key & (((ordinal)1 << bits_after(step - 1)) - 1), prefix = key - rest;
+    const ucode rest = key & (((ucode)1 << bits_after(step - 1)) - 1), prefix = key - rest;
     const uint row = row_of(it, prefix);
     if (it->prefixes[row] != prefix)
         return false;
@@ -84,17 +84,17 @@ INLINE void count_later_digits(local digits_memory *memory, const source *from, 
                                const survivors *kept)
 {
     local search *const it = &memory->it;
-    const ordinal low = it->prefixes[0], high = it->prefixes[RANKS - 1] + (((ordinal)1 << bits_after(step - 1)) - 1);
-    bool has_room = step + 1 < STEPS;
+    const ucode low = it->prefixes[0], high = it->prefixes[RANKS - 1] + (((ucode)1 << bits_after(step - 1)) - 1);
+    bool has_space = step + 1 < STEPS;
     for (uint next = start; next < end; next += TILE_KEYS) {
         tile keys;
         load_tile(&keys, from, next, end);
         FOR_EACH_ITEM(&keys, i)
-            if (is_between(keys.items[i], low, high) && count_digit(it, keys.items[i], step) && has_room) {
+            if (is_between(keys.items[i], low, high) && count_digit(it, keys.items[i], step) && has_space) {
                 const uint entry = atomic_inc(&memory->offered);
-                has_room = entry < kept->room;
-                if (has_room)
-                    kept->ordinals[entry] = keys.items[i];
+                has_space = entry < kept->capacity;
+                if (has_space)
+                    kept->codes[entry] = keys.items[i];
             }
     }
 }
@@ -112,9 +112,9 @@ INLINE void count_step(local digits_memory *memory, const source *from, uint sta
         count_later_digits(memory, from, start, end, step, kept);
     else
         for (uint i = MEMBER; i < kept->count_plus_1 - 1; i += TEAM)
-            count_digit(&memory->it, kept->ordinals[i], step);
+            count_digit(&memory->it, kept->codes[i], step);
     SYNC();
-    if (step > 0 && kept->count_plus_1 == 0 && memory->offered <= kept->room)
+    if (step > 0 && kept->count_plus_1 == 0 && memory->offered <= kept->capacity)
         kept->count_plus_1 = memory->offered + 1;
     SYNC();
 }
@@ -199,7 +199,7 @@ INLINE void choose_digits(local digits_memory *memory, uint step)
     FOR_OWN(slot, 0, RANKS) {
         const uint row_start = memory->spare[slot];
         uint rank = count_before(memory, row_start) + it->rests[slot];
-        it->prefixes[slot] += (ordinal)(bin_of_rank(memory, &rank) - row_start) << bits_after(step);
+        it->prefixes[slot] += (ucode)(bin_of_rank(memory, &rank) - row_start) << bits_after(step);
         it->rests[slot] = rank;
     }
     SYNC();

@@ -7,28 +7,28 @@
 #include "clsrc/select/gpu/choose.cl"
 #include "clsrc/select/gpu/parts.cl"
 
-/* The scratch memory of a select: for each array, `room` ordinals and positions, and how many of them are in use. */
+/* The scratch memory of a select: for each array, `capacity` codes and positions, and how many of them are in use. */
 typedef struct {
-    global KEY *ordinals;
+    global KEY *codes;
     global uint *positions, *counts;
-    uint room;
+    uint capacity;
 } chosen_rows;
 
 /* Starts from what the launches before have found, if the array is split. The join takes the parts' counts. */
-INLINE void load_search(local search *it, global search *saved, uint stage)
+INLINE void load_search(local search *it, global search *saved, uint phase)
 {
     for (uint i = 0; i < MEMBER_BINS; i++)
-        it->bins[i * TEAM + MEMBER] = stage == STAGE_JOIN ? saved->bins[i * TEAM + MEMBER] : 0;
-    for (uint i = 0; i < MEMBER_BINS && stage == STAGE_JOIN; i++)
+        it->bins[i * TEAM + MEMBER] = phase == PHASE_JOIN ? saved->bins[i * TEAM + MEMBER] : 0;
+    for (uint i = 0; i < MEMBER_BINS && phase == PHASE_JOIN; i++)
         saved->bins[i * TEAM + MEMBER] = 0;
-    for (uint i = MEMBER; i < RANKS && stage != STAGE_WHOLE; i += TEAM) {
+    for (uint i = MEMBER; i < RANKS && phase != PHASE_WHOLE; i += TEAM) {
         it->prefixes[i] = saved->prefixes[i];
         it->rests[i] = saved->rests[i];
         it->slots[i] = saved->slots[i];
     }
     if (MEMBER == 0) {
-        it->nans = stage == STAGE_JOIN ? saved->nans : 0;
-        it->numbers = stage == STAGE_WHOLE ? 0 : saved->numbers;
+        it->nans = phase == PHASE_JOIN ? saved->nans : 0;
+        it->numbers = phase == PHASE_WHOLE ? 0 : saved->numbers;
     }
 }
 
@@ -52,19 +52,19 @@ INLINE void save_digits(global search *saved, local const search *it)
         saved->numbers = it->numbers;
 }
 
-/* Runs the steps [step, end_step) of a search, or the half of each that belongs to the stage. */
-INLINE void run_steps(const job_t *job, const work *now, uint stage, uint step, uint end_step, uint first_statistic,
+/* Runs the steps [step, end_step) of a search, or the half of each that belongs to the phase. */
+INLINE void run_steps(const job_t *job, const work *now, uint phase, uint step, uint end_step, uint first_statistic,
                       survivors *kept, local digits_memory *memory)
 {
     const source from = source_of(job, now->of);
     for (; step < end_step; step++) {
-        if (stage != STAGE_JOIN)
+        if (phase != PHASE_JOIN)
             count_step(memory, &from, now->start, now->end, step, kept);
         SYNC();
-        if (stage != STAGE_PARTS && step == 0)
+        if (phase != PHASE_PARTS && step == 0)
             choose_ranks(job, memory, now->of.length, first_statistic);
         SYNC();
-        if (stage != STAGE_PARTS)
+        if (phase != PHASE_PARTS)
             choose_digits(memory, step);
         SYNC();
     }
@@ -79,7 +79,7 @@ INLINE void choose_keys(const job_t *job, const schedule *plan, const work *now,
     const source from = source_of(job, now->of);
     const choice wanted = choice_of(job, &memory->it);
     uint4 kinds = only_counts ? count_kinds(&from, now->start, now->end, &wanted) : MAKE(uint4)(0);
-    if (!only_counts && plan->stage == STAGE_PARTS)
+    if (!only_counts && plan->phase == PHASE_PARTS)
         FOR_OWN(part, now->first_part, now->part)
             kinds += vload4(0, plan->records[part].kinds);
     kinds = sum_of_kinds(kinds, &memory->sums);
@@ -88,24 +88,24 @@ INLINE void choose_keys(const job_t *job, const schedule *plan, const work *now,
         vstore4(kinds, 0, plan->records[now->part].kinds);
     if (MEMBER == 0 && now->start == 0)
         rows->counts[now->entry] = wanted.count;
-    const index_t row = now->entry * rows->room;
-    copy_wanted(&from, now->start, only_counts ? now->start : now->end, &wanted, kinds, rows->ordinals + row,
+    const index_t row = now->entry * rows->capacity;
+    copy_wanted(&from, now->start, only_counts ? now->start : now->end, &wanted, kinds, rows->codes + row,
                 rows->positions + (STABLE ? row : 0), &memory->sums);
 }
 
 INLINE void store_chosen(const job_t *job, const batch *arrays, const chosen_rows *rows)
 {
-    const uint blocks = (job->k + GROUP - 1) / GROUP;
-    for (index_t next = get_group_id(0); next < arrays->count * blocks; next += get_num_groups(0)) {
-        const index_t entry = next / blocks;
-        const uint i = (uint)(next % blocks) * GROUP + ITEM_ID;
+    const uint ranges = (job->k + GROUP - 1) / GROUP;
+    for (index_t next = get_group_id(0); next < arrays->count * ranges; next += get_num_groups(0)) {
+        const index_t entry = next / ranges;
+        const uint i = (uint)(next % ranges) * GROUP + ITEM_ID;
         const array of = array_of_batch(job, arrays, entry);
         if (i < rows->counts[entry]) {
 #if STABLE
-            store_rank(job, of, i, rows->positions[entry * rows->room + i]);
+            store_rank(job, of, i, rows->positions[entry * rows->capacity + i]);
 #else
             OUTPUT_AT(KEY, job, &job->keys_out, of, i) =
-                decode(code_of((ordinal)rows->ordinals[entry * rows->room + i]));
+                decode(code_of((ucode)rows->codes[entry * rows->capacity + i]));
 #endif
         } else if (i < job->k) {
             store_missing_rank(job, of, i);
@@ -127,43 +127,43 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS LONG_SELECT_BUFFERS long_select_numbers 
     LOCAL_VARIABLE digits_memory memory;
     LOCAL_VARIABLE uint shared;
     const job_t job = JOB_FROM(given.job);
-    const schedule plan = make_schedule(&job, books_data, &given);
+    const schedule plan = make_schedule(&job, state_data, &given);
     global search *const searches = (global search *)(plan.records + plan.most_parts);
     const chosen_rows rows = {(global KEY *)chosen_keys_data, (global uint *)chosen_positions_data,
-                              (global uint *)books_data + given.counts_at, (uint)given.chosen_room};
-    const uint stage = plan.stage, step = (uint)given.step,
-               end_step = stage == STAGE_WHOLE ? STEPS : min(step + 1, (uint)STEPS);
+                              (global uint *)state_data + given.counts_at, (uint)given.chosen_capacity};
+    const uint phase = plan.phase, step = (uint)given.step,
+               end_step = phase == PHASE_WHOLE ? STEPS : min(step + 1, (uint)STEPS);
 
 #if OPERATION == OPERATION_SELECT
-    if (stage == STAGE_WRITE)
+    if (phase == PHASE_WRITE)
         store_chosen(&job, &plan.arrays, &rows);
 #endif
-    const index_t all = stage == STAGE_WRITE ? 0 : amount_of_work(&plan);
+    const index_t all = phase == PHASE_WRITE ? 0 : amount_of_work(&plan);
     for (index_t next = get_group_id(0); next < all; next += get_num_groups(0)) {
         const work now = find_work(&job, &plan, next);
         /* A search serves RANKS / 2 statistics. If there are more, the host splits no array. */
-        const uint statistics = !claim_work(&plan, &now, &shared) ? 0 : IN_BATCHES ? job.k : 1;
+        const uint statistics = !take_work(&plan, &now, &shared) ? 0 : IN_BATCHES ? job.k : 1;
         for (uint first_statistic = 0; first_statistic < statistics; first_statistic += RANKS / 2) {
-            const index_t region = stage == STAGE_WHOLE ? get_group_id(0) : now.part;
-            survivors kept = {(global ordinal *)survivors_data + region * given.survivors_room,
-                              (uint)given.survivors_room,
-                              stage == STAGE_PARTS ? plan.records[now.part].survivors_plus_1 : 0};
-            load_search(&memory.it, searches + now.split, stage);
+            const index_t region = phase == PHASE_WHOLE ? get_group_id(0) : now.part;
+            survivors kept = {(global ucode *)survivors_data + region * given.survivors_capacity,
+                              (uint)given.survivors_capacity,
+                              phase == PHASE_PARTS ? plan.records[now.part].survivors_plus_1 : 0};
+            load_search(&memory.it, searches + now.split, phase);
             SYNC();
-            run_steps(&job, &now, stage, step, end_step, first_statistic, &kept, &memory);
-            if (stage == STAGE_PARTS && step < STEPS) {
+            run_steps(&job, &now, phase, step, end_step, first_statistic, &kept, &memory);
+            if (phase == PHASE_PARTS && step < STEPS) {
                 add_counts(searches + now.split, &memory.it);
                 if (MEMBER == 0)
                     plan.records[now.part].survivors_plus_1 = kept.count_plus_1;
             }
-            if (stage == STAGE_JOIN)
+            if (phase == PHASE_JOIN)
                 save_digits(searches + now.split, &memory.it);
 #if OPERATION == OPERATION_SELECT
             SYNC();
-            if (stage == STAGE_WHOLE || step >= STEPS)
-                choose_keys(&job, &plan, &now, stage == STAGE_PARTS && step == STEPS, &rows, &memory);
+            if (phase == PHASE_WHOLE || step >= STEPS)
+                choose_keys(&job, &plan, &now, phase == PHASE_PARTS && step == STEPS, &rows, &memory);
 #else
-            if (stage != STAGE_PARTS && end_step == STEPS)
+            if (phase != PHASE_PARTS && end_step == STEPS)
                 store_statistics(&job, now.of, first_statistic, &memory.it);
 #endif
             SYNC();

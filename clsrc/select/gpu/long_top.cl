@@ -13,7 +13,7 @@ typedef struct {
 } best_of_parts;
 
 /* A part lacks ranks if it ends early, which the join knows, or if it skips NaNs, as the join then does. */
-INLINE void store_best(const best_of_parts *best, uint part, const source *from, local const shortlist *list,
+INLINE void store_best(const best_of_parts *best, uint part, const source *from, local const candidate_list *list,
                        uint listed)
 {
     FOR_OWN(rank, 0, best->wanted) {
@@ -29,14 +29,14 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS LONG_SELECT_BUFFERS long_select_numbers 
     LOCAL_VARIABLE vote_memory votes;
     LOCAL_VARIABLE uint shared;
     const job_t job = JOB_FROM(given.job);
-    const schedule plan = make_schedule(&job, books_data, &given);
+    const schedule plan = make_schedule(&job, state_data, &given);
     const best_of_parts best = {(global KEY *)chosen_keys_data, (global uint *)chosen_positions_data, job.rank + job.k};
-    const bool joins = plan.stage == STAGE_JOIN;
+    const bool joins = plan.phase == PHASE_JOIN;
 
     clear_bins(&memory);
     for (index_t next = get_group_id(0); next < amount_of_work(&plan); next += get_num_groups(0)) {
         work now = find_work(&job, &plan, next);
-        if (claim_work(&plan, &now, &shared)) {
+        if (take_work(&plan, &now, &shared)) {
             source from = source_of(&job, now.of);
             if (joins) {
                 from.data = best.keys, from.origin = now.first_part * best.wanted, from.stride = 1;
@@ -47,14 +47,14 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS LONG_SELECT_BUFFERS long_select_numbers 
 
             /* Looking it up again is cheaper than holding it in registers meanwhile. */
             now = find_work(&job, &plan, next + opaque(0));
-            if (plan.stage == STAGE_PARTS)
+            if (plan.phase == PHASE_PARTS)
                 store_best(&best, now.part, &from, &memory.list, listed);
             else
                 store_top(&job, now.of, &memory.list, listed,
                           joins ? best.positions + now.first_part * best.wanted : 0);
             END_SYNCED_BRANCH();
         }
-        /* With one fixed length, the host launches a work-group for each piece of work. */
+        /* With one fixed length, the host launches a work-group for each array or part. */
         if (!RAGGED)
             break;
     }

@@ -23,7 +23,7 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS RESIDENT_BUFFERS resident_numbers given)
     local team_memory *const memory = &memories[TEAM_ID].memory;
     const job_t job = JOB_FROM(given.job);
     const batch arrays = open_batch(&job, list_data, given.list_at);
-    global books_header *const books = (global books_header *)books_data;
+    global state_header *const state = (global state_header *)state_data;
 
     clear_bins(memory);
     for (index_t first = (index_t)get_group_id(0) * TEAMS; first < arrays.count; first += get_num_groups(0) * TEAMS) {
@@ -32,7 +32,7 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS RESIDENT_BUFFERS resident_numbers given)
             count_if_skipped(&job, of);
         if (DEFERS && of.length > TILE_KEYS) {
             if (MEMBER == 0)
-                ((global uint *)books)[given.left_at + atomic_inc(&books->left_arrays)] = (uint)of.number;
+                ((global uint *)state)[given.left_at + atomic_inc(&state->left_arrays)] = (uint)of.number;
             of = without_keys(of);
         }
         select_from(&job, of, memory, &votes);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clsrc/common/statistic.cl"
-#include "clsrc/select/gpu/ordinal.cl"
+#include "clsrc/select/gpu/ucode.cl"
 
 #if GIVES_STATISTICS
 /* Rank `i` of those for the statistics from `first` on, given how many keys count. Spare ones repeat the last. */
@@ -12,9 +12,9 @@ INLINE uint rank_for_statistics(const job_t *job, uint first, uint i, uint numbe
     return i % 2 ? at.upper : at.lower;
 }
 
-/* Stores statistic `j`, given where the ordinals of its ranks are. With no `numbers`, those are not read. */
-INLINE void store_found(const job_t *job, array of, uint j, uint numbers, local const ordinal *lower,
-                        local const ordinal *upper)
+/* Stores statistic `j`, given where the codes of its ranks are. With no `numbers`, those are not read. */
+INLINE void store_found(const job_t *job, array of, uint j, uint numbers, local const ucode *lower,
+                        local const ucode *upper)
 {
     if (numbers > 0) {
         const quantile_point at = point_of_statistic(job, j, numbers);

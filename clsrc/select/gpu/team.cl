@@ -4,7 +4,7 @@
  * nothing to do. Each function ends by reading local memory, so a barrier must come between two calls of it. */
 #pragma once
 
-#include "clsrc/select/gpu/ordinal.cl"
+#include "clsrc/select/gpu/ucode.cl"
 
 #define TEAMS (GROUP / TEAM)
 #define MEMBER (TEAMS == 1 ? opaque(ITEM_ID) : TEAMS_ALTERNATE ? opaque(ITEM_ID) / TEAMS : opaque(ITEM_ID) % TEAM)
@@ -35,49 +35,50 @@ INLINE uint4 sums_before_four(uint4 terms)
     ROLLED                                                                                                             \
     for (uint i = (first) + MEMBER; i < (end); i += TEAM)
 
-/* A team works in blocks, whose results all of its members then read. In NVIDIA's warps, a block needs no memory. */
+/* A team works in subgroups, whose results all of its members then read. In NVIDIA's warps, a subgroup needs no memory.
+ */
 #define USES_WARPS (PTX_CAPABILITY && !TEAMS_ALTERNATE && GROUP >= 32)
 #if USES_WARPS
-#define BLOCKS (TEAM <= 32 ? 1 : TEAM / 32)
+#define SUBGROUPS (TEAM <= 32 ? 1 : TEAM / 32)
 #else
-#define BLOCKS (TEAM <= 16 ? TEAM : TEAM <= 64 ? 8 : 16)
+#define SUBGROUPS (TEAM <= 16 ? TEAM : TEAM <= 64 ? 8 : 16)
 #endif
-#define BLOCK (TEAM / BLOCKS)
+#define SUBGROUP (TEAM / SUBGROUPS)
 
 typedef struct {
     uint terms[TEAM] IN_FOURS;
-    uint blocks[BLOCKS] IN_FOURS;
+    uint subgroups[SUBGROUPS] IN_FOURS;
 } sum_memory;
 
-/* The sum of the terms before this member's in its block. It leaves each block's sum in `blocks`. */
-INLINE uint sum_before_in_block(uint term, local sum_memory *memory)
+/* The sum of the terms before this member's in its subgroup. It leaves each subgroup's sum in `subgroups`. */
+INLINE uint sum_before_in_subgroup(uint term, local sum_memory *memory)
 {
-#if USES_WARPS || BLOCK == 1
+#if USES_WARPS || SUBGROUP == 1
     uint sum = term;
 #if USES_WARPS
     UNROLLED
-    for (uint distance = 1; distance < BLOCK; distance *= 2)
+    for (uint distance = 1; distance < SUBGROUP; distance *= 2)
         asm volatile("{.reg .pred p; .reg .u32 t; shfl.sync.up.b32 t|p, %0, %1, %2, -1; @p add.u32 %0, %0, t;}"
                      : "+r"(sum)
-                     : "r"(distance), "n"((32 - BLOCK) << 8));
+                     : "r"(distance), "n"((32 - SUBGROUP) << 8));
 #endif
-    if (MEMBER % BLOCK == BLOCK - 1)
-        memory->blocks[MEMBER / BLOCK] = sum;
+    if (MEMBER % SUBGROUP == SUBGROUP - 1)
+        memory->subgroups[MEMBER / SUBGROUP] = sum;
     SYNC();
     return sum - term;
 #else
     memory->terms[MEMBER] = term;
     SYNC();
-    if (MEMBER < BLOCKS) {
-        local uint4 *const block = fours_of(memory->terms) + MEMBER * (BLOCK / 4);
+    if (MEMBER < SUBGROUPS) {
+        local uint4 *const subgroup = fours_of(memory->terms) + MEMBER * (SUBGROUP / 4);
         uint sum = 0;
         UNROLLED
-        for (uint i = 0; i < BLOCK / 4; i++) {
-            const uint4 terms = block[i];
-            block[i] = MAKE(uint4)(sum) + sums_before_four(terms);
+        for (uint i = 0; i < SUBGROUP / 4; i++) {
+            const uint4 terms = subgroup[i];
+            subgroup[i] = MAKE(uint4)(sum) + sums_before_four(terms);
             sum += sum_of_four(terms);
         }
-        memory->blocks[MEMBER] = sum;
+        memory->subgroups[MEMBER] = sum;
     }
     SYNC();
     return memory->terms[MEMBER];
@@ -87,21 +88,21 @@ INLINE uint sum_before_in_block(uint term, local sum_memory *memory)
 /* The sum of the terms of the members before this one. `total` gets that of all. */
 INLINE uint sum_before(uint term, local sum_memory *memory, uint *total)
 {
-    uint before = sum_before_in_block(term, memory);
-    const uint own_block = MEMBER / BLOCK;
+    uint before = sum_before_in_subgroup(term, memory);
+    const uint own_subgroup = MEMBER / SUBGROUP;
     *total = 0;
     UNROLLED
-    for (uint i = 0; i < BLOCKS; i++) {
-        const uint block = memory->blocks[i];
-        before += i < own_block ? block : 0;
-        *total += block;
+    for (uint i = 0; i < SUBGROUPS; i++) {
+        const uint subgroup = memory->subgroups[i];
+        before += i < own_subgroup ? subgroup : 0;
+        *total += subgroup;
     }
     return before;
 }
 
 typedef struct {
-    ordinal first[TEAM] IN_FOURS;
-    ordinal second[TEAM] IN_FOURS;
+    ucode first[TEAM] IN_FOURS;
+    ucode second[TEAM] IN_FOURS;
 } least_memory;
 
 #if USES_WARPS
@@ -112,15 +113,15 @@ INLINE uint exchange(uint number, uint distance)
     return number;
 }
 
-INLINE ordinal least_in_block(ordinal of)
+INLINE ucode least_in_subgroup(ucode of)
 {
-#if PTX_CAPABILITY >= 8 && BLOCK == 32 && CODE_SIZE == 4
+#if PTX_CAPABILITY >= 8 && SUBGROUP == 32 && CODE_SIZE == 4
     asm volatile("redux.sync.min.u32 %0, %0, -1;" : "+r"(of));
 #else
     UNROLLED
-    for (uint distance = 1; distance < BLOCK; distance *= 2) {
+    for (uint distance = 1; distance < SUBGROUP; distance *= 2) {
         const uint high = CODE_SIZE == 8 ? exchange((uint)((ulong)of >> 32), distance) : 0;
-        of = min(of, (ordinal)upsample(high, exchange((uint)of, distance)));
+        of = min(of, (ucode)upsample(high, exchange((uint)of, distance)));
     }
 #endif
     return of;
@@ -128,26 +129,26 @@ INLINE ordinal least_in_block(ordinal of)
 #endif
 
 /* Replaces each of the two with the least that any member has. */
-INLINE void take_least(ordinal *first, ordinal *second, local least_memory *memory)
+INLINE void take_least(ucode *first, ucode *second, local least_memory *memory)
 {
 #if USES_WARPS
-    *first = least_in_block(*first);
-    *second = least_in_block(*second);
-    if (BLOCKS > 1 && MEMBER % BLOCK == 0) {
-        memory->first[MEMBER / BLOCK] = *first;
-        memory->second[MEMBER / BLOCK] = *second;
+    *first = least_in_subgroup(*first);
+    *second = least_in_subgroup(*second);
+    if (SUBGROUPS > 1 && MEMBER % SUBGROUP == 0) {
+        memory->first[MEMBER / SUBGROUP] = *first;
+        memory->second[MEMBER / SUBGROUP] = *second;
     }
 #else
-    local ordinal *const own_first = memory->first + MEMBER, *const own_second = memory->second + MEMBER;
+    local ucode *const own_first = memory->first + MEMBER, *const own_second = memory->second + MEMBER;
     *own_first = *first;
     *own_second = *second;
-#if BLOCK > 1
+#if SUBGROUP > 1
     SYNC();
-    if (MEMBER < BLOCKS) {
+    if (MEMBER < SUBGROUPS) {
         UNROLLED
-        for (uint i = 1; i < BLOCK; i++) {
-            *first = min(*first, own_first[i * BLOCKS]);
-            *second = min(*second, own_second[i * BLOCKS]);
+        for (uint i = 1; i < SUBGROUP; i++) {
+            *first = min(*first, own_first[i * SUBGROUPS]);
+            *second = min(*second, own_second[i * SUBGROUPS]);
         }
         *own_first = *first;
         *own_second = *second;
@@ -156,7 +157,7 @@ INLINE void take_least(ordinal *first, ordinal *second, local least_memory *memo
 #endif
     SYNC();
     UNROLLED
-    for (uint i = 0; i < BLOCKS && BLOCKS > 1; i++) {
+    for (uint i = 0; i < SUBGROUPS && SUBGROUPS > 1; i++) {
         *first = min(*first, memory->first[i]);
         *second = min(*second, memory->second[i]);
     }

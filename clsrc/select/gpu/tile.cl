@@ -1,56 +1,56 @@
-/* A tile: up to TILE_KEYS neighbouring keys of an array, as ordinals in the registers of a team.
+/* A tile: up to TILE_KEYS neighbouring keys of an array, as codes in the registers of a team.
  *
- * Most keys are read in aligned chunks, which the members take in turn. The few before the first chunk and after the
- * last are loose, and are read one at a time. A member's items are first its loose keys and then its chunks. */
+ * Most keys are read in aligned vectors, which the members take in turn. The few before the first vector and after the
+ * last are loose, and are read one at a time. A member's items are first its loose keys and then its vectors. */
 #pragma once
 
 #include "clsrc/select/gpu/team.cl"
 
-#define TILE_KEYS (TEAM * CHUNKS * CHUNK_KEYS)
-#define LOOSE ((2 * (CHUNK_KEYS - 1) + TEAM - 1) / TEAM)
-#define ITEMS (LOOSE + CHUNKS * CHUNK_KEYS)
+#define TILE_KEYS (TEAM * VECTORS * VECTOR_KEYS)
+#define LOOSE ((2 * (VECTOR_KEYS - 1) + TEAM - 1) / TEAM)
+#define ITEMS (LOOSE + VECTORS * VECTOR_KEYS)
 
 typedef struct {
-    ordinal items[ITEMS];
+    ucode items[ITEMS];
     uint start;       /* the position of the tile's first key */
     uint length;      /* keys of the whole team */
-    uint head;        /* loose keys before the chunks */
-    uint chunked;     /* keys in the chunks of the whole team */
+    uint head;        /* loose keys before the vectors */
+    uint in_vectors;  /* keys in the vectors of the whole team */
     uint loose_items; /* that this member has */
-    uint chunks;      /* likewise */
+    uint vectors;     /* likewise */
 } tile;
 
 /* Runs the next statement for each item that this member has, with `i` a constant. A tile that is not full costs less.
  * The loop may end only after every four items or more, since with more exits AMD's compiler does not unroll it. */
-#define BETWEEN_EXITS (CHUNK_KEYS < 4 ? 4 : CHUNK_KEYS)
+#define BETWEEN_EXITS (VECTOR_KEYS < 4 ? 4 : VECTOR_KEYS)
 #define FOR_EACH_ITEM(of, i)                                                                                           \
     UNROLLED                                                                                                           \
-    for (uint i = 0, own_chunks = opaque((of)->chunks); i < ITEMS; i++)                                                \
-        if (i >= LOOSE && (i - LOOSE) % BETWEEN_EXITS == 0 && (i - LOOSE) / CHUNK_KEYS >= own_chunks)                  \
+    for (uint i = 0, own_vectors = opaque((of)->vectors); i < ITEMS; i++)                                              \
+        if (i >= LOOSE && (i - LOOSE) % BETWEEN_EXITS == 0 && (i - LOOSE) / VECTOR_KEYS >= own_vectors)                \
             break;                                                                                                     \
-        else if (i < LOOSE ? i < (of)->loose_items : CHUNK_KEYS >= 4 || (i - LOOSE) / CHUNK_KEYS < own_chunks)
+        else if (i < LOOSE ? i < (of)->loose_items : VECTOR_KEYS >= 4 || (i - LOOSE) / VECTOR_KEYS < own_vectors)
 
-/* Of the first key of this member's first chunk. */
-INLINE uint first_chunked_position(const tile *of)
+/* Of the first key of this member's first vector. */
+INLINE uint first_vector_position(const tile *of)
 {
-    return of->start + of->head + MEMBER * CHUNK_KEYS;
+    return of->start + of->head + MEMBER * VECTOR_KEYS;
 }
 
-/* From there to key `i` of all those in its chunks. */
-INLINE uint distance_in_chunks(uint i)
+/* From there to key `i` of all those in its vectors. */
+INLINE uint distance_in_vectors(uint i)
 {
-    return i / CHUNK_KEYS * (TEAM * CHUNK_KEYS) + i % CHUNK_KEYS;
+    return i / VECTOR_KEYS * (TEAM * VECTOR_KEYS) + i % VECTOR_KEYS;
 }
 
 INLINE uint loose_position(const tile *of, uint i)
 {
     const uint loose = i * TEAM + MEMBER;
-    return of->start + loose + (loose < of->head ? 0 : of->chunked);
+    return of->start + loose + (loose < of->head ? 0 : of->in_vectors);
 }
 
-INLINE uint position_of_item(const tile *of, uint first_chunked, uint i)
+INLINE uint position_of_item(const tile *of, uint first_vector, uint i)
 {
-    return i < LOOSE ? loose_position(of, i) : first_chunked + distance_in_chunks(i - LOOSE);
+    return i < LOOSE ? loose_position(of, i) : first_vector + distance_in_vectors(i - LOOSE);
 }
 
 /* How many of `things` this member gets when the team takes them in turn. */
@@ -59,31 +59,31 @@ INLINE uint my_share_of(uint things)
     return (things + (TEAM - 1 - MEMBER)) / TEAM;
 }
 
-#define CHUNK_BYTES (CHUNK_KEYS * KEY_SIZE)
-#if CHUNK_KEYS == 1
-typedef KEY chunk;
+#define VECTOR_BYTES (VECTOR_KEYS * KEY_SIZE)
+#if VECTOR_KEYS == 1
+typedef KEY vector;
 #elif KEY_SIZE == 8
-typedef ulong2 chunk;
-#elif CHUNK_BYTES == 8
-typedef uint2 chunk;
+typedef ulong2 vector;
+#elif VECTOR_BYTES == 8
+typedef uint2 vector;
 #else
-typedef uint4 chunk;
+typedef uint4 vector;
 #endif
-#if CHUNK_KEYS == 1
-#define ZERO_CHUNK 0
+#if VECTOR_KEYS == 1
+#define ZERO_VECTOR 0
 #else
-#define ZERO_CHUNK MAKE(chunk)(0)
+#define ZERO_VECTOR MAKE(vector)(0)
 #endif
 
 /* Narrow keys are loaded as whole words, as compilers split a vector of them into several loads. */
-INLINE KEY key_in_chunk(chunk of, uint i)
+INLINE KEY key_in_vector(vector of, uint i)
 {
-#if CHUNK_KEYS == 1
-    return (KEY)opaque_ordinal((ordinal)of);
+#if VECTOR_KEYS == 1
+    return (KEY)opaque_ucode((ucode)of);
 #elif KEY_SIZE == 8
-    return (KEY)opaque_ordinal(i == 0 ? of.s0 : of.s1);
+    return (KEY)opaque_ucode(i == 0 ? of.s0 : of.s1);
 #else
-#if CHUNK_BYTES == 8
+#if VECTOR_BYTES == 8
     const uint2 pair = of;
 #else
     const uint2 pair = i * KEY_SIZE < 8 ? SWIZZLE(of, lo) : SWIZZLE(of, hi);
@@ -104,19 +104,20 @@ INLINE void load_tile(tile *into, const source *from, uint start, uint end)
     const uint length = min(end - start, (uint)TILE_KEYS);
     into->start = start;
     into->length = length;
-    into->head = min((uint)(0 - (size_t)address_of(from, start)) % CHUNK_BYTES / KEY_SIZE, length);
-    into->chunked = (length - into->head) / CHUNK_KEYS * CHUNK_KEYS;
-    into->chunks = my_share_of(into->chunked / CHUNK_KEYS);
-    into->loose_items = my_share_of(length - into->chunked);
+    into->head = min((uint)(0 - (size_t)address_of(from, start)) % VECTOR_BYTES / KEY_SIZE, length);
+    into->in_vectors = (length - into->head) / VECTOR_KEYS * VECTOR_KEYS;
+    into->vectors = my_share_of(into->in_vectors / VECTOR_KEYS);
+    into->loose_items = my_share_of(length - into->in_vectors);
 
-    chunk chunks[CHUNKS];
-    const uint position = first_chunked_position(into);
-    global const chunk *const first = (global const chunk *)address_of(from, position);
+    vector vectors[VECTORS];
+    const uint position = first_vector_position(into);
+    global const vector *const first = (global const vector *)address_of(from, position);
     UNROLLED
-    for (uint i = 0; i < CHUNKS; i++) {
-        chunks[i] = ZERO_CHUNK;
-        if (i < into->chunks)
-            chunks[i] = CHUNK_KEYS > 1 ? first[i * TEAM] : *(global const chunk *)address_of(from, position + i * TEAM);
+    for (uint i = 0; i < VECTORS; i++) {
+        vectors[i] = ZERO_VECTOR;
+        if (i < into->vectors)
+            vectors[i] =
+                VECTOR_KEYS > 1 ? first[i * TEAM] : *(global const vector *)address_of(from, position + i * TEAM);
     }
     KEY loose[LOOSE + 1];
     UNROLLED
@@ -124,22 +125,22 @@ INLINE void load_tile(tile *into, const source *from, uint start, uint end)
         loose[i] = i < into->loose_items ? *address_of(from, loose_position(into, i)) : HIDDEN_IF_BYTE((KEY)0);
     UNROLLED
     for (uint i = 0; i < LOOSE; i++)
-        into->items[i] = opaque_ordinal(ordinal_of((KEY)opaque_ordinal((ordinal)loose[i])));
+        into->items[i] = opaque_ucode(ucode_of((KEY)opaque_ucode((ucode)loose[i])));
     UNROLLED
-    for (uint i = 0; i < CHUNKS * CHUNK_KEYS; i++)
-        into->items[LOOSE + i] = opaque_ordinal(ordinal_of(key_in_chunk(chunks[i / CHUNK_KEYS], i % CHUNK_KEYS)));
+    for (uint i = 0; i < VECTORS * VECTOR_KEYS; i++)
+        into->items[LOOSE + i] = opaque_ucode(ucode_of(key_in_vector(vectors[i / VECTOR_KEYS], i % VECTOR_KEYS)));
 }
 
 /* Makes the tile one of no keys. */
 INLINE void empty_tile(tile *of)
 {
-    of->loose_items = of->chunks = 0;
+    of->loose_items = of->vectors = 0;
 }
 
-/* Some of a member's items, as a bit for each: its loose keys, and those of its chunks. */
-#define MARK_WORDS ((CHUNKS * CHUNK_KEYS + 31) / 32)
+/* Some of a member's items, as a bit for each: its loose keys, and those of its vectors. */
+#define MARK_WORDS ((VECTORS * VECTOR_KEYS + 31) / 32)
 typedef struct {
-    uint loose, chunked[MARK_WORDS];
+    uint loose, in_vectors[MARK_WORDS];
 } marks;
 
 INLINE void mark_if(bool condition, marks *in, uint i)
@@ -147,11 +148,11 @@ INLINE void mark_if(bool condition, marks *in, uint i)
     if (condition && i < LOOSE)
         in->loose |= 1U << i;
     if (condition && i >= LOOSE)
-        in->chunked[(i - LOOSE) / 32] |= 1U << (i - LOOSE) % 32;
+        in->in_vectors[(i - LOOSE) / 32] |= 1U << (i - LOOSE) % 32;
 }
 
-/* The items whose ordinals are in [low, high]. */
-INLINE marks mark_between(const tile *of, ordinal low, ordinal high)
+/* The items whose codes are in [low, high]. */
+INLINE marks mark_between(const tile *of, ucode low, ucode high)
 {
     marks found = {0};
     FOR_EACH_ITEM(of, i)
@@ -164,6 +165,6 @@ INLINE uint count_marks(marks of)
     uint count = popcount(of.loose);
     UNROLLED
     for (uint i = 0; i < MARK_WORDS; i++)
-        count += popcount(of.chunked[i]);
+        count += popcount(of.in_vectors[i]);
     return count;
 }

@@ -6,7 +6,6 @@
 #include "lib/base/error.h"
 #include "lib/plan/sort/access.h"
 #include "lib/plan/sort/sizes.h"
-#include "lib/plan/sort/sort.h"
 
 enum {
     DEFAULT_HINT = 24, /* the usual length that is assumed of arrays by offsets, if the job gives none */
@@ -160,7 +159,7 @@ clrs_status clrs_choose_short_kernel(const clrs_task *task, const clrs_profile *
                              clrs_local_bytes(constants), profile->local_bytes);
         constants->base.group /= 2;
     }
-    constants->tile_bytes = clrs_stage_bytes(constants);
+    constants->tile_bytes = clrs_tile_bytes(constants);
     return CLRS_OK;
 }
 

@@ -6,6 +6,9 @@
 
 /* These depend on neither the task's count, nor its buffers, nor its offsets. */
 
+/* Whether the short kernel takes the task's arrays, or with offsets those of the usual length. */
+bool clrs_suits_short_kernel(const clrs_task *task, const clrs_profile *profile);
+
 /* For a task that suits the short kernel. */
 clrs_status clrs_choose_short_kernel(const clrs_task *task, const clrs_profile *profile,
                                      clrs_sort_constants *constants);

@@ -30,7 +30,7 @@ static bool uses_tile(const clrs_sort_constants *constants, clrs_role role)
     return access != ACCESS_NONE && (access != ACCESS_DIRECT || is_picked);
 }
 
-unsigned clrs_stage_bytes(const clrs_sort_constants *constants)
+unsigned clrs_tile_bytes(const clrs_sort_constants *constants)
 {
     enum { VECTOR_BYTES = 16 };
     if (!clrs_is_for_gpu(constants))
@@ -50,7 +50,7 @@ size_t clrs_local_bytes(const clrs_sort_constants *constants)
 {
     const clrs_base_constants *const base = &constants->base;
     if (clrs_is_for_gpu(constants))
-        return GPU_LOCAL_BYTES(clrs_stage_bytes(constants), base->group) + LOOSE_LOCAL_BYTES;
+        return GPU_LOCAL_BYTES(clrs_tile_bytes(constants), base->group) + LOOSE_LOCAL_BYTES;
     if (!constants->is_medium)
         return 0;
     return CPU_LOCAL_BYTES(constants->capacity, base->lanes * clrs_word_size(base), constants->job.part_size) +

@@ -8,7 +8,7 @@
 unsigned clrs_columns_of(const clrs_sort_constants *constants, clrs_role role);
 
 /* TILE_BYTES, given all the other constants. */
-unsigned clrs_stage_bytes(const clrs_sort_constants *constants);
+unsigned clrs_tile_bytes(const clrs_sort_constants *constants);
 
 /* All the local memory that the kernel declares. */
 size_t clrs_local_bytes(const clrs_sort_constants *constants);

@@ -2,7 +2,6 @@
 
 #include "clsrc/sort/parameters.h"
 #include "lib/base/arithmetic.h"
-#include "lib/plan/sort/gpu/long.h"
 #include "lib/plan/sort/kernels.h"
 #include "lib/plan/sort/short.h"
 
@@ -17,8 +16,8 @@ static size_t count_groups(const clrs_task *task, const clrs_profile *profile, c
      * while two narrower ones run. */
     if (!clrs_is_for_gpu(kernel))
         return (size_t)profile->compute_units * 16;
-    const size_t pieces = kernel->in_slices ? clrs_divide_up(clrs_length_bound(task), kernel->wires) : 1;
-    return clrs_divide_up(task->job.count * pieces, (size_t)kernel->base.group * kernel->arrays);
+    const size_t slices = kernel->in_slices ? clrs_divide_up(clrs_length_bound(task), kernel->wires) : 1;
+    return clrs_divide_up(task->job.count * slices, (size_t)kernel->base.group * kernel->arrays);
 }
 
 void clrs_add_sort_pass(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *kernel,
@@ -32,29 +31,15 @@ void clrs_add_sort_pass(const clrs_task *task, const clrs_profile *profile, cons
     CLRS_ADD_PASS(plan, variant, count_groups(task, profile, kernel), buffers, numbers);
 }
 
-clrs_status clrs_plan_short_kernel(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan,
-                                   clrs_leftovers *left)
-{
-    clrs_sort_constants kernel;
-    const clrs_status status = clrs_choose_short_kernel(task, profile, &kernel);
-    if (status != CLRS_OK)
-        return status;
-    *left = (clrs_leftovers){.capacity = kernel.capacity, .first_entry = sizeof(sort_counters) / sizeof(uint32_t)};
-    if (!plan->is_ahead && clrs_longest_array(task) > kernel.capacity)
-        left->list =
-            clrs_add_scratch(plan, sizeof(sort_counters) + task->job.count * sizeof(uint32_t), sizeof(sort_counters));
-    clrs_add_sort_pass(task, profile, &kernel, plan, left->list, sizeof(sort_counters), 0);
-    return CLRS_OK;
-}
-
 clrs_status clrs_plan_sort(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
 {
-    if (profile->target == CLRS_GPU && task->operation == CLRS_SORT)
-        return clrs_plan_teams(task, profile, plan);
-    clrs_leftovers none;
+    clrs_sort_constants kernel;
+    clrs_status status = CLRS_OK;
     if (clrs_suits_short_kernel(task, profile))
-        return clrs_plan_short_kernel(task, profile, plan, &none);
-    const clrs_sort_constants medium = clrs_choose_medium_kernel(task, profile);
-    clrs_add_sort_pass(task, profile, &medium, plan, (clrs_memory){0}, 0, 0);
-    return CLRS_OK;
+        status = clrs_choose_short_kernel(task, profile, &kernel);
+    else
+        kernel = clrs_choose_medium_kernel(task, profile);
+    if (status == CLRS_OK)
+        clrs_add_sort_pass(task, profile, &kernel, plan, (clrs_memory){0}, 0, 0);
+    return status;
 }

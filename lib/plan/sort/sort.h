@@ -7,28 +7,14 @@
 #include "lib/plan/plan.h"
 #include "lib/plan/sort/constants.h"
 
-/* Takes what the other families leave: any sort on a GPU, any task that the short kernel can do alone, and on a CPU
+/* Takes what the other families leave: any task that the short kernel can do alone, and on a CPU
  * interleaved arrays that fit the medium kernel. */
 clrs_status clrs_plan_sort(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan);
 
-/* Whether the short kernel takes the task's arrays, or with offsets those of the usual length. */
-bool clrs_suits_short_kernel(const clrs_task *task, const clrs_profile *profile);
-
-/* Appends a kernel's pass. A GPU's short kernel counts the arrays that are too long for it in the tally at the start of
- * `lists`, and writes their numbers from byte `list_at` on. If `tile` is not 0, arrays beyond that claim their tiles
- * instead. */
+/* Appends a kernel's pass. A GPU's short kernel counts the arrays that are too long for it in the counters at the start
+ * of `lists`, and writes their numbers from byte `list_at` on. If `tile` is not 0, arrays beyond that go to the table
+ * of tile owners instead. */
 void clrs_add_sort_pass(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *kernel,
                         clrs_plan *plan, clrs_memory lists, size_t list_at, size_t tile);
-
-/* The arrays that the short kernel leaves to another family's kernels: those of more than `capacity` keys. */
-typedef struct clrs_leftovers {
-    size_t capacity;
-    clrs_memory list;   /* of cl_uints, the first of which is their count. None if there can be no such array. */
-    size_t first_entry; /* where in it their numbers start */
-} clrs_leftovers;
-
-/* Plans only the short kernel, of a task that suits it. */
-clrs_status clrs_plan_short_kernel(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan,
-                                   clrs_leftovers *left);
 
 #endif

@@ -14,9 +14,9 @@ INLINE void forget_lengths(team *mine, teams *all)
 
 #if STABLE
 /* Moves the items of one view into the order that `positions` gives. */
-INLINE void permute(row out, row in, const uint *positions, team *mine, teams *all, stage on, uint size)
+INLINE void permute(row out, row in, const uint *positions, team *mine, teams *all, local_tile on, uint size)
 {
-    uword items[PIECE];
+    uword items[SLICE];
     forget_lengths(mine, all);
     load_row(items, in, *mine, size, 0);
     pick_dealt(items, positions, *mine, on);
@@ -25,17 +25,17 @@ INLINE void permute(row out, row in, const uint *positions, team *mine, teams *a
 }
 
 /* `first_index` is what to add to a position to get an index. */
-INLINE void sort_array(rows out, rows in, uint first_index, team mine, teams all, stage on)
+INLINE void sort_array(rows out, rows in, uint first_index, team mine, teams all, local_tile on)
 {
     const uword first_key = mine.length > 0 ? (uword)*ELEMENT(KEY, in.keys, 0) : HIDDEN_IF_BYTE((KEY)0);
-    uword piece[PIECE];
-    load_row(piece, in.keys, mine, KEY_SIZE, first_key);
+    uword slice[SLICE];
+    load_row(slice, in.keys, mine, KEY_SIZE, first_key);
     UNROLLED
-    for (uint i = 0; i < PIECE; i++)
-        piece[i] = (uword)encode((KEY)piece[i]);
-    uint positions[PIECE];
+    for (uint i = 0; i < SLICE; i++)
+        slice[i] = (uword)encode((KEY)slice[i]);
+    uint positions[SLICE];
     forget_lengths(&mine, &all);
-    find_stable_order(positions, piece, encode((KEY)first_key), mine, all, on);
+    find_stable_order(positions, slice, encode((KEY)first_key), mine, all, on);
 
     if (HAS_KEYS_OUT || (SORTS_TILES && out.keys.data))
         permute(out.keys, in.keys, positions, &mine, &all, on, KEY_SIZE);
@@ -47,25 +47,25 @@ INLINE void sort_array(rows out, rows in, uint first_index, team mine, teams all
     }
     if (HAS_INDICES) {
         UNROLLED
-        for (uint i = 0; i < PIECE; i++)
-            piece[i] = first_index + positions[i];
+        for (uint i = 0; i < SLICE; i++)
+            slice[i] = first_index + positions[i];
         forget_lengths(&mine, &all);
-        store_row(out.indices, piece, mine, all, on, OUT_INDEX_SIZE);
+        store_row(out.indices, slice, mine, all, on, OUT_INDEX_SIZE);
     }
 }
 #else
-INLINE void sort_array(rows out, rows in, uint first_index, team mine, teams all, stage on)
+INLINE void sort_array(rows out, rows in, uint first_index, team mine, teams all, local_tile on)
 {
-    uword piece[PIECE];
-    load_row(piece, in.keys, mine, KEY_SIZE, (uword)decode(PADDING));
+    uword slice[SLICE];
+    load_row(slice, in.keys, mine, KEY_SIZE, (uword)decode(PADDING));
     UNROLLED
-    for (uint i = 0; i < PIECE; i++)
-        piece[i] = (uword)encode((KEY)piece[i]) ^ CODE_SIGN;
-    sort_words(piece, mine, all, on);
+    for (uint i = 0; i < SLICE; i++)
+        slice[i] = (uword)encode((KEY)slice[i]) ^ CODE_SIGN;
+    sort_words(slice, mine, all, on);
     UNROLLED
-    for (uint i = 0; i < PIECE; i++)
-        piece[i] = (uword)decode((CODE)(piece[i] ^ CODE_SIGN));
+    for (uint i = 0; i < SLICE; i++)
+        slice[i] = (uword)decode((CODE)(slice[i] ^ CODE_SIGN));
     forget_lengths(&mine, &all);
-    store_row(out.keys, piece, mine, all, on, KEY_SIZE);
+    store_row(out.keys, slice, mine, all, on, KEY_SIZE);
 }
 #endif

@@ -4,7 +4,7 @@
 
 KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS job_numbers given)
 {
-    DECLARE_STAGE(on);
+    DECLARE_LOCAL_TILE(on);
     const job_t job = JOB_FROM(given);
 
     const uint size = team_size_for(job.length), my_team = ITEM_ID / size;
@@ -14,6 +14,6 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS job_numbers given)
     const uint first_rank = IS_SELECT ? job.rank : 0, ranks = IS_SELECT ? job.k : job.length;
     const teams all = {size, first_rank, ranks, arrays * ranks};
 
-    const array read = {first + my_team}, written = {STORE == STORE_BY_SPAN ? first : read.number};
+    const array read = {first + my_team}, written = {STORE == STORE_BY_GROUP ? first : read.number};
     sort_array(output_rows(&job, written), input_rows(&job, read), 0, mine, all, on);
 }

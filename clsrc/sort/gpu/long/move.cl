@@ -8,7 +8,7 @@
 #define IS_SELECT (OPERATION == OPERATION_SELECT)
 
 /* Work-items read and write this many neighbouring items at a time. */
-#define UNIT (IN_CHUNKS ? CHUNK_WORDS : 1)
+#define UNIT (IN_VECTORS ? VECTOR_WORDS : 1)
 
 #if CODE_SIZE == 8 || OUT_INDEX_SIZE == 8
 #define FOR_ITEM_SIZE(size, DO) (size == 1 ? DO(uchar) : size == 2 ? DO(ushort) : size == 4 ? DO(uint) : DO(ulong))
@@ -19,15 +19,16 @@
 /* Whether a row's units can move as vectors. Offsets are not known when a kernel is built. */
 INLINE bool is_aligned(row of, uint size)
 {
-    return IN_CHUNKS && ((size_t)of.data + (size_t)of.first * size) % (UNIT * size) == 0;
+    return IN_VECTORS && ((size_t)of.data + (size_t)of.first * size) % (UNIT * size) == 0;
 }
 
 INLINE void read_unit(uword *words, row in, uint position, uint size, bool as_vector)
 {
-#define READ_VECTOR(type) PASTE(convert_, CHUNK_OF(UCODE))(*(global const CHUNK_OF(type) *)ELEMENT(type, in, position))
+#define READ_VECTOR(type)                                                                                              \
+    PASTE(convert_, VECTOR_OF(UCODE))(*(global const VECTOR_OF(type) *)ELEMENT(type, in, position))
 #define READ_ITEM(type) (uword) ELEMENT(type, in, position)[i]
     if (as_vector) {
-        split_chunk(words, FOR_ITEM_SIZE(size, READ_VECTOR));
+        split_vector(words, FOR_ITEM_SIZE(size, READ_VECTOR));
     } else {
         UNROLLED
         for (uint i = 0; i < UNIT; i++)
@@ -38,7 +39,8 @@ INLINE void read_unit(uword *words, row in, uint position, uint size, bool as_ve
 INLINE void write_unit(row out, uint position, const uword *words, uint size, bool as_vector)
 {
 #define WRITE_VECTOR(type)                                                                                             \
-    (void)(*(global CHUNK_OF(type) *)ELEMENT(type, out, position) = PASTE(convert_, CHUNK_OF(type))(join_chunk(words)))
+    (void)(*(global VECTOR_OF(type) *)ELEMENT(type, out, position) =                                                   \
+               PASTE(convert_, VECTOR_OF(type))(join_vector(words)))
 #define WRITE_ITEM(type) (void)(ELEMENT(type, out, position)[i] = (type)words[i])
     if (as_vector) {
         FOR_ITEM_SIZE(size, WRITE_VECTOR);
@@ -65,7 +67,7 @@ INLINE void read_dealt(uword *items, row in, team mine, uint size, bool as_vecto
 {
     in = row_from(in, dealt_position(mine, 0));
     UNROLLED
-    for (uint i = 0; i < PIECE; i += UNIT)
+    for (uint i = 0; i < SLICE; i += UNIT)
         if (is_dealt(mine, i))
             read_unit(items + i, in, i * mine.size, size, as_vectors);
 }
@@ -74,7 +76,7 @@ INLINE void write_dealt(row out, const uword *items, team mine, uint size, bool 
 {
     out = row_from(out, dealt_position(mine, 0));
     UNROLLED
-    for (uint i = 0; i < PIECE; i += UNIT)
+    for (uint i = 0; i < SLICE; i += UNIT)
         if (is_dealt(mine, i))
             write_unit(out, i * mine.size, items + i, size, as_vectors);
 }
@@ -83,7 +85,7 @@ INLINE void write_dealt(row out, const uword *items, team mine, uint size, bool 
 INLINE void load_row(uword *items, row in, team mine, uint size, uword filler)
 {
     UNROLLED
-    for (uint i = 0; i < PIECE; i++)
+    for (uint i = 0; i < SLICE; i++)
         items[i] = size == 1 ? HIDDEN_IF_BYTE((uchar)filler) : filler;
     if (is_aligned(in, size))
         read_dealt(items, in, mine, size, true);
@@ -92,45 +94,45 @@ INLINE void load_row(uword *items, row in, team mine, uint size, uword filler)
 }
 
 /* Gives each member the items at its `positions`, out of the `items` that were dealt to the whole team. */
-INLINE void pick_dealt(uword *items, const uint *positions, team mine, stage on)
+INLINE void pick_dealt(uword *items, const uint *positions, team mine, local_tile on)
 {
     local uword *const by_position = words_of_team(on, ITEM_ID - mine.member);
     SYNC();
     UNROLLED
-    for (uint i = 0; i < PIECE; i += UNIT)
-#if IN_CHUNKS
-        *(local chunk *)(by_position + dealt_position(mine, i)) = join_chunk(items + i);
+    for (uint i = 0; i < SLICE; i += UNIT)
+#if IN_VECTORS
+        *(local vector *)(by_position + dealt_position(mine, i)) = join_vector(items + i);
 #else
         by_position[dealt_position(mine, i)] = items[i];
 #endif
     SYNC();
     UNROLLED
-    for (uint i = 0; i < PIECE; i++)
+    for (uint i = 0; i < SLICE; i++)
         items[i] = by_position[positions[i]];
 }
 
-#if STORE == STORE_BY_PIECE
-/* Writes the members' pieces one after another, as far as the array's length. It overwrites `piece`. */
-INLINE void store_row(row out, uword *piece, team mine, teams all, stage on, uint size)
+#if STORE == STORE_BY_SLICE
+/* Writes the members' slices one after another, as far as the array's length. It overwrites `slice`. */
+INLINE void store_row(row out, uword *slice, team mine, teams all, local_tile on, uint size)
 {
     SYNC();
-    on.piece_firsts[ITEM_ID] = row_from(out, mine.member * PIECE).first;
-    on.piece_lengths[ITEM_ID] = (uchar)min(mine.length - mine.member * PIECE, (uint)PIECE);
-    publish(piece, on, true);
+    on.slice_firsts[ITEM_ID] = row_from(out, mine.member * SLICE).first;
+    on.slice_lengths[ITEM_ID] = (uchar)min(mine.length - mine.member * SLICE, (uint)SLICE);
+    publish(slice, on, true);
 
-    const uint column = ITEM_ID % PIECE, first_owner = ITEM_ID - column;
+    const uint column = ITEM_ID % SLICE, first_owner = ITEM_ID - column;
     UNROLLED
-    for (uint i = 0; i < PIECE; i++)
-        piece[i] = (words_of_team(on, first_owner) + column)[i * PITCH * CHUNK_WORDS];
+    for (uint i = 0; i < SLICE; i++)
+        slice[i] = (words_of_team(on, first_owner) + column)[i * PITCH * VECTOR_WORDS];
     UNROLLED
-    for (uint i = 0; i < PIECE; i++) {
-        out.first = (on.piece_firsts + first_owner)[i];
-        if (column < (on.piece_lengths + first_owner)[i])
-            write_unit(out, column, piece + i, size, false);
+    for (uint i = 0; i < SLICE; i++) {
+        out.first = (on.slice_firsts + first_owner)[i];
+        if (column < (on.slice_lengths + first_owner)[i])
+            write_unit(out, column, slice + i, size, false);
     }
 }
 #else
-#if STORE == STORE_BY_SPAN
+#if STORE == STORE_BY_GROUP
 /* The group's arrays are dealt out for the store as if they were one array of one team. */
 INLINE team storing_team(team mine, teams all)
 {
@@ -138,13 +140,14 @@ INLINE team storing_team(team mine, teams all)
     return whole_group;
 }
 
-/* The published word that this work-item stores as its item number `i`. It is in the stage even if there is none. */
-INLINE local const uword *word_to_store(uint i, team storing, teams all, stage on)
+/* The published word that this work-item stores as its item number `i`. It is in the local tile even if there is none.
+ */
+INLINE local const uword *word_to_store(uint i, team storing, teams all, local_tile on)
 {
     const uint position = min(dealt_position(storing, i), all.keys - UNIT);
     /* This divides by the length. It is exact, since a group's keys times a length is far below 2^31. */
     const uint arrays_before = mul_hi(2 * position, 0x80000000U / all.ranks + 1);
-    const uint unstored = all.first_rank + arrays_before * (all.largest_team * PIECE - all.ranks);
+    const uint unstored = all.first_rank + arrays_before * (all.largest_team * SLICE - all.ranks);
     return words_of_team(on, 0) + published_at(position + unstored);
 }
 #else
@@ -155,29 +158,29 @@ INLINE team storing_team(team mine, teams all)
     return mine;
 }
 
-INLINE local const uword *word_to_store(uint i, team mine, teams all, stage on)
+INLINE local const uword *word_to_store(uint i, team mine, teams all, local_tile on)
 {
     const uint position = dealt_position(mine, i);
-    const uint rank = IS_SELECT ? min(all.first_rank + position, mine.size * PIECE - 1) : position;
+    const uint rank = IS_SELECT ? min(all.first_rank + position, mine.size * SLICE - 1) : position;
     return words_of_team(on, ITEM_ID - mine.member) + published_at(rank);
 }
 #endif
 
-/* As above. Under STORE_BY_SPAN, `out` is the row of the group's first array. */
-INLINE void store_row(row out, uword *piece, team mine, teams all, stage on, uint size)
+/* As above. Under STORE_BY_GROUP, `out` is the row of the group's first array. */
+INLINE void store_row(row out, uword *slice, team mine, teams all, local_tile on, uint size)
 {
     const team storing = storing_team(mine, all);
-    publish(piece, on, true);
+    publish(slice, on, true);
     UNROLLED
-    for (uint i = 0; i < PIECE; i += UNIT)
-#if IN_CHUNKS
-        split_chunk(piece + i, *(local const chunk *)word_to_store(i, storing, all, on));
+    for (uint i = 0; i < SLICE; i += UNIT)
+#if IN_VECTORS
+        split_vector(slice + i, *(local const vector *)word_to_store(i, storing, all, on));
 #else
-        piece[i] = *word_to_store(i, storing, all, on);
+        slice[i] = *word_to_store(i, storing, all, on);
 #endif
     if (is_aligned(out, size))
-        write_dealt(out, piece, storing, size, true);
+        write_dealt(out, slice, storing, size, true);
     else
-        write_dealt(out, piece, storing, size, false);
+        write_dealt(out, slice, storing, size, false);
 }
 #endif

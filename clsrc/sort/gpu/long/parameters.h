@@ -5,32 +5,33 @@
 
 /* Memory is written fastest in whole cache lines. These choices see to that for teams of any size. */
 #define STORE_BY_TEAM 0  /* a team writes its own array: for large teams, and for interleaved arrays */
-#define STORE_BY_SPAN 1  /* the work-group writes its arrays as one, because they lie back to back */
-#define STORE_BY_PIECE 2 /* PIECE neighbouring work-items write each of their pieces together, wherever it lies */
+#define STORE_BY_GROUP 1 /* the work-group writes its arrays as one, because they lie back to back */
+#define STORE_BY_SLICE 2 /* SLICE neighbouring work-items write each of their slices together, wherever it lies */
 
-/* ---- Local memory. The stage is counted in chunks of 16 bytes. ---- */
+/* ---- Local memory. It is counted in vectors of 16 bytes. ---- */
 
-/* Chunks that lie a multiple of this apart share their banks. */
-#define BANK_CHUNKS 8
+/* Vectors that lie a multiple of this apart share their banks. */
+#define BANK_VECTORS 8
 
-/* From one piece to the next. It is odd, so that neighbouring work-items use different banks. */
-#define PITCH_FOR(piece_chunks) ((piece_chunks) | 1)
+/* From one slice to the next. It is odd, so that neighbouring work-items use different banks. */
+#define PITCH_FOR(slice_vectors) ((slice_vectors) | 1)
 
-/* The stage holds a piece for each work-item, and two walls. */
-#define WALL_CHUNKS(piece_chunks) (((piece_chunks) + 2 * BANK_CHUNKS - 1) / BANK_CHUNKS * BANK_CHUNKS)
-#define STAGE_CHUNKS(group, piece_chunks) ((group)*PITCH_FOR(piece_chunks) + 2 * WALL_CHUNKS(piece_chunks))
+/* The local tile holds a slice for each work-item, and two sentinels. */
+#define SENTINEL_VECTORS(slice_vectors) (((slice_vectors) + 2 * BANK_VECTORS - 1) / BANK_VECTORS * BANK_VECTORS)
+#define TILE_VECTORS(group, slice_vectors) ((group)*PITCH_FOR(slice_vectors) + 2 * SENTINEL_VECTORS(slice_vectors))
 
-/* Beside it lie an index and a count for each piece, and a few numbers. A merge kernel needs less than this. */
-#define TEAMS_LOCAL_BYTES(group, piece_chunks) (16 * STAGE_CHUNKS(group, piece_chunks) + 9 * (group) + 64)
+/* Beside it lie an index and a count for each slice, and a few numbers. A merge kernel needs less than this. */
+#define TEAMS_LOCAL_BYTES(group, slice_vectors) (16 * TILE_VECTORS(group, slice_vectors) + 9 * (group) + 64)
 
 /* ---- Parameters ---- */
 
 /* The buffers beside the job's, of every kernel but that for fixed lengths.
  *
- * `lists_data` is NULL unless one kernel has to list arrays for another. It holds a tally, a long_tally and the tiles'
- * claims, which all start as zeros, and then the claims that were made and the short kernel's list. See claims.cl.
+ * `lists_data` is NULL unless one kernel has to list arrays for another. It holds sort_counters, long_counters and the
+ * tiles' slots, which all start as zeros, and then the list of the used slots and the short kernel's list. See
+ * owners.cl.
  *
- * The others are the two sides of scratch memory between which merges go back and forth. Where an even side is NULL,
+ * The others are the ping-pong buffers, between which merges go back and forth. Where an even one is NULL,
  * the job's own output serves. */
 #define TEAM_BUFFERS                                                                                                   \
     BUFFER(lists_data)                                                                                                 \
@@ -38,19 +39,19 @@
 
 enum { MOST_STEPS = 32 };
 
-typedef struct long_tally {
+typedef struct long_counters {
     unsigned longest;                             /* the length of the longest array that has tiles */
-    unsigned tiles;                               /* that have been listed in `made` */
-    unsigned taken[MOST_STEPS], done[MOST_STEPS]; /* blocks, counted by the launch that begins with each step */
-} long_tally;
+    unsigned tiles;                               /* that have been listed in `used` */
+    unsigned taken[MOST_STEPS], done[MOST_STEPS]; /* ranges, counted by the launch that begins with each step */
+} long_counters;
 
-#define CLAIMS_AT (sizeof(sort_counters) + sizeof(long_tally))
-#define CLAIM_BYTES(stretches) (2 * sizeof(unsigned) * (stretches))
-#define MEDIUM_LIST_AT(stretches) (CLAIMS_AT + 2 * CLAIM_BYTES(stretches))
+#define SLOTS_AT (sizeof(sort_counters) + sizeof(long_counters))
+#define SLOT_BYTES(intervals) (2 * sizeof(unsigned) * (intervals))
+#define MEDIUM_LIST_AT(intervals) (SLOTS_AT + 2 * SLOT_BYTES(intervals))
 
-#define TAKES_ALL_ARRAYS 1U    /* of up to TILE keys. Longer ones claim their tiles, for another launch. */
+#define TAKES_ALL_ARRAYS 1U    /* of up to TILE keys. Longer ones enter their tiles in the slots, for another launch. */
 #define TAKES_LISTED_ARRAYS 2U /* that the short kernel has left */
-#define TAKES_TILES 4U         /* that have been claimed */
+#define TAKES_TILES 4U         /* that are in the slots */
 
 typedef struct ragged_numbers {
     job_numbers job;

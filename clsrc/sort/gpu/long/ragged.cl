@@ -3,8 +3,8 @@
  *
  * With offsets, further rounds each sort one tile of a longer array. That saves a launch, and a program to build. */
 #include "clsrc/sort/gpu/long/array.cl"
-#include "clsrc/sort/gpu/long/claims.cl"
-#include "clsrc/sort/gpu/long/sides.cl"
+#include "clsrc/sort/gpu/long/owners.cl"
+#include "clsrc/sort/gpu/long/ping_pong.cl"
 
 /* The sum of `term` over this work-item and those before it. `sums` has GROUP + GROUP / 16 entries. */
 INLINE uint running_total(uint term, local uint *sums)
@@ -42,10 +42,10 @@ INLINE array array_to_take(const job_t *job, global const uint *list, index_t i,
 
 /* Starts a round: deals out the work-items among the first of the arrays that are `left`, and moves past those. Returns
  * this work-item's array, which may be none, and which `member` of its team it is. */
-INLINE array join_team(const job_t *job, global const uint *list, share *left, tile_claims claims, stage on,
+INLINE array join_team(const job_t *job, global const uint *list, share *left, tile_owners owners, local_tile on,
                        uint *member)
 {
-    local uint *const totals = (local uint *)on.pieces;
+    local uint *const totals = (local uint *)on.slices;
     const array found = array_to_take(job, list, left->from + ITEM_ID, left->to);
     const uint size = found.length <= TILE ? team_size_for(found.length) : 0, total = running_total(size, totals);
     totals[ITEM_ID] = total;
@@ -56,7 +56,7 @@ INLINE array join_team(const job_t *job, global const uint *list, share *left, t
         count_if_skipped(job, found);
         atomic_max(&on.agreed->largest_team, size);
         if (SORTS_TILES && found.length > TILE)
-            claim_tiles(claims, found);
+            own_tiles(owners, found);
     }
 
     const uint taken = totals_up_to(totals, GROUP), owner = totals_up_to(totals, ITEM_ID);
@@ -67,38 +67,38 @@ INLINE array join_team(const job_t *job, global const uint *list, share *left, t
     return owned;
 }
 
-/* The first claim that was made among this work-group's, from `claim` on, or else a number past them all. */
-INLINE uint next_claim(tile_claims all, uint claim)
+/* The first used slot among this work-group's, from `slot` on, or else a number past them all. */
+INLINE uint next_slot(tile_owners all, uint slot)
 {
-    while (claim < 2 * all.stretches && !all.claims[claim])
-        claim += (uint)get_num_groups(0);
-    return claim;
+    while (slot < 2 * all.intervals && !all.slots[slot])
+        slot += (uint)get_num_groups(0);
+    return slot;
 }
 
 KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS TEAM_BUFFERS ragged_numbers given)
 {
-    DECLARE_STAGE(on);
+    DECLARE_LOCAL_TILE(on);
     const job_t job = JOB_FROM(given.job);
-    const sides scratch = SIDES_FROM(0);
-    const tile_claims claims = open_claims(lists_data, &job, TILE);
+    const ping_pong scratch = PING_PONG_FROM(0);
+    const tile_owners owners = open_owners(lists_data, &job, TILE);
 
     const bool is_listed = given.takes & TAKES_LISTED_ARRAYS;
     global const uint *const list = is_listed ? (global const uint *)(lists_data + given.list_at) : 0;
     share left = share_of(is_listed                        ? ((global const sort_counters *)lists_data)->listed_arrays
                           : given.takes & TAKES_ALL_ARRAYS ? job.count
                                                            : 0);
-    const bool has_tiles = SORTS_TILES && given.takes & TAKES_TILES && claims.counters->longest > 0;
-    uint claim = has_tiles ? next_claim(claims, (uint)get_group_id(0)) : UINT_MAX;
+    const bool has_tiles = SORTS_TILES && given.takes & TAKES_TILES && owners.counters->longest > 0;
+    uint slot = has_tiles ? next_slot(owners, (uint)get_group_id(0)) : UINT_MAX;
 
-    while (left.from < left.to || (has_tiles && claim < 2 * claims.stretches)) {
+    while (left.from < left.to || (has_tiles && slot < 2 * owners.intervals)) {
         const bool is_tile = SORTS_TILES && left.from == left.to;
         uint member, start = 0;
-        array of = join_team(&job, list, &left, claims, on, &member);
+        array of = join_team(&job, list, &left, owners, on, &member);
         if (is_tile) {
             if (ITEM_ID == 0)
-                claims.made[atomic_inc(&claims.counters->tiles)] = claim;
-            of = claimant(&job, claims, claim, &start);
-            claim = next_claim(claims, claim + (uint)get_num_groups(0));
+                owners.used[atomic_inc(&owners.counters->tiles)] = slot;
+            of = owner_of(&job, owners, slot, &start);
+            slot = next_slot(owners, slot + (uint)get_num_groups(0));
         }
         const uint length = min(of.length - start, (uint)TILE);
         const teams all = {.largest_team = is_tile ? team_size_for(length) : on.agreed->largest_team};

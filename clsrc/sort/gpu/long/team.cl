@@ -1,6 +1,7 @@
 /* Teams sort the arrays that are too long for one work-item of a GPU. A team is a run of neighbouring work-items that
- * share one array. Each member holds a piece of it, PIECE words, in registers, and they exchange words through the
- * work-group's stage of local memory. Every work-item of the group must call any function here that takes the stage. */
+ * share one array. Each member holds a slice of it, SLICE words, in registers, and they exchange words through the
+ * work-group's tile in local memory. Every work-item of the group must call any function here that takes the local
+ * tile. */
 #pragma once
 
 #include "clsrc/common/key.cl"
@@ -15,7 +16,7 @@ typedef struct {
 
 INLINE uint team_size_for(uint length)
 {
-    return (length + PIECE - 1) / PIECE;
+    return (length + SLICE - 1) / SLICE;
 }
 
 /* This work-item's team, if it is number `member` of those that share an array, and else a team with no array. */
@@ -30,7 +31,7 @@ INLINE team team_for(uint length, uint member)
 typedef struct {
     uint largest_team;
     uint first_rank, ranks; /* that are stored of each array, where all have one length */
-    uint keys;              /* under STORE_BY_SPAN: that are stored of all the group's arrays */
+    uint keys;              /* under STORE_BY_GROUP: that are stored of all the group's arrays */
 } teams;
 
 /* Teams sort unsigned integers of a code's size, and move any item in one. */
@@ -41,32 +42,32 @@ typedef UCODE uword;
 /* Flipping this bit turns a code into a word of the same order. */
 #define CODE_SIGN (IS_UNSIGNED ? 0 : (uword)1 << (WORD_BITS - 1))
 
-/* Local memory is fastest in chunks of 16 bytes. */
+/* Local memory is fastest in vectors of 16 bytes. */
 #if CODE_SIZE == 4
-#define CHUNK_WORDS 4
-#define REVERSED(chunk) SWIZZLE(chunk, s3210)
+#define VECTOR_WORDS 4
+#define REVERSED(vector) SWIZZLE(vector, s3210)
 #else
-#define CHUNK_WORDS 2
-#define REVERSED(chunk) SWIZZLE(chunk, s10)
+#define VECTOR_WORDS 2
+#define REVERSED(vector) SWIZZLE(vector, s10)
 #endif
-#define CHUNK_OF(scalar) PASTE(scalar, CHUNK_WORDS)
-typedef CHUNK_OF(UCODE) chunk;
-#define PIECE_CHUNKS (PIECE / CHUNK_WORDS)
-#define PITCH PITCH_FOR(PIECE_CHUNKS)
+#define VECTOR_OF(scalar) PASTE(scalar, VECTOR_WORDS)
+typedef VECTOR_OF(UCODE) vector;
+#define SLICE_VECTORS (SLICE / VECTOR_WORDS)
+#define PITCH PITCH_FOR(SLICE_VECTORS)
 
-INLINE chunk join_chunk(const uword *words)
+INLINE vector join_vector(const uword *words)
 {
-#if CHUNK_WORDS == 4
-    return MAKE(chunk)(words[0], words[1], words[2], words[3]);
+#if VECTOR_WORDS == 4
+    return MAKE(vector)(words[0], words[1], words[2], words[3]);
 #else
-    return MAKE(chunk)(words[0], words[1]);
+    return MAKE(vector)(words[0], words[1]);
 #endif
 }
 
-INLINE void split_chunk(uword *words, chunk whole)
+INLINE void split_vector(uword *words, vector whole)
 {
     words[0] = whole.s0, words[1] = whole.s1;
-#if CHUNK_WORDS == 4
+#if VECTOR_WORDS == 4
     words[2] = whole.s2, words[3] = whole.s3;
 #endif
 }
@@ -78,51 +79,51 @@ typedef struct {
 } agreed_numbers;
 
 typedef struct {
-    local chunk *pieces; /* one for each work-item, PITCH chunks apart; then the two walls */
+    local vector *slices; /* one for each work-item, PITCH vectors apart; then the two sentinels */
     local agreed_numbers *agreed;
-    local index_t *piece_firsts; /* under STORE_BY_PIECE: where in the output each piece goes, */
-    local uchar *piece_lengths;  /* and how many of its items belong to the array */
-} stage;
+    local index_t *slice_firsts; /* under STORE_BY_SLICE: where in the output each slice goes, */
+    local uchar *slice_lengths;  /* and how many of its items belong to the array */
+} local_tile;
 
-/* A wall reads as a piece of the least or the greatest words, from any of its first BANK_CHUNKS chunks on. */
-#define LOW_WALL (GROUP * PITCH)
-#define HIGH_WALL (LOW_WALL + WALL_CHUNKS(PIECE_CHUNKS))
+/* A sentinel reads as a slice of the least or the greatest words, from any of its first BANK_VECTORS vectors on. */
+#define LOW_SENTINEL (GROUP * PITCH)
+#define HIGH_SENTINEL (LOW_SENTINEL + SENTINEL_VECTORS(SLICE_VECTORS))
 
-#define DECLARE_STAGE(name)                                                                                            \
-    LOCAL_VARIABLE chunk stage_chunks[STAGE_CHUNKS(GROUP, PIECE_CHUNKS)];                                              \
-    LOCAL_VARIABLE agreed_numbers stage_agreed;                                                                        \
-    LOCAL_VARIABLE index_t stage_firsts[STORE == STORE_BY_PIECE ? GROUP : 1];                                          \
-    LOCAL_VARIABLE uchar stage_lengths[STORE == STORE_BY_PIECE ? GROUP : 1];                                           \
-    const stage name = {stage_chunks, &stage_agreed, stage_firsts, stage_lengths};                                     \
-    build_walls(name)
+#define DECLARE_LOCAL_TILE(name)                                                                                       \
+    LOCAL_VARIABLE vector tile_vectors[TILE_VECTORS(GROUP, SLICE_VECTORS)];                                            \
+    LOCAL_VARIABLE agreed_numbers tile_agreed;                                                                         \
+    LOCAL_VARIABLE index_t tile_firsts[STORE == STORE_BY_SLICE ? GROUP : 1];                                           \
+    LOCAL_VARIABLE uchar tile_lengths[STORE == STORE_BY_SLICE ? GROUP : 1];                                            \
+    const local_tile name = {tile_vectors, &tile_agreed, tile_firsts, tile_lengths};                                   \
+    build_sentinels(name)
 
-INLINE void build_walls(stage on)
+INLINE void build_sentinels(local_tile on)
 {
-    for (uint i = LOW_WALL + ITEM_ID; i < STAGE_CHUNKS(GROUP, PIECE_CHUNKS); i += GROUP)
-        on.pieces[i] = MAKE(chunk)(i < HIGH_WALL ? 0 : GREATEST_WORD);
+    for (uint i = LOW_SENTINEL + ITEM_ID; i < TILE_VECTORS(GROUP, SLICE_VECTORS); i += GROUP)
+        on.slices[i] = MAKE(vector)(i < HIGH_SENTINEL ? 0 : GREATEST_WORD);
 }
 
-/* The part of the stage that belongs to the team whose first member is work-item `leader`. */
-INLINE local uword *words_of_team(stage on, uint leader)
+/* The part of the local tile that belongs to the team whose first member is work-item `leader`. */
+INLINE local uword *words_of_team(local_tile on, uint leader)
 {
-    return (local uword *)(on.pieces + leader * PITCH);
+    return (local uword *)(on.slices + leader * PITCH);
 }
 
-/* Where word number `rank` of a team's pieces lies in its part of the stage, once they are published. */
+/* Where word number `rank` of a team's slices lies in its part of the local tile, once they are published. */
 INLINE uint published_at(uint rank)
 {
-    return rank + rank / PIECE * (PITCH * CHUNK_WORDS - PIECE);
+    return rank + rank / SLICE * (PITCH * VECTOR_WORDS - SLICE);
 }
 
-/* Shows this work-item's piece to the others, if it `is_wanted`. */
-INLINE void publish(const uword *piece, stage on, bool is_wanted)
+/* Shows this work-item's slice to the others, if it `is_wanted`. */
+INLINE void publish(const uword *slice, local_tile on, bool is_wanted)
 {
-    local chunk *const mine = on.pieces + ITEM_ID * PITCH;
+    local vector *const mine = on.slices + ITEM_ID * PITCH;
     SYNC();
     if (is_wanted) {
         UNROLLED
-        for (uint i = 0; i < PIECE_CHUNKS; i++)
-            mine[i] = join_chunk(piece + i * CHUNK_WORDS);
+        for (uint i = 0; i < SLICE_VECTORS; i++)
+            mine[i] = join_vector(slice + i * VECTOR_WORDS);
     }
     SYNC();
 }

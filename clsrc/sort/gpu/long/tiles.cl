@@ -1,12 +1,12 @@
 /* Step 0 of the arrays that have more than TILE keys, in a job without offsets: each work-group sorts one tile. */
 #include "clsrc/sort/gpu/long/array.cl"
-#include "clsrc/sort/gpu/long/sides.cl"
+#include "clsrc/sort/gpu/long/ping_pong.cl"
 
 KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS TEAM_BUFFERS tile_numbers given)
 {
-    DECLARE_STAGE(on);
+    DECLARE_LOCAL_TILE(on);
     const job_t job = JOB_FROM(given.job);
-    const sides scratch = SIDES_FROM(given.first_array);
+    const ping_pong scratch = PING_PONG_FROM(given.first_array);
     uint start;
     const array of = array_of_group(&job, &scratch, TILE, &start);
     if (of.length <= TILE || start >= of.length)

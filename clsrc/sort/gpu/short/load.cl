@@ -1,7 +1,7 @@
-/* Loads one view's pieces. views.cl includes this once for each input, after naming its functions: LOAD and
+/* Loads one view's slices. views.cl includes this once for each input, after naming its functions: LOAD and
  * FETCH. Every work-item of the group must call them. */
 
-#include "clsrc/sort/gpu/short/stage.cl"
+#include "clsrc/sort/gpu/short/tile.cl"
 
 #if ACCESS != ACCESS_NONE
 INLINE void PASTE(LOAD, _directly)(const view *in, extent mine, ITEM *items)
@@ -22,24 +22,24 @@ INLINE void PASTE(LOAD, _directly)(const view *in, extent mine, ITEM *items)
 }
 
 /* Here and below, all loads are issued before the first is waited for. */
-INLINE void PASTE(LOAD, _span)(span all, local_memory memory)
+INLINE void PASTE(LOAD, _range)(range all, local_memory memory)
 {
-    uint4 chunks[ROW_CHUNKS] = {0};
+    uint4 vectors[ROW_VECTORS] = {0};
     UNROLLED
-    for (uint i = 0; i < ROW_CHUNKS; i++)
-        if (ITEM_ID + i * GROUP < all.chunks)
-            chunks[i] = ((global const uint4 *)(all.data + all.head))[ITEM_ID + i * GROUP];
+    for (uint i = 0; i < ROW_VECTORS; i++)
+        if (ITEM_ID + i * GROUP < all.vectors)
+            vectors[i] = ((global const uint4 *)(all.data + all.head))[ITEM_ID + i * GROUP];
 
-    for (uint i = ITEM_ID * GRAIN; i < all.edges; i += GROUP * GRAIN) {
-        const uint at = i < all.head ? i : i + 16 * all.chunks;
-        COPY_GRAIN(local, memory.stage + SPAN_TO_STAGE(all, at), global, all.data + at);
+    for (uint i = ITEM_ID * EDGE_UNIT; i < all.edges; i += GROUP * EDGE_UNIT) {
+        const uint at = i < all.head ? i : i + 16 * all.vectors;
+        COPY_UNIT(local, memory.tile + RANGE_TO_TILE(all, at), global, all.data + at);
     }
 
     UNROLLED
-    for (uint i = 0; i < ROW_CHUNKS; i++) {
-        const uint chunk = ITEM_ID + i * GROUP, at = 16 * chunk + (ACCESS == ACCESS_RAGGED ? all.head : 0);
-        if (chunk < all.chunks)
-            *(local uint4 *)(memory.stage + SPAN_TO_STAGE(all, at)) = chunks[i];
+    for (uint i = 0; i < ROW_VECTORS; i++) {
+        const uint vector = ITEM_ID + i * GROUP, at = 16 * vector + (ACCESS == ACCESS_RAGGED ? all.head : 0);
+        if (vector < all.vectors)
+            *(local uint4 *)(memory.tile + RANGE_TO_TILE(all, at)) = vectors[i];
     }
 }
 
@@ -51,39 +51,39 @@ INLINE void PASTE(LOAD, _rows)(const view *in, local_memory memory)
         ITEM items[SWEEP_BATCH];
         UNROLLED
         for (uint i = 0; i < SWEEP_BATCH; i++) {
-            const uint2 place = IN_SWEEP(column, batch + i) ? memory.places[SWEEP_ROW(batch + i)] : MAKE(uint2)(0);
+            const uint2 where = IN_SWEEP(column, batch + i) ? memory.extents[SWEEP_ROW(batch + i)] : MAKE(uint2)(0);
             COPY(items[i], zeros);
-            if (has_column(place, column))
-                COPY(items[i], source[first_of(place)]);
+            if (has_column(where, column))
+                COPY(items[i], source[first_of(where)]);
         }
         UNROLLED
         for (uint i = 0; i < SWEEP_BATCH; i++)
             if (IN_SWEEP(column, batch + i))
-                COPY(((local ITEM *)(memory.stage + SWEEP_ROW(batch + i) * PITCH))[column], items[i]);
+                COPY(((local ITEM *)(memory.tile + SWEEP_ROW(batch + i) * PITCH))[column], items[i]);
     }
 }
 
-/* Brings the pieces into the stage, and returns this one's row. */
-INLINE local const uchar *FETCH(const job_t *job, const view *in, const piece *mine, local_memory memory)
+/* Brings the slices into the local tile, and returns this one's row. */
+INLINE local const uchar *FETCH(const job_t *job, const view *in, const slice *mine, local_memory memory)
 {
-    const extent place = input_extent(job, in, mine->of, mine->start, COLUMNS);
-    const span all = span_in(in, mine, sizeof(ITEM), ACCESS);
-    local uchar *const row = memory.stage + MY_ROW(all, mine);
+    const extent where = input_extent(job, in, mine->of, mine->start, COLUMNS);
+    const range all = range_in(in, mine, sizeof(ITEM), ACCESS);
+    local uchar *const row = memory.tile + MY_ROW(all, mine);
     SYNC();
 #if ACCESS == ACCESS_DIRECT
     ITEM items[COLUMNS];
-    PASTE(LOAD, _directly)(in, place, items);
+    PASTE(LOAD, _directly)(in, where, items);
     UNROLLED
     for (uint i = 0; i < COLUMNS; i++)
         COPY(((local ITEM *)row)[i], items[i]);
 #else
 #if ACCESS != ACCESS_PACKED
-    if (!IN_SPAN(mine))
-        memory.places[ITEM_ID] = place_of(place);
+    if (!IN_RANGE(mine))
+        memory.extents[ITEM_ID] = pack_extent(where);
     SYNC();
 #endif
-    if (IN_SPAN(mine))
-        PASTE(LOAD, _span)(all, memory);
+    if (IN_RANGE(mine))
+        PASTE(LOAD, _range)(all, memory);
     else
         PASTE(LOAD, _rows)(in, memory);
 #endif
@@ -91,12 +91,12 @@ INLINE local const uchar *FETCH(const job_t *job, const view *in, const piece *m
     return row;
 }
 
-/* Brings the piece into registers. Returns its row, unless the access is direct. */
-INLINE local const uchar *LOAD(const job_t *job, const view *in, const piece *mine, local_memory memory, ITEM *items)
+/* Brings the slice into registers. Returns its row, unless the access is direct. */
+INLINE local const uchar *LOAD(const job_t *job, const view *in, const slice *mine, local_memory memory, ITEM *items)
 {
 #if ACCESS == ACCESS_DIRECT
     PASTE(LOAD, _directly)(in, input_extent(job, in, mine->of, mine->start, COLUMNS), items);
-    return memory.stage;
+    return memory.tile;
 #else
     local const uchar *const row = FETCH(job, in, mine, memory);
 #if WIDTH

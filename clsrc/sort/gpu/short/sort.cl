@@ -1,4 +1,4 @@
-/* Load, network, store: what a work-group of the staged shape does with its pieces. */
+/* Load, network, store: what a work-group does with its slices. */
 #pragma once
 
 #include "clsrc/sort/gpu/short/views.cl"
@@ -22,7 +22,7 @@ INLINE void store_quantiles(const job_t *job, array of, word *wire, uint length)
 }
 #elif OUTPUT != OUTPUT_STATISTICS
 /* Stores the keys, indices and values of the wanted ranks. `row` is what keys_load returned. */
-INLINE void store_ranks(const job_t *job, const piece *mine, local_memory memory, const word *wire,
+INLINE void store_ranks(const job_t *job, const slice *mine, local_memory memory, const word *wire,
                         local const uchar *row)
 {
 #if HAS_KEYS_OUT
@@ -70,7 +70,7 @@ INLINE void store_ranks(const job_t *job, const piece *mine, local_memory memory
 }
 #endif
 
-INLINE void sort_pieces(const job_t *job, const piece *mine, local_memory memory)
+INLINE void sort_slices(const job_t *job, const slice *mine, local_memory memory)
 {
     KEY loaded[IN_ITEMS];
     local const uchar *const row = keys_load(job, &job->keys, mine, memory, loaded);

@@ -1,4 +1,4 @@
-/* The functions that load and store each of the job's views, in the staged shape.
+/* The functions that load and store each of the job's views.
  *
  * OpenCL C has no templates, so load.cl and store.cl are included once for each view, with these macros:
  *   ITEM, ITEM_SIZE  the type of its elements, and their bytes

@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #include "lib/base/arithmetic.h"
-#include "lib/plan/sort/sort.h"
+#include "lib/plan/sort/gpu/long.h"
 
 enum {
     ITEMS_AT_ONCE = 1024,      /* work-items that a compute unit runs side by side */
@@ -112,16 +112,16 @@ static void split_ragged(clrs_long_selection *it)
 
 /* ---- Scratch memory ---- */
 
-static void add_books(clrs_long_selection *it, clrs_plan *plan)
+static void add_state(clrs_long_selection *it, clrs_plan *plan)
 {
     const size_t count = it->task->job.count;
     if (!it->task->ragged && (it->constants->is_top || (it->splits == 0 && !chooses_keys(it))))
         return;
-    const size_t records = sizeof(books_header) + it->numbers.most_parts * sizeof(part_record);
+    const size_t records = sizeof(state_header) + it->numbers.most_parts * sizeof(part_record);
     it->numbers.counts_at = (records + it->splits * search_bytes(it->constants)) / sizeof(uint32_t);
     it->numbers.left_at = it->numbers.counts_at + (chooses_keys(it) ? count : 0);
     const size_t entries = it->numbers.left_at + (it->task->ragged ? count : 0);
-    it->buffers.books_data = clrs_add_scratch(plan, entries * sizeof(uint32_t), it->numbers.left_at * sizeof(uint32_t));
+    it->buffers.state_data = clrs_add_scratch(plan, entries * sizeof(uint32_t), it->numbers.left_at * sizeof(uint32_t));
 }
 
 /* The first digit of a float has only three bits of its fraction, so up to an eighth of evenly spread keys survive it.
@@ -135,8 +135,9 @@ static void add_survivors(clrs_long_selection *it, clrs_plan *plan)
     const size_t allowed =
         task->ragged == CLRS_BY_OFFSETS ? BLIND_SURVIVORS : clrs_larger(SMALL_SCRATCH / 3, input_bytes(task) / 9);
     const size_t keys = it->whole_groups == 0 ? it->numbers.part_keys : clrs_longest_array(task);
-    it->numbers.survivors_room = it->constants->steps > 2 ? clrs_smaller(keys / 6, allowed / code_size / regions) : 0;
-    it->buffers.survivors_data = clrs_add_scratch(plan, regions * it->numbers.survivors_room * code_size, 0);
+    it->numbers.survivors_capacity =
+        it->constants->steps > 2 ? clrs_smaller(keys / 6, allowed / code_size / regions) : 0;
+    it->buffers.survivors_data = clrs_add_scratch(plan, regions * it->numbers.survivors_capacity * code_size, 0);
 }
 
 static void add_chosen(clrs_long_selection *it, size_t keys, bool with_positions, clrs_plan *plan)
@@ -151,7 +152,7 @@ clrs_long_selection clrs_begin_long_selection(const clrs_task *task, const clrs_
                                               const clrs_select_constants *constants, clrs_plan *plan)
 {
     clrs_long_selection it = {.task = task, .profile = profile, .constants = constants};
-    it.numbers.chosen_room = clrs_smaller(task->job.k, clrs_length_bound(task));
+    it.numbers.chosen_capacity = clrs_smaller(task->job.k, clrs_length_bound(task));
     if (plan->is_ahead)
         return it;
     it.buffers.job = clrs_job_buffers(task);
@@ -161,34 +162,35 @@ clrs_long_selection clrs_begin_long_selection(const clrs_task *task, const clrs_
     else
         split_fixed(&it);
 
-    add_books(&it, plan);
+    add_state(&it, plan);
     if (constants->is_top)
         add_chosen(&it, it.numbers.most_parts * top_keys(&it), true, plan);
     else
         add_survivors(&it, plan);
     if (chooses_keys(&it))
-        add_chosen(&it, clrs_saturated_product(task->job.count, it.numbers.chosen_room), constants->base.stable, plan);
+        add_chosen(&it, clrs_saturated_product(task->job.count, it.numbers.chosen_capacity), constants->base.stable,
+                   plan);
     return it;
 }
 
 /* ---- Passes ---- */
 
-static void add_stage(const clrs_long_selection *it, unsigned stage, unsigned step, size_t groups, clrs_plan *plan)
+static void add_phase(const clrs_long_selection *it, unsigned phase, unsigned step, size_t groups, clrs_plan *plan)
 {
     long_select_numbers numbers = it->numbers;
-    numbers.stage = stage;
+    numbers.phase = phase;
     numbers.step = step;
     if (groups > 0)
         CLRS_ADD_PASS(plan, it->variant, groups, it->buffers, numbers);
 }
 
-/* Sorts each array's chosen keys in place. They are ordinals by now, so one program serves all types of a size. */
+/* Sorts each array's chosen keys in place. They are codes by now, so one program serves all types of a size. */
 static clrs_status add_sort(const clrs_long_selection *it, clrs_plan *plan)
 {
     static const clrs_type unsigned_types[] = {[1] = CLRS_U8, [2] = CLRS_U16, [4] = CLRS_U32, [8] = CLRS_U64};
     const clrs_base_constants *const base = &it->constants->base;
     const clrs_view stand_in = clrs_packed(it->task->job.keys.buffer);
-    clrs_job job = *CLRS_JOB(.type = unsigned_types[base->key_size], .length = it->numbers.chosen_room,
+    clrs_job job = *CLRS_JOB(.type = unsigned_types[base->key_size], .length = it->numbers.chosen_capacity,
                              .count = it->task->job.count, .keys = stand_in);
     if (base->stable) {
         job.values = stand_in;
@@ -207,34 +209,34 @@ static clrs_status add_sort(const clrs_long_selection *it, clrs_plan *plan)
         sort.operands[CLRS_KEYS].memory = sort.operands[CLRS_KEYS_OUT].memory = it->buffers.chosen_keys_data;
         sort.operands[CLRS_VALUES].memory = sort.operands[CLRS_VALUES_OUT].memory = it->buffers.chosen_positions_data;
         if (sort.ragged)
-            sort.operands[CLRS_LENGTHS].memory = it->buffers.books_data;
+            sort.operands[CLRS_LENGTHS].memory = it->buffers.state_data;
     }
-    return clrs_plan_sort(&sort, it->profile, plan);
+    return clrs_plan_gpu_sort(&sort, it->profile, plan);
 }
 
 clrs_status clrs_add_long_selection(clrs_long_selection *it, clrs_plan *plan)
 {
-    const bool sorts = chooses_keys(it) && it->numbers.chosen_room > 1;
+    const bool sorts = chooses_keys(it) && it->numbers.chosen_capacity > 1;
     it->variant = clrs_add_select_variant(plan, it->constants);
     if (plan->is_ahead)
         return sorts ? add_sort(it, plan) : CLRS_OK;
 
     const size_t parts = it->numbers.most_parts;
     const unsigned steps = it->constants->is_top ? 1 : it->constants->steps;
-    add_stage(it, STAGE_WHOLE, 0, it->whole_groups, plan);
+    add_phase(it, PHASE_WHOLE, 0, it->whole_groups, plan);
     for (unsigned step = 0; step < steps; step++) {
-        add_stage(it, STAGE_PARTS, step, parts, plan);
-        add_stage(it, STAGE_JOIN, step, it->task->ragged ? parts : it->splits, plan);
+        add_phase(it, PHASE_PARTS, step, parts, plan);
+        add_phase(it, PHASE_JOIN, step, it->task->ragged ? parts : it->splits, plan);
     }
     if (!chooses_keys(it))
         return CLRS_OK;
 
     /* The parts count their kinds of keys, and then copy those that are wanted. */
-    add_stage(it, STAGE_PARTS, steps, parts, plan);
-    add_stage(it, STAGE_PARTS, steps + 1, parts, plan);
+    add_phase(it, PHASE_PARTS, steps, parts, plan);
+    add_phase(it, PHASE_PARTS, steps + 1, parts, plan);
     const clrs_status status = sorts ? add_sort(it, plan) : CLRS_OK;
-    const size_t blocks =
+    const size_t ranges =
         clrs_saturated_product(it->task->job.count, clrs_divide_up(it->task->job.k, it->constants->team));
-    add_stage(it, STAGE_WRITE, 0, clrs_smaller(blocks, 8 * groups_at_once(it)), plan);
+    add_phase(it, PHASE_WRITE, 0, clrs_smaller(ranges, 8 * groups_at_once(it)), plan);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef CLRS_LIB_PLAN_SELECT_GPU_LONG_H
 #define CLRS_LIB_PLAN_SELECT_GPU_LONG_H
 
-#include "lib/plan/select/gpu/tiers.h"
+#include "lib/plan/select/gpu/kernels.h"
 
 typedef struct clrs_long_selection {
     const clrs_task *task;
@@ -18,7 +18,7 @@ typedef struct clrs_long_selection {
     long_select_numbers numbers;
 } clrs_long_selection;
 
-/* Decides how arrays are split, and adds the scratch memory. The resident kernel lists arrays in its books. */
+/* Decides how arrays are split, and adds the scratch memory. The resident kernel lists arrays in its state. */
 clrs_long_selection clrs_begin_long_selection(const clrs_task *task, const clrs_profile *profile,
                                               const clrs_select_constants *constants, clrs_plan *plan);
 

@@ -2,10 +2,12 @@
 
 #include <assert.h>
 
+#include "clsrc/sort/parameters.h"
 #include "lib/base/arithmetic.h"
 #include "lib/plan/select/gpu/long.h"
 #include "lib/plan/sort/gpu/kernels.h"
 #include "lib/plan/sort/gpu/long.h"
+#include "lib/plan/sort/short.h"
 #include "lib/plan/sort/sort.h"
 
 /* What the resident kernel takes of a ragged batch whose usual arrays are not for it. */
@@ -57,7 +59,7 @@ static clrs_status choose_kernels(const clrs_task *task, const clrs_profile *pro
 }
 
 static void add_resident_pass(const clrs_task *task, const clrs_profile *profile,
-                              const clrs_select_constants *constants, const clrs_leftovers *from_short,
+                              const clrs_select_constants *constants, clrs_memory from_short,
                               const clrs_long_selection *next, clrs_plan *plan)
 {
     const unsigned variant = clrs_add_select_variant(plan, constants);
@@ -66,8 +68,8 @@ static void add_resident_pass(const clrs_task *task, const clrs_profile *profile
     const struct {
         job_buffers job;
         RESIDENT_BUFFERS
-    } buffers = {clrs_job_buffers(task), from_short->list, next->buffers.books_data};
-    const resident_numbers numbers = {clrs_job_numbers(task, &constants->job), from_short->first_entry,
+    } buffers = {clrs_job_buffers(task), from_short, next->buffers.state_data};
+    const resident_numbers numbers = {clrs_job_numbers(task, &constants->job), sizeof(sort_counters) / sizeof(uint32_t),
                                       next->numbers.left_at};
     assert(constants->team > 0 && constants->base.group >= constants->team);
     /* A list may well be empty, so its work-groups are only as many as fill the device, and take turns. */
@@ -87,10 +89,10 @@ static clrs_status plan_as_sort(clrs_task task, const clrs_profile *profile, clr
 {
     task.operation = CLRS_SORT;
     task.job.k = 0;
-    return clrs_plan_sort(&task, profile, plan);
+    return clrs_plan_gpu_sort(&task, profile, plan);
 }
 
-/* Whether the task selects so much of each array that ranking a shortlist would take longer than a team's sort. */
+/* Whether the task selects so much of each array that ranking a candidate list would take longer than a team's sort. */
 static bool wants_much(const clrs_task *task, const clrs_profile *profile)
 {
     const clrs_job *const job = &task->job;
@@ -104,15 +106,23 @@ clrs_status clrs_plan_gpu_select(const clrs_task *task, const clrs_profile *prof
     if (is_a_sort(task) && !profile->shares_programs)
         return plan_as_sort(*task, profile, plan);
     if (wants_much(task, profile) && !profile->shares_programs)
-        return clrs_plan_teams(task, profile, plan);
+        return clrs_plan_gpu_sort(task, profile, plan);
 
     /* A kernel is left out if the buffers are too small to hold an array for it. */
     const size_t longest = plan->is_ahead ? clrs_length_bound(task) : clrs_longest_array(task);
     const bool has_short = clrs_suits_short_kernel(task, profile);
-    clrs_leftovers from_short = {0};
-    clrs_status status = has_short ? clrs_plan_short_kernel(task, profile, plan, &from_short) : CLRS_OK;
-    if (status != CLRS_OK || (has_short && longest <= from_short.capacity))
+    clrs_sort_constants first;
+    clrs_status status = has_short ? clrs_choose_short_kernel(task, profile, &first) : CLRS_OK;
+    if (status != CLRS_OK)
         return status;
+    clrs_memory from_short = {0}; /* the counters, and then the numbers of the arrays that it defers */
+    if (has_short && longest > first.capacity && !plan->is_ahead)
+        from_short =
+            clrs_add_scratch(plan, sizeof(sort_counters) + task->job.count * sizeof(uint32_t), sizeof(sort_counters));
+    if (has_short)
+        clrs_add_sort_pass(task, profile, &first, plan, from_short, sizeof(sort_counters), 0);
+    if (has_short && longest <= first.capacity)
+        return CLRS_OK;
 
     selection chosen;
     status = choose_kernels(task, profile, has_short, &chosen);
@@ -124,6 +134,6 @@ clrs_status clrs_plan_gpu_select(const clrs_task *task, const clrs_profile *prof
     if (runs_long)
         long_arrays = clrs_begin_long_selection(task, profile, &chosen.long_arrays, plan);
     if (chosen.has_resident)
-        add_resident_pass(task, profile, &chosen.resident, &from_short, &long_arrays, plan);
+        add_resident_pass(task, profile, &chosen.resident, from_short, &long_arrays, plan);
     return runs_long ? clrs_add_long_selection(&long_arrays, plan) : CLRS_OK;
 }

@@ -6,7 +6,7 @@
 #include "lib/job/task.h"
 #include "lib/plan/plan.h"
 
-/* True for a select, median or quantile in the staged shape that may have arrays too long for the sort's short kernel.
+/* True for a select, median or quantile on a GPU that may have arrays too long for the sort's short kernel.
  */
 bool clrs_takes_gpu_select(const clrs_task *task, const clrs_profile *profile);
 

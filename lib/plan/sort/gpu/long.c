@@ -11,7 +11,7 @@
 
 /* Kernels that learn their work on the device get this many work-groups for each compute unit: enough to even out the
  * load, and few enough to leave at once if there is none. */
-enum { GROUPS_FOR_ALL_ARRAYS = 64, GROUPS_FOR_LEFTOVERS = 16 };
+enum { GROUPS_FOR_ALL_ARRAYS = 64, GROUPS_FOR_DEFERRED = 16 };
 
 /* A launch of several steps merges at most this much in all, so that it ends long before a display's watchdog minds. */
 #define MOST_BYTES_A_LAUNCH ((uint64_t)4 << 30)
@@ -34,13 +34,13 @@ typedef struct planning {
 
 typedef struct added_kernel {
     unsigned variant;
-    unsigned group, piece;
+    unsigned group, slice;
 } added_kernel;
 
 static added_kernel add_kernel(const planning *now, clrs_team_kernel kernel)
 {
     const clrs_team_constants constants = clrs_team_constants_for(kernel, now->task, now->profile, &now->shared);
-    return (added_kernel){clrs_add_team_variant(now->plan, kernel, &constants), constants.base.group, constants.piece};
+    return (added_kernel){clrs_add_team_variant(now->plan, kernel, &constants), constants.base.group, constants.slice};
 }
 
 /* ---- Scratch memory for merges ---- */
@@ -57,23 +57,23 @@ static element_sizes element_sizes_of(const clrs_team_constants *constants)
                            job->has_indices ? job->out_index_size : 0};
 }
 
-/* An even side is needed only where the output cannot serve, because the job lacks it or kernels may not read it. */
-static clrs_memory add_even_side(const planning *now, clrs_role output, size_t bytes)
+/* An even buffer is needed only where the output cannot serve, because the job lacks it or kernels may not read it. */
+static clrs_memory add_even_buffer(const planning *now, clrs_role output, size_t bytes)
 {
     const bool output_serves = clrs_has(now->task, output) && !now->task->operands[output].write_only;
     return clrs_add_scratch(now->plan, now->steps < 2 || output_serves ? 0 : bytes, 0);
 }
 
-static void add_sides(planning *now, size_t elements)
+static void add_ping_pong(planning *now, size_t elements)
 {
     const element_sizes sizes = element_sizes_of(&now->shared);
     team_buffers *const buffers = &now->buffers;
     buffers->keys_odd = clrs_add_scratch(now->plan, elements * sizes.key, 0);
     buffers->values_odd = clrs_add_scratch(now->plan, elements * sizes.value, 0);
     buffers->indices_odd = clrs_add_scratch(now->plan, elements * sizes.index, 0);
-    buffers->keys_even = add_even_side(now, CLRS_KEYS_OUT, elements * sizes.key);
-    buffers->values_even = add_even_side(now, CLRS_VALUES_OUT, elements * sizes.value);
-    buffers->indices_even = add_even_side(now, CLRS_INDICES_OUT, elements * sizes.index);
+    buffers->keys_even = add_even_buffer(now, CLRS_KEYS_OUT, elements * sizes.key);
+    buffers->values_even = add_even_buffer(now, CLRS_VALUES_OUT, elements * sizes.value);
+    buffers->indices_even = add_even_buffer(now, CLRS_INDICES_OUT, elements * sizes.index);
 }
 
 /* ---- Without offsets, the host knows where every array and tile lies ---- */
@@ -81,7 +81,7 @@ static void add_sides(planning *now, size_t elements)
 static void add_fixed_pass(const planning *now)
 {
     const added_kernel fixed = add_kernel(now, CLRS_TEAMS_FIXED);
-    const size_t arrays_in_group = fixed.group / clrs_divide_up(now->longest, fixed.piece);
+    const size_t arrays_in_group = fixed.group / clrs_divide_up(now->longest, fixed.slice);
     if (!now->plan->is_ahead)
         CLRS_ADD_PASS(now->plan, fixed.variant, clrs_divide_up(now->task->job.count, arrays_in_group), now->buffers.job,
                       now->numbers);
@@ -90,7 +90,7 @@ static void add_fixed_pass(const planning *now)
 /* `parts` is the most arrays or tiles that there can be for it to take. */
 static void add_ragged_pass(const planning *now, unsigned variant, size_t parts, unsigned takes, size_t list_at)
 {
-    const size_t for_each_unit = takes & TAKES_ALL_ARRAYS ? GROUPS_FOR_ALL_ARRAYS : GROUPS_FOR_LEFTOVERS;
+    const size_t for_each_unit = takes & TAKES_ALL_ARRAYS ? GROUPS_FOR_ALL_ARRAYS : GROUPS_FOR_DEFERRED;
     const ragged_numbers numbers = {now->numbers, .takes = takes, .list_at = list_at};
     if (!now->plan->is_ahead)
         CLRS_ADD_PASS(now->plan, variant, clrs_smaller(parts, now->profile->compute_units * for_each_unit),
@@ -118,17 +118,17 @@ static clrs_status add_long_passes(planning *now)
             CLRS_UNSUPPORTED,
             "%zu arrays of %zu keys need scratch buffers of %zu bytes a key, but the device's largest has %zu", count,
             length, widest, largest_buffer);
-    add_sides(now, in_batch * length);
+    add_ping_pong(now, in_batch * length);
 
     const size_t tiles_each = clrs_divide_up(length, now->shared.tile);
-    const size_t blocks_each = clrs_divide_up(length, (size_t)merge.group * merge.piece);
+    const size_t ranges_each = clrs_divide_up(length, (size_t)merge.group * merge.slice);
     for (size_t first = 0; first < count; first += in_batch) {
         const size_t arrays = clrs_smaller(in_batch, count - first);
         const tile_numbers for_tiles = {now->numbers, .first_array = first};
         CLRS_ADD_PASS(now->plan, tiles.variant, arrays * tiles_each, now->buffers, for_tiles);
         for (unsigned step = 1; step <= now->steps; step++) {
             const merge_numbers for_step = {now->numbers, .first_array = first, .first_step = step, .last_step = step};
-            CLRS_ADD_PASS(now->plan, merge.variant, arrays * blocks_each, now->buffers, for_step);
+            CLRS_ADD_PASS(now->plan, merge.variant, arrays * ranges_each, now->buffers, for_step);
         }
     }
     return CLRS_OK;
@@ -152,8 +152,8 @@ static void add_merges_by_offsets(const planning *now, size_t most_tiles)
     const added_kernel merge = add_kernel(now, CLRS_TEAMS_MERGE);
     if (now->plan->is_ahead)
         return;
-    const size_t most_blocks = most_tiles * (now->shared.tile / merge.group / merge.piece);
-    const size_t groups = clrs_smaller(most_blocks, (size_t)now->profile->compute_units * GROUPS_FOR_LEFTOVERS);
+    const size_t most_ranges = most_tiles * (now->shared.tile / merge.group / merge.slice);
+    const size_t groups = clrs_smaller(most_ranges, (size_t)now->profile->compute_units * GROUPS_FOR_DEFERRED);
     const element_sizes sizes = element_sizes_of(&now->shared);
     const uint64_t affordable =
         MOST_BYTES_A_LAUNCH / clrs_limit_of(now->task) / (sizes.key + sizes.value + sizes.index);
@@ -169,12 +169,12 @@ static void plan_with_offsets(planning *now, const clrs_sort_constants *first)
 {
     const clrs_task *const task = now->task;
     const size_t count = task->job.count;
-    const size_t stretches = now->steps > 0 && !now->plan->is_ahead ? clrs_limit_of(task) / now->shared.tile : 0;
-    const size_t most_tiles = 2 * stretches, list_at = MEDIUM_LIST_AT(stretches);
-    if (!now->plan->is_ahead && (first || stretches)) {
+    const size_t intervals = now->steps > 0 && !now->plan->is_ahead ? clrs_limit_of(task) / now->shared.tile : 0;
+    const size_t most_tiles = 2 * intervals, list_at = MEDIUM_LIST_AT(intervals);
+    if (!now->plan->is_ahead && (first || intervals)) {
         const size_t bytes = list_at + (first ? count * sizeof(uint32_t) : 0);
-        now->buffers.lists_data = clrs_add_scratch(now->plan, bytes, CLAIMS_AT + CLAIM_BYTES(stretches));
-        add_sides(now, stretches ? clrs_limit_of(task) : 0);
+        now->buffers.lists_data = clrs_add_scratch(now->plan, bytes, SLOTS_AT + SLOT_BYTES(intervals));
+        add_ping_pong(now, intervals ? clrs_limit_of(task) : 0);
     }
 
     if (first)
@@ -184,7 +184,7 @@ static void plan_with_offsets(planning *now, const clrs_sort_constants *first)
         add_ragged_pass(now, ragged, clrs_larger(count, most_tiles), TAKES_LISTED_ARRAYS | TAKES_TILES, list_at);
     } else {
         add_ragged_pass(now, ragged, count, TAKES_ALL_ARRAYS, 0);
-        if (stretches)
+        if (intervals)
             add_ragged_pass(now, ragged, most_tiles, TAKES_TILES, 0);
     }
     if (now->steps > 0)
@@ -193,7 +193,12 @@ static void plan_with_offsets(planning *now, const clrs_sort_constants *first)
 
 /* ---- The whole plan ---- */
 
-clrs_status clrs_plan_teams(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
+bool clrs_takes_gpu_sort(const clrs_task *task, const clrs_profile *profile)
+{
+    return profile->target == CLRS_GPU && task->operation == CLRS_SORT;
+}
+
+clrs_status clrs_plan_gpu_sort(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
 {
     planning now = {.task = task, .profile = profile, .plan = plan, .buffers.job = clrs_job_buffers(task)};
     now.longest = plan->is_ahead ? clrs_length_bound(task) : clrs_longest_array(task);

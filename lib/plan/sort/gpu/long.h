@@ -5,8 +5,11 @@
 #include "lib/job/task.h"
 #include "lib/plan/plan.h"
 
-/* Takes any sort in the staged shape. Where the short kernel suits its usual length, the plan begins with that.
+/* True for any sort on a GPU. */
+bool clrs_takes_gpu_sort(const clrs_task *task, const clrs_profile *profile);
+
+/* Where the short kernel suits its usual length, the plan begins with that.
  * It also takes a select that skips no NaNs, of one length up to clrs_usual_tile. */
-clrs_status clrs_plan_teams(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan);
+clrs_status clrs_plan_gpu_sort(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan);
 
 #endif

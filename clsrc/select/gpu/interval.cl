@@ -1,20 +1,20 @@
-/* A bracket: a stretch of an array's stable order that holds some wanted ranks.
+/* An interval: a range of an array's stable order that holds some wanted ranks.
  *
  * It is narrowed by counting its keys in a histogram and keeping the bins that hold those ranks. The bins divide the
- * bracket's own range of ordinals, so keys that lie close together are told apart as soon as any others. Where all its
+ * interval's own range of codes, so keys that lie close together are told apart as soon as any others. Where all its
  * keys tie, the bins divide their positions instead. */
 #pragma once
 
-#include "clsrc/select/gpu/shortlist.cl"
+#include "clsrc/select/gpu/candidates.cl"
 
 #define BINS (TEAM * MEMBER_BINS)
 
 typedef struct {
-    ordinal low, high;
+    ucode low, high;
     uint from, to; /* the positions that count. Only where `low` is `high` can they be fewer than all. */
-    uint before;   /* keys that come before the bracket */
+    uint before;   /* keys that come before the interval */
     uint count;    /* keys in it */
-} bracket;
+} interval;
 
 /* A bin, and how many of the counted keys come before its start and before its end. */
 typedef struct {
@@ -25,11 +25,11 @@ typedef struct {
     uint bins[BINS] IN_FOURS; /* all 0 between one histogram and the next */
     least_memory least;
     sum_memory sums;
-    shortlist list;
+    candidate_list list;
     uint4 found[2]; /* the bins of two ranks */
 #if RANKS > 0
     uint wanted_ranks[RANKS] IN_FOURS;
-    ordinal found_ordinals[RANKS];
+    ucode found_codes[RANKS];
 #endif
 } team_memory;
 
@@ -40,7 +40,7 @@ typedef struct {
 } padded_team_memory;
 
 STATIC_ASSERT(team_memory_fits,
-              sizeof(padded_team_memory) + 32 <= TEAM_LOCAL_BYTES(TEAM, BINS, ROOM, RANKS, CODE_SIZE));
+              sizeof(padded_team_memory) + 32 <= TEAM_LOCAL_BYTES(TEAM, BINS, CAPACITY, RANKS, CODE_SIZE));
 
 /* Each member looks after some neighbouring bins. */
 INLINE local uint4 *own_bins(local team_memory *memory)
@@ -56,10 +56,10 @@ INLINE void clear_bins(local team_memory *memory)
         own[i] = MAKE(uint4)(0);
 }
 
-/* The least shift that brings every distance up to `span` below BINS. */
-INLINE uint shift_for(ordinal span)
+/* The least shift that brings every distance up to `width` below BINS. */
+INLINE uint shift_for(ucode width)
 {
-    return sub_sat(8 * CODE_SIZE - (uint)clz(span), 31 - clz((uint)BINS));
+    return sub_sat(8 * CODE_SIZE - (uint)clz(width), 31 - clz((uint)BINS));
 }
 
 /* Writes down which of this member's bins holds the rank, if any does. The last bin takes ranks that no key has. */
@@ -108,25 +108,25 @@ INLINE void find_bins(local team_memory *memory, uint first_rank, uint last_rank
     last->number = of_last.s0, last->start = of_last.s1, last->end = of_last.s2;
 }
 
-/* The greatest distance from the bracket's start that the bin holds. */
-INLINE ordinal end_of_bin(uint number, uint shift, ordinal span)
+/* The greatest distance from the interval's start that the bin holds. */
+INLINE ucode end_of_bin(uint number, uint shift, ucode width)
 {
-    return number >= span >> shift ? span : ((ordinal)(number + 1) << shift) - 1;
+    return number >= width >> shift ? width : ((ucode)(number + 1) << shift) - 1;
 }
 
-/* Here and below, the keys are those of the tile and the first `listed` of the shortlist. This moves the ends of the
- * bracket in to its least and greatest ordinals. */
-INLINE void fit_bracket(bracket *it, const tile *keys, uint listed, local team_memory *memory)
+/* Here and below, the keys are those of the tile and the first `listed` of the candidate list. This moves the ends of
+ * the interval in to its least and greatest codes. */
+INLINE void fit_interval(interval *it, const tile *keys, uint listed, local team_memory *memory)
 {
-    /* Distances from either end. Those of keys outside the bracket wrap round to more than its span. */
-    ordinal from_low = ~(ordinal)0, from_high = ~(ordinal)0;
+    /* Distances from either end. Those of keys outside the interval wrap round to more than its width. */
+    ucode from_low = ~(ucode)0, from_high = ~(ucode)0;
     FOR_EACH_ITEM(keys, i) {
         from_low = min(from_low, keys->items[i] - it->low);
         from_high = min(from_high, it->high - keys->items[i]);
     }
     FOR_OWN(entry, 0, listed) {
-        from_low = min(from_low, memory->list.ordinals[entry] - it->low);
-        from_high = min(from_high, it->high - memory->list.ordinals[entry]);
+        from_low = min(from_low, memory->list.codes[entry] - it->low);
+        from_high = min(from_high, it->high - memory->list.codes[entry]);
     }
     take_least(&from_low, &from_high, &memory->least);
     if (from_low <= it->high - it->low) {
@@ -135,71 +135,71 @@ INLINE void fit_bracket(bracket *it, const tile *keys, uint listed, local team_m
     }
 }
 
-INLINE void count_ordinal(local uint *bins, ordinal key, const bracket *in, uint shift)
+INLINE void count_ucode(local uint *bins, ucode key, const interval *in, uint shift)
 {
     if (is_between(key, in->low, in->high))
         atomic_inc(&bins[(uint)((key - in->low) >> shift)]);
 }
 
-INLINE bool is_tie_in(const bracket *it, ordinal key, uint position)
+INLINE bool is_tie_in(const interval *it, ucode key, uint position)
 {
     return (key == it->high) & (position - it->from <= it->to - it->from);
 }
 
-INLINE void count_position(local uint *bins, ordinal key, uint position, const bracket *in, uint shift)
+INLINE void count_position(local uint *bins, ucode key, uint position, const interval *in, uint shift)
 {
     if (is_tie_in(in, key, position))
         atomic_inc(&bins[(position - in->from) >> shift]);
 }
 
 /* Only a select cares which of several equal keys has a rank. */
-INLINE bool goes_by_position(const bracket *it)
+INLINE bool goes_by_position(const interval *it)
 {
     return OPERATION == OPERATION_SELECT && it->low == it->high;
 }
 
 /* From the first to the last of whichever its bins divide. */
-INLINE ordinal span_of(const bracket *it)
+INLINE ucode width_of(const interval *it)
 {
-    const ordinal of_positions = it->to - it->from, of_ordinals = it->high - it->low;
-    return goes_by_position(it) ? of_positions : of_ordinals;
+    const ucode of_positions = it->to - it->from, of_codes = it->high - it->low;
+    return goes_by_position(it) ? of_positions : of_codes;
 }
 
-INLINE void count_bracket(const bracket *it, uint shift, const tile *keys, uint listed, local team_memory *memory)
+INLINE void count_interval(const interval *it, uint shift, const tile *keys, uint listed, local team_memory *memory)
 {
-    local const shortlist *const list = &memory->list;
+    local const candidate_list *const list = &memory->list;
     if (goes_by_position(it)) {
-        const uint first = first_chunked_position(keys);
+        const uint first = first_vector_position(keys);
         FOR_EACH_ITEM(keys, i)
             count_position(memory->bins, keys->items[i], position_of_item(keys, first, i), it, shift);
         FOR_OWN(entry, 0, listed)
-            count_position(memory->bins, list->ordinals[entry], list->positions[entry], it, shift);
+            count_position(memory->bins, list->codes[entry], list->positions[entry], it, shift);
     } else if (!IS_TOP && it->count == keys->length) {
         FOR_EACH_ITEM(keys, i)
             atomic_inc(&memory->bins[(uint)((keys->items[i] - it->low) >> shift)]);
     } else {
         FOR_EACH_ITEM(keys, i)
-            count_ordinal(memory->bins, keys->items[i], it, shift);
+            count_ucode(memory->bins, keys->items[i], it, shift);
         FOR_OWN(entry, 0, listed)
-            count_ordinal(memory->bins, list->ordinals[entry], it, shift);
+            count_ucode(memory->bins, list->codes[entry], it, shift);
     }
 }
 
-/* Narrows the bracket to the bins from `first` to `last`. Where those would have too many keys and be hardly narrower,
+/* Narrows the interval to the bins from `first` to `last`. Where those would have too many keys and be hardly narrower,
  * it gives up the later ranks: all those of the last bin if that is enough, and otherwise all beyond the first bin. */
-INLINE void keep_bins(bracket *it, uint shift, bin first, bin last)
+INLINE void keep_bins(interval *it, uint shift, bin first, bin last)
 {
     const bool is_narrower = shift > 0 && last.number - first.number < BINS / 4;
-    if (last.number > first.number && last.end - first.start > ROOM && !is_narrower) {
-        const bool is_enough = last.start - first.start <= ROOM;
+    if (last.number > first.number && last.end - first.start > CAPACITY && !is_narrower) {
+        const bool is_enough = last.start - first.start <= CAPACITY;
         last.number = is_enough ? last.number - 1 : first.number;
         last.end = is_enough ? last.start : first.end;
     }
     it->before += first.start;
     it->count = last.end - first.start;
     const bool by_position = goes_by_position(it);
-    const ordinal start = (ordinal)first.number << shift, end = end_of_bin(last.number, shift, span_of(it));
-    const ordinal low = it->low, high = it->high;
+    const ucode start = (ucode)first.number << shift, end = end_of_bin(last.number, shift, width_of(it));
+    const ucode low = it->low, high = it->high;
     const uint from = it->from, to = it->to;
     it->low = by_position ? low : low + start;
     it->high = by_position ? high : low + end;
@@ -207,28 +207,28 @@ INLINE void keep_bins(bracket *it, uint shift, bin first, bin last)
     it->to = by_position ? from + (uint)end : to;
 }
 
-/* A top-k will list the keys before the bracket too. A median has no need to list keys that all tie. */
-INLINE bool is_too_wide(const bracket *it, uint most_keys)
+/* A top-k will list the keys before the interval too. A median has no need to list keys that all tie. */
+INLINE bool is_too_wide(const interval *it, uint most_keys)
 {
     return (IS_TOP ? it->before : 0) + it->count > most_keys && (OPERATION == OPERATION_SELECT || it->low != it->high);
 }
 
 enum { WANTS_NARROWING = 1, WANTS_FITTING = 2 };
 
-/* Narrows the bracket until it has at most `most_keys`. It keeps `first_rank`, and if it can all ranks up to
- * `last_rank`, which must be less than ROOM / 2 further. A top-k's bracket is fitted first, and any other must have
- * been. */
-INLINE void narrow(bracket *it, uint first_rank, uint last_rank, uint most_keys, const tile *keys, uint listed,
+/* Narrows the interval until it has at most `most_keys`. It keeps `first_rank`, and if it can all ranks up to
+ * `last_rank`, which must be less than CAPACITY / 2 further. A top-k's interval is fitted first, and any other must
+ * have been. */
+INLINE void narrow(interval *it, uint first_rank, uint last_rank, uint most_keys, const tile *keys, uint listed,
                    local team_memory *memory, local vote_memory *votes)
 {
     uint wishes = vote(is_too_wide(it, most_keys) ? WANTS_NARROWING | (IS_TOP ? WANTS_FITTING : 0) : 0, votes);
     while (wishes != 0) {
         if (wishes & WANTS_FITTING)
-            fit_bracket(it, keys, listed, memory);
+            fit_interval(it, keys, listed, memory);
         const bool narrows = is_too_wide(it, most_keys);
-        const uint shift = shift_for(span_of(it)), count = it->count;
+        const uint shift = shift_for(width_of(it)), count = it->count;
         if (narrows)
-            count_bracket(it, shift, keys, listed, memory);
+            count_interval(it, shift, keys, listed, memory);
         bin first, last;
         find_bins(memory, first_rank - it->before, min(last_rank - it->before, count - 1), &first, &last);
         if (narrows)
@@ -240,20 +240,20 @@ INLINE void narrow(bracket *it, uint first_rank, uint last_rank, uint most_keys,
     }
 }
 
-/* The items from the ordinal `low` to the end of the bracket, but for ties whose positions it leaves out. */
-INLINE marks mark_bracket(const tile *keys, ordinal low, const bracket *it, uint length)
+/* The items from the code `low` to the end of the interval, but for ties whose positions it leaves out. */
+INLINE marks mark_interval(const tile *keys, ucode low, const interval *it, uint length)
 {
     marks found = mark_between(keys, low, it->high);
     if (OPERATION == OPERATION_SELECT && it->to - it->from < length - 1) {
         marks left_out = {0};
-        const uint first = first_chunked_position(keys);
+        const uint first = first_vector_position(keys);
         FOR_EACH_ITEM(keys, i)
             mark_if((keys->items[i] == it->high) & !is_tie_in(it, it->high, position_of_item(keys, first, i)),
                     &left_out, i);
         found.loose &= ~left_out.loose;
         UNROLLED
         for (uint i = 0; i < MARK_WORDS; i++)
-            found.chunked[i] &= ~left_out.chunked[i];
+            found.in_vectors[i] &= ~left_out.in_vectors[i];
     }
     return found;
 }

@@ -1,7 +1,7 @@
 /* The arrays by offsets that are too long for the short kernel, which it leaves to later ones. */
 #pragma once
 
-#include "clsrc/sort/gpu/long/claims.cl"
+#include "clsrc/sort/gpu/long/owners.cl"
 
 INLINE bool is_too_long(array found)
 {
@@ -12,7 +12,7 @@ INLINE void leave_for_later(const job_t *job, global uchar *lists_data, sort_num
 {
     global uint *const list = (global uint *)(lists_data + given.list_at);
     if (given.tile && found.length > given.tile)
-        claim_tiles(open_claims(lists_data, job, (uint)given.tile), found);
+        own_tiles(open_owners(lists_data, job, (uint)given.tile), found);
     else
         list[atomic_inc(&((global sort_counters *)lists_data)->listed_arrays)] = (uint)found.number;
 }

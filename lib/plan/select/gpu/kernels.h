@@ -1,7 +1,7 @@
 /* The constants of the GPUs' selection kernels. They depend on neither a task's count, nor its buffers, nor its
  * offsets. */
-#ifndef CLRS_LIB_PLAN_SELECT_GPU_TIERS_H
-#define CLRS_LIB_PLAN_SELECT_GPU_TIERS_H
+#ifndef CLRS_LIB_PLAN_SELECT_GPU_KERNELS_H
+#define CLRS_LIB_PLAN_SELECT_GPU_KERNELS_H
 
 #include "clsrc/common/choices.h"
 #include "clsrc/select/gpu/parameters.h"
@@ -17,7 +17,7 @@ typedef struct clrs_select_constants {
 
 static inline size_t clrs_tile_keys(const clrs_select_constants *constants)
 {
-    return (size_t)constants->team * constants->chunks * constants->chunk_keys;
+    return (size_t)constants->team * constants->vectors * constants->vector_keys;
 }
 
 /* How many keys a median or quantile writes for each array. A select counts as having one. */
@@ -33,7 +33,7 @@ clrs_status clrs_choose_resident(const clrs_task *task, const clrs_profile *prof
 /* For arrays of any length. */
 clrs_status clrs_choose_long(const clrs_task *task, const clrs_profile *profile, clrs_select_constants *constants);
 
-/* Adds the kernel that the constants are for to the plan, and returns its place. */
+/* Adds the kernel that the constants are for to the plan, and returns its index. */
 unsigned clrs_add_select_variant(clrs_plan *plan, const clrs_select_constants *constants);
 
 #endif

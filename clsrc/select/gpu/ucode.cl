@@ -1,16 +1,16 @@
-/* Ordinals, the form in which selection counts and compares keys.
+/* Unsigned codes, the form in which selection counts and compares keys.
  *
- * A key's ordinal is its code as an unsigned number from 0, so that the difference of two is a distance and their bits
- * are digits. */
+ * A ucode is a key's code, moved to start at 0, so that the difference of two is a distance and their bits are digits.
+ * All codes in this folder are of this kind, unless their type is CODE. */
 #pragma once
 
 #include "clsrc/common/job.cl"
 #include "clsrc/select/gpu/parameters.h"
 
-typedef UCODE ordinal;
+typedef UCODE ucode;
 
 /* The same number, of which NVIDIA's compiler knows nothing. It would otherwise work out whatever follows from it ahead
- * of the loops that use it, and hold all that in registers, leaving room for only half as many work-groups. */
+ * of the loops that use it, and hold all that in registers, leaving space for only half as many work-groups. */
 INLINE uint opaque(uint number)
 {
 #if PTX_CAPABILITY
@@ -19,8 +19,8 @@ INLINE uint opaque(uint number)
     return number;
 }
 
-/* The same for an ordinal or a key. */
-INLINE ordinal opaque_ordinal(ordinal of)
+/* The same for a code or a key. */
+INLINE ucode opaque_ucode(ucode of)
 {
 #if PTX_CAPABILITY && CODE_SIZE == 8
     asm volatile("" : "+l"(of));
@@ -38,31 +38,31 @@ INLINE array looked_up_again(array of)
 }
 
 #define KEY_BITS (8 * KEY_SIZE)
-#define GREATEST_ORDINAL ((ordinal)((UCODE)KEY_MASK >> SHIFT))
+#define GREATEST_UCODE ((ucode)((UCODE)KEY_MASK >> SHIFT))
 
 #define LEAST_CODE ((UCODE)(IS_UNSIGNED ? 0 : AT_TOP(SIGN_BIT)))
 
-INLINE ordinal ordinal_of(KEY key)
+INLINE ucode ucode_of(KEY key)
 {
     return ((UCODE)encode(key) ^ LEAST_CODE) >> SHIFT;
 }
 
-INLINE CODE code_of(ordinal of)
+INLINE CODE code_of(ucode of)
 {
     return (CODE)(of << SHIFT ^ LEAST_CODE);
 }
 
-/* Greater ordinals are those of NaNs, except in a descending order that keeps them. */
-#define LAST_NUMBER_ORDINAL (((UCODE)LAST_NUMBER ^ LEAST_CODE) >> SHIFT)
+/* Greater codes are those of NaNs, except in a descending order that keeps them. */
+#define LAST_NUMBER_UCODE (((UCODE)LAST_NUMBER ^ LEAST_CODE) >> SHIFT)
 
 /* Whether one NaN makes every result NaN. */
 #define SPREADS_NAN (IS_FLOAT && !SKIP_NAN && OPERATION != OPERATION_SELECT)
 
-/* The greatest ordinal of a key that is not skipped. */
-#define LAST_ORDINAL (SKIP_NAN ? LAST_NUMBER_ORDINAL : GREATEST_ORDINAL)
+/* The greatest code of a key that is not skipped. */
+#define LAST_UCODE (SKIP_NAN ? LAST_NUMBER_UCODE : GREATEST_UCODE)
 
 /* Whether `of` is in [low, high], by one comparison. */
-INLINE bool is_between(ordinal of, ordinal low, ordinal high)
+INLINE bool is_between(ucode of, ucode low, ucode high)
 {
     return of - low <= high - low;
 }
@@ -81,10 +81,10 @@ INLINE source source_of(const job_t *job, array of)
 
 INLINE global const KEY *address_of(const source *from, uint position)
 {
-    return from->data + (from->origin + position * (CHUNK_KEYS > 1 ? 1 : from->stride));
+    return from->data + (from->origin + position * (VECTOR_KEYS > 1 ? 1 : from->stride));
 }
 
-INLINE ordinal ordinal_at(const source *from, uint position)
+INLINE ucode ucode_at(const source *from, uint position)
 {
-    return ordinal_of(*address_of(from, position));
+    return ucode_of(*address_of(from, position));
 }

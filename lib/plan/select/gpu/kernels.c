@@ -1,4 +1,4 @@
-#include "lib/plan/select/gpu/tiers.h"
+#include "lib/plan/select/gpu/kernels.h"
 
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
@@ -8,8 +8,8 @@ enum {
     ITEMS_STEP = 8,  /* tiles come in multiples of this many keys for each work-item, so that lengths share programs */
     SIMD_WIDTH = 32, /* a work-group of teams is no wider, since they all wait for the slowest */
     SMALLEST_TEAM = 4,
-    LARGEST_ROOM = 2048, /* which a top-k may half fill with wanted keys */
-    SMALLEST_ROOM = 8,
+    LARGEST_CAPACITY = 2048, /* which a top-k may half fill with wanted keys */
+    SMALLEST_CAPACITY = 8,
     DIGIT_BINS = 4096,
     FEW_QUANTILES = 24, /* up to which finding each by itself is quicker than sorting */
 };
@@ -59,7 +59,7 @@ static unsigned long_items(const clrs_task *task, const clrs_profile *profile)
 
 static bool wants_first_ranks(const clrs_task *task)
 {
-    return task->operation == CLRS_SELECT && task->job.rank + task->job.k <= LARGEST_ROOM / 2;
+    return task->operation == CLRS_SELECT && task->job.rank + task->job.k <= LARGEST_CAPACITY / 2;
 }
 
 size_t clrs_longest_resident(const clrs_task *task, const clrs_profile *profile)
@@ -91,35 +91,36 @@ static clrs_select_constants common_constants(const clrs_task *task, const clrs_
     /* A value goes straight from memory to memory, and small parts keep it from taking registers on the way. */
     clrs_choose_value_parts(&constants.job, 16);
     constants.team = constants.base.group = team;
-    constants.chunk_keys =
+    constants.vector_keys =
         has_adjacent_keys(&task->job.keys) ? (unsigned)clrs_smaller(16 / constants.base.key_size, 8) : 1;
-    constants.chunks = (unsigned)clrs_divide_up(items, constants.chunk_keys);
+    constants.vectors = (unsigned)clrs_divide_up(items, constants.vector_keys);
     return constants;
 }
 
-/* ---- Kernels with a shortlist ---- */
+/* ---- Kernels with a candidate list ---- */
 
-static size_t shortlist_local_bytes(const clrs_select_constants *constants)
+static size_t candidates_local_bytes(const clrs_select_constants *constants)
 {
     const size_t team = constants->team;
     return constants->base.group / team *
-           TEAM_LOCAL_BYTES(team, team * constants->member_bins, (size_t)constants->room, (size_t)constants->ranks,
+           TEAM_LOCAL_BYTES(team, team * constants->member_bins, (size_t)constants->capacity, (size_t)constants->ranks,
                             constants->base.code_size);
 }
 
-/* Gives up what is missed least. The shortlist keeps `least_room`, a power of two. False if nothing is left to give up.
+/* Gives up what is missed least. The candidate list keeps `least_capacity`, a power of two. False if nothing is left to
+ * give up.
  */
-static bool shrink_shortlist(clrs_select_constants *constants, size_t least_room)
+static bool shrink_candidates(clrs_select_constants *constants, size_t least_capacity)
 {
-    const bool room_is_large = constants->room > least_room && constants->room > 2 * constants->team;
+    const bool capacity_is_large = constants->capacity > least_capacity && constants->capacity > 2 * constants->team;
     if (constants->base.group > constants->team)
         constants->base.group /= 2;
-    else if (constants->ranks > 2 && 4 * constants->ranks > constants->room)
+    else if (constants->ranks > 2 && 4 * constants->ranks > constants->capacity)
         constants->ranks /= 2;
     else if (constants->member_bins > 4)
         constants->member_bins /= 2;
-    else if (constants->room > least_room && (room_is_large || constants->team == 1))
-        constants->room /= 2;
+    else if (constants->capacity > least_capacity && (capacity_is_large || constants->team == 1))
+        constants->capacity /= 2;
     else if (constants->team > 1)
         constants->base.group = constants->team /= 2;
     else
@@ -127,11 +128,11 @@ static bool shrink_shortlist(clrs_select_constants *constants, size_t least_room
     return true;
 }
 
-static bool fit_shortlist(clrs_select_constants *constants, size_t least_room, const clrs_profile *profile)
+static bool fit_candidates(clrs_select_constants *constants, size_t least_capacity, const clrs_profile *profile)
 {
-    const unsigned least_power = power_of_two_from(clrs_larger(least_room, SMALLEST_ROOM));
-    while (shortlist_local_bytes(constants) > profile->local_bytes)
-        if (!shrink_shortlist(constants, least_power))
+    const unsigned least_power = power_of_two_from(clrs_larger(least_capacity, SMALLEST_CAPACITY));
+    while (candidates_local_bytes(constants) > profile->local_bytes)
+        if (!shrink_candidates(constants, least_power))
             return false;
     return true;
 }
@@ -142,29 +143,29 @@ static clrs_status refuse(size_t needed, const clrs_profile *profile)
                      profile->local_bytes);
 }
 
-/* A shortlist for `wanted` neighbouring ranks. With one or two, it holds as many keys as cost no more to rank than to
- * narrow down by another histogram. */
-static unsigned room_for(size_t wanted, size_t length)
+/* A candidate list for `wanted` neighbouring ranks. With one or two, it holds as many keys as cost no more to rank than
+ * to narrow down by another histogram. */
+static unsigned capacity_for(size_t wanted, size_t length)
 {
     const size_t cheap = length <= 512 ? 32 : length <= 2048 ? 64 : 128;
-    return power_of_two_from(clamp(clrs_smaller(2 * wanted, length), cheap, LARGEST_ROOM));
+    return power_of_two_from(clamp(clrs_smaller(2 * wanted, length), cheap, LARGEST_CAPACITY));
 }
 
 /* The smallest team that can hold the keys, as each member has costs that more keys share. */
 static clrs_select_constants resident_constants(const clrs_task *task, const clrs_profile *profile, size_t length,
                                                 size_t wanted)
 {
-    const unsigned most = largest_group(profile), room = room_for(wanted, length);
+    const unsigned most = largest_group(profile), capacity = capacity_for(wanted, length);
     const size_t for_keys = power_of_two_from(clrs_divide_up(length, most_items(task, profile)));
-    const unsigned team = (unsigned)clamp(clrs_larger(for_keys, room / 8), SMALLEST_TEAM, most);
+    const unsigned team = (unsigned)clamp(clrs_larger(for_keys, capacity / 8), SMALLEST_TEAM, most);
     const size_t items = clrs_round_up(clrs_divide_up(length, team), ITEMS_STEP);
 
     clrs_select_constants constants = common_constants(task, profile, team, (unsigned)items);
-    constants.room = room;
+    constants.capacity = capacity;
     constants.member_bins = team < 32 ? 8 : 4;
     constants.teams_alternate = is_interleaved(&task->job.keys);
     constants.base.group = (unsigned)clamp(constants.teams_alternate ? SIMD_WIDTH * team : SIMD_WIDTH, team, most);
-    if (room > COUNTED_RANKS(room))
+    if (capacity > COUNTED_RANKS(capacity))
         constants.base.group = team;
     return constants;
 }
@@ -185,7 +186,7 @@ static bool choose_resident_top(const clrs_task *task, const clrs_profile *profi
     *constants = resident_constants(task, profile, length, end);
     constants->is_top = true;
     const unsigned team = constants->team;
-    return fit_shortlist(constants, 2 * end, profile) && constants->team == team;
+    return fit_candidates(constants, 2 * end, profile) && constants->team == team;
 }
 
 clrs_status clrs_choose_resident(const clrs_task *task, const clrs_profile *profile, size_t length,
@@ -205,8 +206,8 @@ clrs_status clrs_choose_resident(const clrs_task *task, const clrs_profile *prof
         *constants = resident_constants(task, profile, length, has_many ? length : is_select ? task->job.k : 2);
         constants->ranks = is_select ? 0 : ranks_for(task);
     }
-    if (!fit_shortlist(constants, 0, profile))
-        return refuse(shortlist_local_bytes(constants), profile);
+    if (!fit_candidates(constants, 0, profile))
+        return refuse(candidates_local_bytes(constants), profile);
     constants->in_batches = constants->ranks > 0 && constants->ranks < ranks_for(task);
     return CLRS_OK;
 }
@@ -254,9 +255,9 @@ clrs_status clrs_choose_long(const clrs_task *task, const clrs_profile *profile,
         *constants = common_constants(task, profile, team, long_items(task, profile));
         constants->is_long = constants->is_top = true;
         constants->member_bins = 4;
-        /* Each time that the shortlist fills up costs a histogram, so it is roomier than for one tile. */
-        constants->room = end <= 16 ? 128 : end <= 128 ? 512 : LARGEST_ROOM;
-        if (fit_shortlist(constants, 2 * end, profile))
+        /* Each time that the candidate list fills up costs a histogram, so it is larger than for one tile. */
+        constants->capacity = end <= 16 ? 128 : end <= 128 ? 512 : LARGEST_CAPACITY;
+        if (fit_candidates(constants, 2 * end, profile))
             return CLRS_OK;
     }
     return choose_digits(task, profile, constants);
