@@ -52,6 +52,8 @@ clrs_profile clrs_profile_of(const clrs_device_facts *device)
     const clrs_target target = target_of(device);
     const gpu_budget *const budget = budget_of(device, target);
     const size_t local_bytes = (size_t)(device->local_bytes < SIZE_MAX ? device->local_bytes : SIZE_MAX);
+    /* A driver may put variables of its own in local memory. NVIDIA's need less than the planners' own margins. */
+    const size_t reserve = device->vendor_id == CLRS_VENDOR_NVIDIA ? 0 : local_bytes / 32;
     /* PoCL's CUDA back end reports a compute capability too, but cannot compile `asm`. */
     const bool has_ptx = device->compute_capability >= 7 && strcmp(device->platform_name, "NVIDIA CUDA") == 0;
     return (clrs_profile){
@@ -62,7 +64,7 @@ clrs_profile clrs_profile_of(const clrs_device_facts *device)
                                                  : 16,
         .register_bytes = budget->register_bytes,
         .max_group = device->max_group,
-        .local_bytes = target == CLRS_GPU ? clrs_smaller(local_bytes, budget->local_bytes) : local_bytes,
+        .local_bytes = target == CLRS_GPU ? clrs_smaller(local_bytes - reserve, budget->local_bytes) : local_bytes,
         .parameter_bytes = device->parameter_bytes,
         .buffer_bytes = device->buffer_bytes,
         .has_local_memory = device->local_type == CL_LOCAL,

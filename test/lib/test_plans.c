@@ -63,7 +63,7 @@ static void a_profile_follows_the_type_the_limits_and_the_vendor(void **state)
     PROFILE_WITH(other, facts.vendor_id = CLRS_VENDOR_AMD);
     assert_true(other.local_bytes == 32 << 10 && other.register_bytes < nvidia.register_bytes);
     PROFILE_WITH(other, facts.vendor_id = CLRS_VENDOR_INTEL, facts.local_bytes = 16 << 10);
-    assert_true(other.local_bytes == 16 << 10 && other.register_bytes == 256);
+    assert_true(other.local_bytes == (16 << 10) - 512 && other.register_bytes == 256);
     PROFILE_WITH(other, facts.type = CL_DEVICE_TYPE_CPU, facts.platform_name = "rusticl");
     assert_int_equal(other.register_bytes, 128);
     assert_int_equal(other.target, CLRS_GPU);
@@ -214,6 +214,41 @@ static void filters_compile_with_no_undefined_constant(void **state)
     assert_true(has_ptx);
 }
 
+/* The bytes in all the kernel's `.shared .align N .b8 name[SIZE];`. */
+static size_t local_bytes_of(const clrs_variant *variant)
+{
+    unsigned comparators;
+    char *const source = clrs_source(variant, NULL, &comparators), line[1024];
+    FILE *const ptx = clang_compile(clang, "-O0 -w -S -o -", source, 0);
+    size_t bytes = 0;
+    for (rewind(ptx); fgets(line, sizeof line, ptx);)
+        if (strstr(line, ".shared .align") && strchr(line, '['))
+            bytes += strtoul(strchr(line, '[') + 1, NULL, 10);
+    fclose(ptx);
+    free(source);
+    return bytes;
+}
+
+static void filters_leave_the_driver_some_local_memory(void **state)
+{
+    (void)state;
+    if (!clang)
+        skip();
+    clrs_profile profile;
+    PROFILE_WITH(profile, facts.vendor_id = 0, facts.compute_capability = 0, facts.local_bytes = 32 << 10);
+    for (size_t side = 21; side <= 81; side += 20) {
+        const clrs_filter_job *const job =
+            CLRS_FILTER_JOB(.type = CLRS_F32, .axes = 2, .shape = {2000, 2000}, .window = {side, side});
+        clrs_filter_task task;
+        clrs_plan plan;
+        clrs_start_plan(&plan, true);
+        assert_int_equal(clrs_make_filter_task(job, true, &task), CLRS_OK);
+        assert_int_equal(clrs_plan_filter(&task, &profile, &plan), CLRS_OK);
+        assert_in_range(local_bytes_of(&plan.variants[0]), side <= 41 ? 16 << 10 : 0, 31 << 10);
+        clrs_release_plan(&plan);
+    }
+}
+
 static void a_build_log_names_the_file_and_the_line(void **state)
 {
     (void)state;
@@ -254,6 +289,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(every_job_fits_the_embedded_profiles_arguments),
         cmocka_unit_test(programs_compile_with_no_undefined_constant),
         cmocka_unit_test(filters_compile_with_no_undefined_constant),
+        cmocka_unit_test(filters_leave_the_driver_some_local_memory),
         cmocka_unit_test(a_build_log_names_the_file_and_the_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

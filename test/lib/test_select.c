@@ -163,6 +163,56 @@ static void a_crowded_bin(void **state)
     host_job_free(&h);
 }
 
+/* The wanted ranks begin with lone keys, each half as far from a crowd as the last, so that every histogram parts one
+ * of them from the rest. They go on through the crowd, which ties, and up the same steps on its other side. */
+static void lone_keys_at_every_scale(void **state)
+{
+    (void)state;
+    enum { LENGTH = 400, STEPS = 31, COUNT = 9, STRIDE = 7919 };
+    pretend(32, 2 << 10);
+    for (size_t rank = 10; rank <= 300; rank += 290) {
+        const size_t k = rank == 10 ? 50 : 99;
+        host_job h = plain_job(
+            CLRS_SELECT,
+            CLRS_JOB(.type = CLRS_U32, .length = LENGTH, .count = COUNT, .rank = rank, .k = k, .offset_type = CLRS_U32),
+            KEYS_AND_INDICES | VIEW(LENGTHS));
+        for (size_t a = 0; a < COUNT; a++) {
+            put_entry(&h, LENGTHS, a, LENGTH);
+            for (size_t i = 0, middle = (size_t)1 << 31; i < LENGTH; i++)
+                put_entry(&h, KEYS, a * LENGTH + i * STRIDE % LENGTH,
+                          i < STEPS       ? middle - ((size_t)1 << i)
+                          : i < 2 * STEPS ? middle + ((size_t)1 << (i - STEPS))
+                                          : middle + i % (a + 1));
+        }
+        assert_runs(&h);
+        host_job_free(&h);
+    }
+}
+
+/* Outputs with as many slots as the inputs may be those inputs. */
+static void in_place(void **state)
+{
+    (void)state;
+    pretend(32, 4 << 10);
+    double evenly[200];
+    for (size_t j = 0; j < COUNT_OF(evenly); j++)
+        evenly[j] = (double)j / 199;
+    const clrs_view columns = clrs_interleaved(NULL);
+    const clrs_job *const jobs[] = {
+        CLRS_JOB(.type = CLRS_F32, .length = 200, .count = 9, .k = 200, .quantiles = evenly),
+        CLRS_JOB(.type = CLRS_F32, .length = 200, .count = 9, .k = 200, .skip_nan = CL_TRUE, .value_size = 12),
+        CLRS_JOB(.type = CLRS_F32, .length = 3000, .count = 2, .k = 3000, .skip_nan = CL_TRUE, .value_size = 2,
+                 .keys = columns, .keys_out = columns),
+    };
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        host_job h = i == 0 ? plain_job(CLRS_QUANTILE, jobs[i], 0) : plain_job(CLRS_SELECT, jobs[i], VIEW(VALUES));
+        h.buffer_of[KEYS_OUT] = h.buffer_of[KEYS];
+        h.buffer_of[VALUES_OUT] = h.buffer_of[VALUES];
+        assert_runs(&h);
+        host_job_free(&h);
+    }
+}
+
 /* A search keeps the keys that share the median's first digit, if they are at most a sixth of the array. Each array has
  * one more of them than the one before. They descend, so that the median moves if the last one is lost. */
 static void a_crowd_that_just_fits_or_just_does_not(void **state)
@@ -226,7 +276,7 @@ static void a_tiny_device(void **state)
     }
 }
 
-/* Together they want more parts than there are, so some are split and the others are not. */
+/* Together they have far more keys than their buffer, so the device must make their parts longer. */
 static void long_arrays_that_overlap(void **state)
 {
     (void)state;
@@ -292,6 +342,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(medians),
         cmocka_unit_test(quantiles),
         cmocka_unit_test(a_crowded_bin),
+        cmocka_unit_test(lone_keys_at_every_scale),
+        cmocka_unit_test(in_place),
         cmocka_unit_test(a_crowd_that_just_fits_or_just_does_not),
         cmocka_unit_test(every_rank),
         cmocka_unit_test(much_of_each_array),

@@ -4,7 +4,7 @@
 
 #include "lib/job/task.h"
 #include "lib/plan/families.h"
-#include "lib/plan/select/gpu/kernels.h"
+#include "lib/plan/select/gpu/long.h"
 #include "test/lib/fixture.h"
 
 #define MIB ((size_t)1 << 20)
@@ -131,12 +131,35 @@ static void a_small_batch_in_a_large_buffer_takes_little(void **state)
     assert_in_range(scratch_of(CLRS_SELECT, job, 256 * MIB, &profile), 0, 1024);
 }
 
+/* Its length is known only on the device, and the buffer's size says nothing of it. */
+static void a_long_array_in_a_huge_buffer_is_split(void **state)
+{
+    (void)state;
+    const clrs_profile profile = gpu(CLRS_VENDOR_NVIDIA, 132);
+    const clrs_view any = clrs_packed(any_buffer());
+    for (size_t k = 0; k <= 2000; k += 1000) {
+        const clrs_job *job = CLRS_JOB(.type = CLRS_F32, .count = 100, .k = k, .keys = any, .keys_out = any,
+                                       .offsets = any, .offset_type = CLRS_U32);
+        clrs_task task;
+        clrs_select_constants constants;
+        static clrs_plan plan;
+        assert_int_equal(clrs_make_task(k ? CLRS_SELECT : CLRS_MEDIAN, job, true, &task), CLRS_OK);
+        task.operands[CLRS_KEYS].axes[CLRS_ELEMENT_AXIS].count = 1024 * MIB;
+        assert_int_equal(clrs_choose_long(&task, &profile, &constants), CLRS_OK);
+        clrs_start_plan(&plan, false);
+        const clrs_long_selection it = clrs_begin_long_selection(&task, &profile, &constants, &plan);
+        assert_in_range(it.numbers.part_keys, 1, 1 << 16);
+        assert_in_range(it.numbers.most_parts, 2 * profile.compute_units, 2000);
+        clrs_release_plan(&plan);
+    }
+}
+
 /* The least that an embedded device may have. A select of most of a huge array then has the most passes too. */
 static void the_smallest_device_can_run_any_job(void **state)
 {
     (void)state;
     clrs_profile profile = gpu(0, 1);
-    profile.local_bytes = 1024;
+    profile.local_bytes = 1024 - 1024 / 32; /* less the driver's reserve */
     profile.has_int64 = false;
     for (profile.max_group = 1; profile.max_group <= 256; profile.max_group *= 16)
         for (size_t length = 65; length < 1 << 28; length *= 4) {
@@ -175,6 +198,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scratch_is_a_quarter_of_the_keys_at_most),
         cmocka_unit_test(a_small_batch_in_a_large_buffer_takes_little),
+        cmocka_unit_test(a_long_array_in_a_huge_buffer_is_split),
         cmocka_unit_test(the_smallest_device_can_run_any_job),
         cmocka_unit_test(a_top_k_never_wants_more_than_half_its_candidates),
     };

@@ -2,7 +2,10 @@
  *
  * It is narrowed by counting its keys in a histogram and keeping the bins that hold those ranks. The bins divide the
  * interval's own range of codes, so keys that lie close together are told apart as soon as any others. Where all its
- * keys tie, the bins divide their positions instead. */
+ * keys tie, the bins divide their positions instead.
+ *
+ * Nothing is sampled: a histogram that is kept to one rank settles as many bits of its code as a digit of a radix
+ * select would, so no order or spread of the keys can make the search longer than that. */
 #pragma once
 
 #include "clsrc/select/gpu/candidates.cl"
@@ -250,10 +253,7 @@ INLINE marks mark_interval(const tile *keys, ucode low, const interval *it, uint
         FOR_EACH_ITEM(keys, i)
             mark_if((keys->items[i] == it->high) & !is_tie_in(it, it->high, position_of_item(keys, first, i)),
                     &left_out, i);
-        found.loose &= ~left_out.loose;
-        UNROLLED
-        for (uint i = 0; i < MARK_WORDS; i++)
-            found.in_vectors[i] &= ~left_out.in_vectors[i];
+        unmark(&found, left_out);
     }
     return found;
 }

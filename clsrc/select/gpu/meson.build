@@ -2,6 +2,7 @@ kernel_files += files(
   'batch.cl',
   'candidates.cl',
   'choose.cl',
+  'copy.cl',
   'digits.cl',
   'interval.cl',
   'long_ranks.cl',

@@ -28,7 +28,7 @@ typedef struct long_select_numbers {
     job_numbers job;
     number_t phase;      /* a PHASE_ choice */
     number_t step;       /* of a search by digits, for a split array */
-    number_t part_keys;  /* in each part of a split array but its last; a multiple of a tile */
+    number_t part_keys;  /* in each part of a split array but its last; a multiple of a tile. If ragged, the least. */
     number_t most_parts; /* of all arrays together. With one fixed length, there are exactly so many. */
     number_t survivors_capacity;
     number_t chosen_capacity; /* keys from one array's chosen ones to the next's */
@@ -46,12 +46,15 @@ typedef struct long_select_numbers {
  */
 #define FEWEST_PARTS 4
 
+#define KEYS_IN_UNIT 1024
+
 /* The state starts as zeros. It holds this header, a record for each part, a search for each split array, the counts of
  * chosen keys, and last the numbers of the long arrays, which alone need not be zeroed. */
 typedef struct state_header {
     unsigned left_arrays;    /* that were too long for a tile */
+    unsigned left_units;     /* their keys, in units of KEYS_IN_UNIT, since they may be more than 2^32 */
     unsigned reserved_parts; /* which may come to more than there are records */
-    unsigned padding[2];
+    unsigned padding;
 } state_header;
 
 typedef struct part_record {

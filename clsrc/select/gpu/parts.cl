@@ -7,6 +7,7 @@
 #pragma once
 
 #include "clsrc/select/gpu/batch.cl"
+#include "clsrc/select/gpu/tile.cl"
 
 typedef struct {
     array of;
@@ -26,13 +27,23 @@ typedef struct {
     global part_record *records;
 } schedule;
 
+/* A ragged batch's parts are as short as its records allow. Only the device knows how many keys its long arrays have,
+ * and parts that were sized for the whole buffer would leave a long array among short ones to one work-group. */
+INLINE uint ragged_part_keys(global const state_header *state, const long_select_numbers *given)
+{
+    /* Each array's last part may be nearly empty. */
+    const uint full_parts = max((uint)given->most_parts * (FEWEST_PARTS - 1) / FEWEST_PARTS, 1U);
+    const uint keys = min((state->left_units + full_parts - 1) / full_parts, (1U << 30) / KEYS_IN_UNIT) * KEYS_IN_UNIT;
+    return max((keys + TILE_KEYS - 1) / TILE_KEYS * TILE_KEYS, (uint)given->part_keys);
+}
+
 INLINE schedule make_schedule(const job_t *job, global uchar *state_data, const long_select_numbers *given)
 {
     global state_header *const state = (global state_header *)state_data;
     const schedule made = {
         .arrays = open_batch(job, state_data, given->left_at),
         .phase = (uint)given->phase,
-        .part_keys = (uint)given->part_keys,
+        .part_keys = RAGGED ? ragged_part_keys(state, given) : (uint)given->part_keys,
         .most_parts = (uint)given->most_parts,
         .reserved = &state->reserved_parts,
         .records = (global part_record *)(state + 1),
@@ -47,7 +58,8 @@ INLINE index_t amount_of_work(const schedule *plan)
     return RAGGED ? min(*plan->reserved, plan->most_parts) : plan->most_parts;
 }
 
-/* Whether the array got its parts. Only arrays that overlap can want more than there are, and then stay whole. */
+/* Whether the array got its parts. One that wants more than there are stays whole, which takes so many keys that
+ * their count wraps round. */
 INLINE bool reserve_parts(const schedule *plan, const work *whole, local uint *shared)
 {
     const bool is_worth_it =

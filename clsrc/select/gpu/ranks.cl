@@ -24,6 +24,58 @@ INLINE interval whole_array(const tile *keys, local team_memory *memory)
     return all;
 }
 
+#if OPERATION == OPERATION_SELECT
+/* The items of `it`, or in a round that `goes_on` all those from the end of `earlier` to the end of `it`. */
+INLINE marks mark_onwards(const tile *keys, const interval *earlier, interval it, bool goes_on)
+{
+    it.from = goes_on ? 0 : it.from;
+    marks found = mark_interval(keys, goes_on ? earlier->high : it.low, &it, keys->length);
+    if (goes_on) {
+        marks listed = {0};
+        const uint first = first_vector_position(keys);
+        FOR_EACH_ITEM(keys, i)
+            mark_if((keys->items[i] == earlier->high) & (position_of_item(keys, first, i) <= earlier->to), &listed, i);
+        unmark(&found, listed);
+    }
+    return found;
+}
+
+/* The first round looks for both ends of its ranks, and crowded keys can make it give up all but the first. So later
+ * rounds look only for their last rank, and list every key from the end of the round before. Each of them gives
+ * CAPACITY / 2 ranks, whatever the keys are. */
+INLINE void store_ranks(const job_t *job, array of, const tile *keys, const source *from, local team_memory *memory,
+                        local vote_memory *votes)
+{
+    local candidate_list *const list = &memory->list;
+    interval all = whole_array(keys, memory), earlier = all;
+    const uint end = min(job->rank + job->k, all.count);
+    of.length = all.count;
+    fill_missing_ranks(job, of, MEMBER, TEAM);
+    uint next = job->rank;
+    do {
+        if (MEMBER == 0)
+            list->count = 0;
+        const bool goes_on = next > job->rank;
+        const uint last = min(end - 1, next + (CAPACITY / 2 - 1));
+        all.count = next < end ? all.count : 0;
+        interval it = all;
+        narrow(&it, goes_on ? last : next, last, goes_on ? CAPACITY / 2 : CAPACITY, keys, 0, memory, votes);
+
+        const uint first = goes_on ? next : it.before, listed = sub_sat(it.before + it.count, first);
+        if (listed > 0)
+            list_marked(list, keys, mark_onwards(keys, &earlier, it, goes_on));
+        SYNC();
+        fetch_codes(list, from, 0, listed);
+        sort_candidates(list, listed);
+
+        const uint reached = min(it.before + it.count, end);
+        FOR_OWN(rank, next, reached)
+            store_rank(job, looked_up_again(of), rank - job->rank, position_of_rank(list, rank - first));
+        next = max(next, reached);
+        earlier.high = it.high, earlier.to = it.to;
+    } while (vote(next < end, votes));
+}
+#else
 /* Returns an interval that holds the rank `first`, and leaves its keys in the candidate list, sorted. If there are more
  * than CAPACITY, they all tie and none is listed. A team that passes an empty interval only keeps the others company.
  */
@@ -43,25 +95,6 @@ INLINE interval list_ranks(interval it, uint first, uint last, const tile *keys,
     return it;
 }
 
-#if OPERATION == OPERATION_SELECT
-INLINE void store_ranks(const job_t *job, array of, const tile *keys, const source *from, local team_memory *memory,
-                        local vote_memory *votes)
-{
-    interval all = whole_array(keys, memory);
-    const uint end = min(job->rank + job->k, all.count);
-    of.length = all.count;
-    fill_missing_ranks(job, of, MEMBER, TEAM);
-    uint next = job->rank;
-    do {
-        all.count = next < end ? all.count : 0;
-        const interval it = list_ranks(all, next, end - 1, keys, from, memory, votes);
-        const uint reached = min(it.before + it.count, end);
-        FOR_OWN(rank, next, reached)
-            store_rank(job, looked_up_again(of), rank - job->rank, position_of_rank(&memory->list, rank - it.before));
-        next = max(next, reached);
-    } while (vote(next < end, votes));
-}
-#else
 INLINE ucode ucode_of_rank(const interval *it, local const candidate_list *list, uint rank)
 {
     return it->count > CAPACITY ? it->low : list->codes[entry_of_rank(list, rank - it->before)];

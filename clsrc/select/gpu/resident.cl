@@ -31,8 +31,10 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS RESIDENT_BUFFERS resident_numbers given)
         if (!LISTED && MEMBER == 0)
             count_if_skipped(&job, of);
         if (DEFERS && of.length > TILE_KEYS) {
-            if (MEMBER == 0)
+            if (MEMBER == 0) {
                 ((global uint *)state)[given.left_at + atomic_inc(&state->left_arrays)] = (uint)of.number;
+                atomic_add(&state->left_units, (of.length + KEYS_IN_UNIT - 1) / KEYS_IN_UNIT);
+            }
             of = without_keys(of);
         }
         select_from(&job, of, memory, &votes);

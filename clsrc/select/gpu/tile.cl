@@ -151,6 +151,14 @@ INLINE void mark_if(bool condition, marks *in, uint i)
         in->in_vectors[(i - LOOSE) / 32] |= 1U << (i - LOOSE) % 32;
 }
 
+INLINE void unmark(marks *in, marks these)
+{
+    in->loose &= ~these.loose;
+    UNROLLED
+    for (uint i = 0; i < MARK_WORDS; i++)
+        in->in_vectors[i] &= ~these.in_vectors[i];
+}
+
 /* The items whose codes are in [low, high]. */
 INLINE marks mark_between(const tile *of, ucode low, ucode high)
 {

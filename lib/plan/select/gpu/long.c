@@ -8,6 +8,7 @@
 enum {
     ITEMS_AT_ONCE = 1024,      /* work-items that a compute unit runs side by side */
     CHEAP_PART = 1 << 16,      /* keys, at which splitting costs next to nothing, unless k is large */
+    CHEAP_TILES = 16,          /* about the same, in tiles */
     SMALL_SCRATCH = 1 << 24,   /* bytes that any job may take; a large one may take a quarter of its keys' */
     BLIND_SURVIVORS = 1 << 21, /* bytes for survivors where the batch may be far smaller than its buffer */
 };
@@ -95,17 +96,21 @@ static void split_fixed(clrs_long_selection *it)
     it->whole_groups = parts > 1 ? 0 : clrs_smaller(count, it->constants->is_top ? SIZE_MAX : 16 * groups_at_once(it));
 }
 
-/* The host knows only how many keys there can be. An array is split if it has several work-groups' share of them. */
+/* The host knows only how many keys there can be. It gives the least size of a part, which parts.cl raises until the
+ * long arrays that there turn out to be fit the records. So no work-group is left with much more than its share. */
 static void split_ragged(clrs_long_selection *it)
 {
-    const size_t longest = clrs_longest_array(it->task);
+    const size_t longest = clrs_longest_array(it->task), keys = all_keys(it->task);
     /* Each array's last part may be nearly empty, which makes up to a third more parts than the keys would fill. */
     const size_t full_parts =
         clrs_smaller(groups_at_once(it), affordable_parts(it) * (FEWEST_PARTS - 1) / FEWEST_PARTS);
-    it->numbers.part_keys = round_part(it, clrs_divide_up(all_keys(it->task), clrs_larger(full_parts, 1)), longest);
+    const size_t share = round_part(it, clrs_divide_up(keys, clrs_larger(full_parts, 1)), longest);
+    /* The join of a top-k counts on each full part having all the wanted ranks. */
+    const size_t tile = clrs_tile_keys(it->constants), wanted = it->constants->is_top ? top_keys(it) : 1;
+    it->numbers.part_keys = clrs_smaller(share, CHEAP_TILES * clrs_round_up(wanted, tile));
     if (clrs_divide_up(longest, it->numbers.part_keys) >= FEWEST_PARTS)
-        it->numbers.most_parts =
-            clrs_divide_up(all_keys(it->task), it->numbers.part_keys) * FEWEST_PARTS / (FEWEST_PARTS - 1);
+        it->numbers.most_parts = clrs_divide_up(
+            clrs_smaller(clrs_divide_up(keys, it->numbers.part_keys), full_parts) * FEWEST_PARTS, FEWEST_PARTS - 1);
     it->splits = clrs_divide_up(it->numbers.most_parts, FEWEST_PARTS);
     it->whole_groups = clrs_smaller(it->task->job.count, 2 * groups_at_once(it));
 }

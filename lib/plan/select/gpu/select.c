@@ -101,12 +101,55 @@ static bool wants_much(const clrs_task *task, const clrs_profile *profile)
            job->length <= clrs_usual_tile(task, profile);
 }
 
+/* Makes the task read a packed copy of each input whose output is large enough to be that input: see copy.cl. */
+static void read_from_copies(clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
+{
+    static const clrs_kernel kernel = {"clsrc/select/gpu/copy.cl", {clrs_base_table, clrs_job_table}, NULL};
+    const clrs_job *const job = &task->job;
+    clrs_task copying = *task;
+    for (clrs_role in = CLRS_KEYS; in <= CLRS_VALUES; in += CLRS_VALUES - CLRS_KEYS) {
+        clrs_operand *const copy = &task->operands[in];
+        if (!clrs_has(task, in + 1))
+            continue;
+        if (!plan->is_ahead)
+            copy->memory = clrs_add_scratch(plan, job->count * job->length * copy->item_size, 0);
+        copy->offset = 0;
+        copy->axes[CLRS_ELEMENT_AXIS].stride = 1;
+        copy->axes[CLRS_ARRAY_AXIS].stride = (ptrdiff_t)job->length;
+        copy->axes[CLRS_GROUP_AXIS].stride = (ptrdiff_t)(job->length * job->group_size);
+        copying.operands[in + 1] = *copy;
+    }
+    if (clrs_has(task, CLRS_KEYS_OUT))
+        task->job.keys.layout = CLRS_PACKED;
+
+    clrs_select_constants constants = {.base = clrs_base_constants_for(job->type, profile),
+                                       .job = clrs_task_job_constants(task)};
+    constants.base.group = (uint32_t)clrs_smaller(profile->max_group, 256);
+    constants.job.has_indices = false;
+    const unsigned variant = clrs_add_variant(plan, &kernel, &constants, sizeof constants);
+    const job_buffers buffers = clrs_job_buffers(&copying);
+    const job_numbers numbers = clrs_job_numbers(&copying, &constants.job);
+    if (!plan->is_ahead)
+        CLRS_ADD_PASS(plan, variant,
+                      clrs_smaller(clrs_divide_up(job->count * job->length, constants.base.group),
+                                   (size_t)profile->compute_units * 64),
+                      buffers, numbers);
+}
+
 clrs_status clrs_plan_gpu_select(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
 {
     if (is_a_sort(task) && !profile->shares_programs)
         return plan_as_sort(*task, profile, plan);
     if (wants_much(task, profile) && !profile->shares_programs)
         return clrs_plan_gpu_sort(task, profile, plan);
+
+    clrs_task with_copies;
+    if (task->job.k == task->job.length && task->job.k > 0 && task->ragged != CLRS_BY_OFFSETS &&
+        (clrs_has(task, CLRS_KEYS_OUT) || clrs_has(task, CLRS_VALUES_OUT))) {
+        with_copies = *task;
+        read_from_copies(&with_copies, profile, plan);
+        task = &with_copies;
+    }
 
     /* A kernel is left out if the buffers are too small to hold an array for it. */
     const size_t longest = plan->is_ahead ? clrs_length_bound(task) : clrs_longest_array(task);
