@@ -16,6 +16,7 @@ CONSTANT(skip_nan, SKIP_NAN, "Whether NaNs count as absent.")
 
 /* The device, and how the kernel uses it. */
 CONSTANT(target, TARGET, "A TARGET_ choice: many scalar work-items in a group, or one that uses vectors.")
+CONSTANT(is_general, IS_GENERAL, "On a CPU: whether options that come with the job stand in for some constants.")
 CONSTANT(lanes, LANES, "Keys in a vector; 1 for scalars.")
 CONSTANT(group, GROUP, "Work-items in a work-group.")
 CONSTANT(index_size, INDEX_SIZE, "Bytes in an index into a buffer, and in each number of the arguments.")

@@ -56,7 +56,25 @@ typedef struct {
     offset_t limit;
     global uint *skipped;
     global const uchar *table;
+#if IS_GENERAL
+    job_options options;
+#endif
 } job_t;
+
+/* A constant, or the option that stands for it in a general variant. There RAGGED, HAS_KEYS_OUT, HAS_INDICES and
+ * VALUE_PARTS say only what a job may have. */
+#if IS_GENERAL
+#define OPTION_OR(job, name, constant) ((job)->options.name)
+#else
+#define OPTION_OR(job, name, constant) (constant)
+#endif
+#define RAGGED_BY(job) (RAGGED ? OPTION_OR(job, ragged, RAGGED) : RAGGED_NOT)
+#define SKIPS_NANS(job) OPTION_OR(job, skip_nan, SKIP_NAN)
+#define WRITES_KEYS(job) (HAS_KEYS_OUT && (!IS_GENERAL || (job)->keys_out.data))
+#define WRITES_INDICES(job) (HAS_INDICES && (!IS_GENERAL || (job)->indices_out.data))
+#define OUT_INDEX_SIZE_IN(job) OPTION_OR(job, out_index_size, OUT_INDEX_SIZE)
+#define PART_SIZE_IN(job) OPTION_OR(job, part_size, PART_SIZE)
+#define VALUE_PARTS_IN(job) (VALUE_PARTS ? OPTION_OR(job, value_parts, VALUE_PARTS) : 0)
 
 INLINE view make_view(global uchar *data, view_numbers given)
 {
@@ -85,6 +103,26 @@ INLINE view make_view(global uchar *data, view_numbers given)
 }
 // clang-format on
 
+#if IS_GENERAL
+#define TAKE_OPTION(name, first, bits) job->options.name = options >> first & ((1u << bits) - 1);
+
+/* Completes a CPU's job_t. A general variant's offset_t has 8 bytes, whatever the job's entries have. */
+INLINE void take_options(job_t *job, const job_numbers *given, uint options)
+{
+    EACH_JOB_OPTION(TAKE_OPTION)
+    if (job->options.offset_size == 4) {
+        job->begins = (global const offset_t *)((global const uint *)job->begins - given->first_begin);
+        job->ends = (global const offset_t *)((global const uint *)job->ends - given->first_end);
+    }
+}
+
+#define ENTRY_OF(job, entries, number)                                                                                 \
+    ((job)->options.offset_size == 4 ? ((global const uint *)(job)->entries)[number] : (job)->entries[number])
+#else
+#define take_options(job, given, options) (void)0
+#define ENTRY_OF(job, entries, number) (job)->entries[number]
+#endif
+
 typedef struct {
     index_t number; /* in the batch */
     offset_t begin; /* under RAGGED_OFFSETS, else 0 */
@@ -97,8 +135,11 @@ INLINE array find_array(const job_t *job, index_t number)
 {
     array found = {number, 0, 0, number < job->count};
 #if RAGGED
-    if (found.present) {
-        const offset_t begin = RAGGED == RAGGED_OFFSETS ? job->begins[number] : 0, end = job->ends[number];
+    if (!RAGGED_BY(job)) {
+        found.length = found.present ? job->length : 0;
+    } else if (found.present) {
+        const offset_t begin = RAGGED_BY(job) == RAGGED_OFFSETS ? ENTRY_OF(job, begins, number) : 0;
+        const offset_t end = ENTRY_OF(job, ends, number);
         found.present = begin <= end && end <= job->limit && end - begin <= job->length;
         found.begin = found.present ? begin : 0;
         found.length = found.present ? (uint)(end - begin) : 0;
@@ -135,7 +176,8 @@ INLINE index_t origin(const job_t *job, const view *in, index_t number)
 /* The index of the array's first element in the job's keys or values. */
 INLINE index_t input_origin(const job_t *job, const view *in, array of)
 {
-    return RAGGED == RAGGED_OFFSETS ? in->offset + (index_t)of.begin * in->element_stride : origin(job, in, of.number);
+    return RAGGED_BY(job) == RAGGED_OFFSETS ? in->offset + (index_t)of.begin * in->element_stride
+                                            : origin(job, in, of.number);
 }
 
 /* The same in an output. A sort's outputs are divided by the offsets, like its inputs. */

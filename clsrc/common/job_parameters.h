@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "clsrc/common/options.h"
 #include "clsrc/common/parameters.h"
 
 /* A view that the job lacks is NULL. `ends_data` holds the job's ends, or else its offsets or its lengths. Only

@@ -9,6 +9,7 @@ kernel_files += files(
   'key.cl',
   'mean.cl',
   'median.cl',
+  'options.h',
   'parameters.h',
   'quantile.h',
   'rank.cl',

@@ -20,6 +20,27 @@ INLINE void store_rank(const job_t *job, array of, uint slot, uint position)
                   ITEMS_OF(value_part, values)[input_origin(job, values, of) + position * values->element_stride + n]);
 }
 
+#if IS_GENERAL
+/* `view` counts in items of `item_size` bytes, of which an element has `items`. */
+INLINE void fill_output(const job_t *job, const view *out, array of, uint slot, uint item_size, uint items, uchar byte)
+{
+    global uchar *const first = out->data + (output_origin(job, out, of) + slot * out->element_stride) * item_size;
+    ROLLED
+    for (uint i = 0; i < items * item_size; i++)
+        first[i] = byte;
+}
+
+INLINE void store_missing_rank(const job_t *job, array of, uint slot)
+{
+    const uint fraction_bits = job->options.fraction_bits;
+    if (WRITES_KEYS(job))
+        OUTPUT_AT(KEY, job, &job->keys_out, of, slot) =
+            (KEY)(fraction_bits ? SIGN_BIT - ((UCODE)1 << (fraction_bits - 1)) : 0);
+    if (WRITES_INDICES(job))
+        fill_output(job, &job->indices_out, of, slot, OUT_INDEX_SIZE_IN(job), 1, 0xFF);
+    fill_output(job, &job->values_out, of, slot, PART_SIZE_IN(job), VALUE_PARTS_IN(job), 0);
+}
+#else
 /* The same for a rank that the array lacks. */
 INLINE void store_missing_rank(const job_t *job, array of, uint slot)
 {
@@ -31,6 +52,7 @@ INLINE void store_missing_rank(const job_t *job, array of, uint slot)
     for (uint n = 0; n < VALUE_PARTS; n++)
         COPY_PART((&OUTPUT_AT(value_part, job, &job->values_out, of, slot))[n], zeros);
 }
+#endif
 
 /* In a selection, writes all the ranks past the array's length. Under SKIP_NAN, give that length without the NaNs.
  * `team` work-items share the work, and this one is number `member` of them. */

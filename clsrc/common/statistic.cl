@@ -17,6 +17,8 @@
 #define GIVES_STATISTICS (OPERATION == OPERATION_MEDIAN || OPERATION == OPERATION_QUANTILE)
 
 #if GIVES_STATISTICS
+#define GIVES_MEDIAN(job) OPTION_OR(job, is_median, OPERATION == OPERATION_MEDIAN)
+
 INLINE uint count_statistics(const job_t *job)
 {
     return OPERATION == OPERATION_QUANTILE ? job->k : 1;
@@ -29,16 +31,16 @@ INLINE bool has_statistics(uint numbers, uint length)
 
 INLINE quantile_point point_of_statistic(const job_t *job, uint j, uint numbers)
 {
-#if OPERATION == OPERATION_QUANTILE
+    if (GIVES_MEDIAN(job)) {
+        const uint median = OPTION_OR(job, median, MEDIAN);
+        const quantile_point middle = {median == MEDIAN_UPPER ? numbers / 2 : (numbers - 1) / 2,
+                                       median == MEDIAN_LOWER ? (numbers - 1) / 2 : numbers / 2,
+                                       {0}};
+        return middle;
+    }
     global const quantile *const given = (global const quantile *)job->table + j;
     const quantile q = {given->significand_low, given->significand_high, given->scale, given->method};
     return point_among(q, numbers);
-#else
-    const quantile_point middle = {MEDIAN == MEDIAN_UPPER ? numbers / 2 : (numbers - 1) / 2,
-                                   MEDIAN == MEDIAN_LOWER ? (numbers - 1) / 2 : numbers / 2,
-                                   {0}};
-    return middle;
-#endif
 }
 
 /* The point of quantile j from the table, for `numbers` from 1 to TABLED_LENGTHS and at most the job's length. Where
@@ -60,16 +62,18 @@ INLINE void store_no_statistic(const job_t *job, array of, uint j)
     store_result(job, of, j, NO_RESULT);
 }
 
+/* A general variant takes every median for a mean, which is right for the others too, since their ranks are equal. */
+INLINE results statistic_between(const job_t *job, codes lower, codes upper, const weights *weight)
+{
+    return GIVES_MEDIAN(job) ? median_between(lower, upper) : quantile_between(lower, upper, weight);
+}
+
 INLINE void store_statistic(const job_t *job, array of, uint j, const quantile_point *at, CODE lower, CODE upper)
 {
-#if OPERATION == OPERATION_QUANTILE
     weights weight;
     UNROLLED
     for (uint i = 0; i < 4; i++)
         weight.part[i] = at->weight[i];
-    store_result(job, of, j, FIRST_LANE(quantile_between((codes)lower, (codes)upper, &weight)));
-#else
-    store_result(job, of, j, FIRST_LANE(median_between((codes)lower, (codes)upper)));
-#endif
+    store_result(job, of, j, FIRST_LANE(statistic_between(job, (codes)lower, (codes)upper, &weight)));
 }
 #endif

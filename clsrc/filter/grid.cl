@@ -41,8 +41,8 @@ INLINE KEY fill_of(const grid_numbers *grid)
 
 /* How many keys a median is taken of, in a window with `present` keys of which `nans` are NaN. 0 if it has no result.
  * A macro, to serve scalars and vectors of any width. */
-#define NUMBERS_IN(type, present, nans, min_count)                                                                     \
-    ((SKIP_NAN ? (present) - (nans) < (type)(min_count) : (nans) > (type)0 || (present) < (type)(min_count))           \
+#define NUMBERS_IN(type, skips_nans, present, nans, min_count)                                                         \
+    (((skips_nans) ? (present) - (nans) < (type)(min_count) : (nans) > (type)0 || (present) < (type)(min_count))       \
          ? (type)0                                                                                                     \
          : (present) - (nans))
 

@@ -45,6 +45,12 @@ typedef struct {
     number_t scratch_words; /* that each worker has to itself */
 } ranked_numbers;
 
+/* What a general variant is told when it runs. Each stands for the constant of its name, which says only what a job may
+ * have. */
+typedef struct {
+    unsigned window_axes, is_median, median, skip_nan, summaries;
+} window_options;
+
 /* The start of the table of the kernels in ranked/. Pixels are numbered through the patch with axis 0 fastest, and a
  * window's keys are given by how far their pixels are from the first pixel of its box. */
 typedef struct {
@@ -59,6 +65,7 @@ typedef struct {
     unsigned run;          /* outputs of a line that one work-item slides over */
     unsigned bucket_shift; /* a bucket of buckets.cl has 2^bucket_shift ranks */
     unsigned region_words; /* of a work-group's memory, that hold the codes */
+    window_options options;
     /* Then come `key_count` keys, `edge_count` leaving keys, `edge_count` entering keys, which are measured from the
      * window before the step, and a bit for each of the `reach` pixels, set where it is a key. */
 } patch_layout;
@@ -68,3 +75,7 @@ typedef struct {
 
 /* bitset.cl sorts by digits of at most so many bits. */
 #define MAX_DIGIT_BITS 11
+
+/* network.cl sorts slices of so many keys, and merges them into windows of up to so many. */
+#define NETWORK_WIRES 16
+#define MOST_NETWORK_KEYS 64

@@ -9,6 +9,7 @@
 #define ACCESS_ROWS 3    /* rows anywhere: neighbouring elements are closer than neighbouring arrays */
 #define ACCESS_DIRECT 4  /* each work-item reaches its own elements, which suits arrays that are interleaved */
 #define ACCESS_COLUMNS 5 /* an interleaved output whose arrays are all adjacent and full */
+#define ACCESS_EITHER 6  /* in a general variant: as rows or direct, whichever the strides allow */
 
 /* Space for a kernel's few local variables that have no macro here, and for padding between them all. */
 #define LOOSE_LOCAL_BYTES 192

@@ -1,4 +1,4 @@
-/* For both C and OpenCL C: the parameters of the short and medium kernels. */
+/* For both C and OpenCL C: the parameters of a GPU's short kernel. */
 #pragma once
 
 #include "clsrc/common/job_parameters.h"

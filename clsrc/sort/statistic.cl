@@ -1,4 +1,4 @@
-/* Medians and quantiles, from the wires of a network or from sorted keys in memory. */
+/* Medians and quantiles, from the wires of a network. */
 #pragma once
 
 #include "clsrc/common/statistic.cl"
@@ -90,28 +90,4 @@ INLINE global const quantile_point *point_for(const job_t *job, uint j, CODE num
 {
     return tabled_point(job, j, EXACT && !SKIP_NAN ? WIRES : max((uint)numbers, 1U));
 }
-#endif
-
-#if GIVES_STATISTICS && IS_MEDIUM
-/* Stores an array's statistics, given the scalar code of each rank as CODE_AT(rank). It is a macro because OpenCL C 1.2
- * has no pointer that reaches both local and global memory. */
-#define STORE_STATISTICS(job, of, CODE_AT)                                                                             \
-    do {                                                                                                               \
-        uint numbers = IS_FLOAT ? 0 : (of).length;                                                                     \
-        for (uint end = (of).length; numbers < end;) {                                                                 \
-            const uint middle = numbers + (end - numbers) / 2;                                                         \
-            if (CODE_AT(middle) <= LAST_NUMBER)                                                                        \
-                numbers = middle + 1;                                                                                  \
-            else                                                                                                       \
-                end = middle;                                                                                          \
-        }                                                                                                              \
-        for (uint j = 0; j < count_statistics(job); j++) {                                                             \
-            if (has_statistics(numbers, (of).length)) {                                                                \
-                const quantile_point at = point_of_statistic(job, j, numbers);                                         \
-                store_statistic(job, of, j, &at, CODE_AT(at.lower), CODE_AT(at.upper));                                \
-            } else {                                                                                                   \
-                store_no_statistic(job, of, j);                                                                        \
-            }                                                                                                          \
-        }                                                                                                              \
-    } while (0)
 #endif

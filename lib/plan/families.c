@@ -7,6 +7,7 @@
 #include "lib/plan/select/cpu/select.h"
 #include "lib/plan/select/gpu/select.h"
 #include "lib/plan/sort/cpu/long.h"
+#include "lib/plan/sort/cpu/short.h"
 #include "lib/plan/sort/gpu/long.h"
 #include "lib/plan/sort/sort.h"
 
@@ -16,6 +17,7 @@ static const struct family {
     clrs_status (*plan)(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan);
 } families[] = {
     {clrs_takes_running_median, clrs_plan_running_median},
+    {clrs_takes_short_on_cpu, clrs_plan_short_on_cpu},
     {clrs_takes_long_cpu_sort, clrs_plan_long_cpu_sort},
     {clrs_takes_cpu_select, clrs_plan_cpu_select},
     {clrs_takes_gpu_select, clrs_plan_gpu_select},

@@ -76,6 +76,17 @@ clrs_profile clrs_profile_of(const clrs_device_facts *device)
     };
 }
 
+size_t clrs_cpu_groups(const clrs_profile *profile, size_t keys, unsigned each_core)
+{
+    enum { KEYS_WORTH_A_THREAD = 1 << 14 };
+    const size_t most = (size_t)profile->compute_units * each_core;
+    /* Under a driver the number does not follow the job, because PoCL 3.1 can abort if a wider grid of a kernel starts
+     * while two narrower ones run. */
+    if (!profile->has_catalog)
+        return most;
+    return profile->compute_units == 1 ? 1 : clrs_smaller(clrs_larger(keys / KEYS_WORTH_A_THREAD, 1), most);
+}
+
 unsigned clrs_index_size(const clrs_profile *profile)
 {
     /* The full profile promises this much. With 64-bit numbers, the arguments would not fit the embedded one's 256. */

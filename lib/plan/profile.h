@@ -39,6 +39,8 @@ typedef struct clrs_profile {
     /* Set while a small job is planned. Then planners choose kernels that take their lengths and ranks as arguments, so
      * that lengths 1 to 300 of one operation and type need a dozen programs at most. */
     bool shares_programs;
+    /* The device has no compiler, only the variants of catalog.h. With `shares_programs`, every plan keeps to those. */
+    bool has_catalog;
 } clrs_profile;
 
 /* What a driver says of a device. */
@@ -61,6 +63,9 @@ typedef struct clrs_device_facts {
 enum { CLRS_VENDOR_AMD = 0x1002, CLRS_VENDOR_NVIDIA = 0x10DE, CLRS_VENDOR_INTEL = 0x8086 };
 
 clrs_profile clrs_profile_of(const clrs_device_facts *device);
+
+/* The work-groups of a CPU's launch on about so many keys: up to `each_core` for every core. */
+size_t clrs_cpu_groups(const clrs_profile *profile, size_t keys, unsigned each_core);
 
 /* The bytes in a kernel's indices, and in each of the numbers that it is passed: 4 or 8. */
 unsigned clrs_index_size(const clrs_profile *profile);

@@ -25,6 +25,7 @@ foreach name, shapes : {
   'builds': ['cpu'],
   'nvrtc': ['native'],
   'plans': ['native'],
+  'catalog': ['native'],
   'views': ['native'],
   'select_plans': ['native'],
   'refusals': ['native'],

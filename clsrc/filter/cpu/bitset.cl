@@ -1,7 +1,7 @@
 /* Large windows on a CPU, by Suomela's method. The window slides along each line of the patch, with a bit set for each
  * rank that it holds, so a step changes only the bits of its edges. The wanted rank is found from where the last one
  * was, by counting bits a word at a time. */
-#include "clsrc/filter/ranked/patch.cl"
+#include "clsrc/filter/cpu/load.cl"
 
 #define KEY_BITS (8 * KEY_SIZE)
 #define PASSES ((KEY_BITS + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS)
@@ -15,41 +15,31 @@ typedef struct {
     global uint *pixels;
 } pixel_list;
 
-INLINE void load_pixels(global const KEY *restrict in, const grid_numbers *grid, const patch *b, uint count,
-                        global KEY *restrict values)
-{
-    const uint columns = b->pixels[0];
-    for (uint row = 0; row * columns < count; row++, values += columns) {
-        const index_t row_at = find_row(grid, b, row);
-        for (uint column = 0; column < columns; column++)
-            values[column] = load_pixel(in, grid, find_in_row(grid, b, row_at, column));
-    }
-}
-
 /* A radix sort, least digit first, between two lists. It leaves the result in `*sorted`, and swaps the two to do so. */
-INLINE void sort_pixels(pixel_list *sorted, pixel_list *spare, uint count, global uint *restrict tallies)
+INLINE void sort_pixels(pixel_list *sorted, pixel_list *spare, uint count, global uint *restrict counters)
 {
     for (uint i = 0; i < PASSES * DIGITS; i++)
-        tallies[i] = 0;
+        counters[i] = 0;
+    ROLLED
     for (uint i = 0; i < count; i++) {
         const KEY value = sorted->values[i];
         sorted->pixels[i] = i;
         UNROLLED
         for (uint pass = 0; pass < PASSES; pass++)
-            tallies[pass * DIGITS + DIGIT_OF(value, pass)]++;
+            counters[pass * DIGITS + DIGIT_OF(value, pass)]++;
     }
     ROLLED
-    for (uint pass = 0; pass < PASSES; pass++, tallies += DIGITS) {
+    for (uint pass = 0; pass < PASSES; pass++, counters += DIGITS) {
         const pixel_list from = {sorted->values, sorted->pixels}, to = {spare->values, spare->pixels};
-        if (tallies[DIGIT_OF(from.values[0], pass)] == count)
+        if (counters[DIGIT_OF(from.values[0], pass)] == count)
             continue;
         for (uint digit = 0, before = 0; digit < DIGITS; digit++) {
-            before += tallies[digit];
-            tallies[digit] = before - tallies[digit];
+            before += counters[digit];
+            counters[digit] = before - counters[digit];
         }
         for (uint i = 0; i < count; i++) {
             const KEY value = from.values[i];
-            const uint at = tallies[DIGIT_OF(value, pass)]++;
+            const uint at = counters[DIGIT_OF(value, pass)]++;
             to.values[at] = value;
             to.pixels[at] = from.pixels[i];
         }
@@ -66,6 +56,8 @@ typedef struct {
     uint word;                             /* where the last search ended */
     uint below;                            /* bits before that word */
     missing_count missing;
+    int levels;     /* of summaries that are kept */
+    bool has_flags; /* whether any mark may have one */
 } window;
 
 #define SUMMARY_SHIFT(level) (5 * ((level) + 1))
@@ -75,7 +67,7 @@ INLINE void empty(window *w, global uint *memory, uint count)
     uint words = count / 32 + 1;
     w->bits = memory;
     UNROLLED
-    for (int level = 0; level < SUMMARIES; level++) {
+    for (int level = 0; level < SUMMARIES && level < w->levels; level++) {
         w->summaries[level] = memory + words;
         words += (count / 32 >> SUMMARY_SHIFT(level)) + 1;
     }
@@ -86,13 +78,14 @@ INLINE void empty(window *w, global uint *memory, uint count)
 
 INLINE void toggle(window *w, uint mark, int change)
 {
-    const uint word = RANK_IN(mark) / 32;
+    const uint word = (w->has_flags ? RANK_IN(mark) : mark) / 32;
     w->bits[word] ^= 1u << mark % 32;
     UNROLLED
-    for (int level = 0; level < SUMMARIES; level++)
+    for (int level = 0; level < SUMMARIES && level < w->levels; level++)
         w->summaries[level][word >> SUMMARY_SHIFT(level)] += change;
     w->below += word < w->word ? change : 0;
-    count_missing(&w->missing, mark, change);
+    if (w->has_flags)
+        count_missing(&w->missing, mark, change);
 }
 
 /* Which bit of the word is its `n`th one, from 0. */
@@ -115,7 +108,7 @@ INLINE uint find_rank(window *w, uint rank)
     while (w->below > rank) {
         uint words = 1, ones = popcount(w->bits[w->word - 1]);
         UNROLLED
-        for (int level = 0; level < SUMMARIES; level++) {
+        for (int level = 0; level < SUMMARIES && level < w->levels; level++) {
             const uint stretch = 1u << SUMMARY_SHIFT(level);
             if (w->word % stretch == 0 && w->below - w->summaries[level][w->word / stretch - 1] > rank) {
                 words = stretch;
@@ -128,7 +121,7 @@ INLINE uint find_rank(window *w, uint rank)
     for (uint ones; w->below + (ones = popcount(w->bits[w->word])) <= rank;) {
         uint words = 1;
         UNROLLED
-        for (int level = 0; level < SUMMARIES; level++) {
+        for (int level = 0; level < SUMMARIES && level < w->levels; level++) {
             const uint stretch = 1u << SUMMARY_SHIFT(level);
             if (w->word % stretch == 0 && w->below + w->summaries[level][w->word / stretch] <= rank) {
                 words = stretch;
@@ -142,25 +135,49 @@ INLINE uint find_rank(window *w, uint rank)
 }
 
 INLINE void filter_line(global RESULT *restrict out, index_t out_at, const grid_numbers *grid,
-                        global const patch_layout *restrict layout, uint length, global const KEY *restrict sorted,
+                        global const patch_layout *restrict layout, const patch *b, global const KEY *restrict sorted,
                         global const uint *restrict marks, window *w)
 {
     global const uint *const leaving = LEAVING_OF(layout), *const entering = ENTERING_OF(layout);
     const uint keys = layout->key_count, edge = layout->edge_count, step = layout->step;
+    const uint length = b->outputs[AXES_OF(b) - 1];
+    const index_t stride = grid->axes[AXES_OF(b) - 1].out_stride;
+    const window_options options = b->options;
+    ROLLED
     for (uint i = 0; i < keys; i++)
         toggle(w, marks[KEYS_OF(layout)[i]], 1);
     for (uint along = 0;; marks += step) {
         uint rank;
-        const uint ranks = wanted_ranks(grid, keys, w->missing, &rank);
+        const uint ranks = ranks_of_window(grid, options, keys, w->missing, &rank);
         const KEY lower = ranks > 0 ? sorted[find_rank(w, rank)] : 0;
         const KEY upper = ranks > 1 ? sorted[find_rank(w, rank + 1)] : 0;
-        out[out_at + along * grid->axes[SLIDING_AXIS].out_stride] = result_of_ranks(ranks, lower, upper);
+        out[out_at + along * stride] = result_of_ranks(ranks, lower, upper);
         if (++along == length)
             return;
+        ROLLED
         for (uint i = 0; i < edge; i++) {
             toggle(w, marks[leaving[i]], -1);
             toggle(w, marks[entering[i]], 1);
         }
+    }
+}
+
+INLINE void filter_lines(global RESULT *restrict out, const grid_numbers *grid,
+                         global const patch_layout *restrict layout, const patch *b, global const KEY *restrict sorted,
+                         global const uint *restrict marks, global uint *bits, int levels, bool has_flags)
+{
+    window w;
+    w.word = 0;
+    w.levels = levels;
+    w.has_flags = has_flags;
+    uint unpolled = 0;
+    for (uint line = 0; line < layout->lines && !stops_before(&unpolled, layout->key_count); line++) {
+        uint corner;
+        index_t out_at;
+        if (!locate_line(grid, layout, b, line, &corner, &out_at))
+            continue;
+        empty(&w, bits, layout->pixel_count);
+        filter_line(out, out_at, grid, layout, b, sorted, marks + corner, &w);
     }
 }
 
@@ -172,28 +189,33 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
     const uint worker = worker_id(&numbers);
     const uint count = layout->pixel_count, region = layout->region_words;
     global uint *const memory = scratch + (index_t)worker * numbers.scratch_words;
-    global uint *const tallies = memory + 2 * (region + count);
+    global uint *const counters = memory + 2 * (region + count);
 
-    for (index_t number = first_patch_of(&numbers, worker); number < numbers.end_patch; number += numbers.workers) {
+    for (index_t number = first_patch_of(&numbers, worker); number < numbers.end_patch && !IS_STOPPING();
+         number += numbers.workers) {
         const patch b = locate_patch(grid, layout, number);
         pixel_list sorted = {(global KEY *)memory, memory + 2 * region};
         pixel_list spare = {(global KEY *)(memory + region), memory + 2 * region + count};
         load_pixels(in, grid, &b, count, sorted.values);
-        sort_pixels(&sorted, &spare, count, tallies);
+        sort_pixels(&sorted, &spare, count, counters);
 
         global uint *const marks = spare.pixels;
+        uint flags = 0;
         for (uint rank = 0; rank < count; rank++)
-            marks[sorted.pixels[rank]] = rank | flags_of(grid, &b, sorted.pixels[rank], sorted.values[rank]);
-
-        window w;
-        w.word = 0;
-        for (uint line = 0; line < layout->lines; line++) {
-            uint corner;
-            index_t out_at;
-            if (!locate_line(grid, layout, &b, line, &corner, &out_at))
-                continue;
-            empty(&w, tallies, count);
-            filter_line(out, out_at, grid, layout, b.outputs[SLIDING_AXIS], sorted.values, marks + corner, &w);
+            marks[sorted.pixels[rank]] = rank;
+        /* Missing keys have the greatest pixels. */
+        ROLLED
+        for (uint rank = count;
+             rank-- > 0 && sorted.values[rank] > (IS_FLOAT ? LAST_NUMBER_PIXEL : GREATEST_PIXEL - 1);) {
+            const uint flag = flags_of(grid, &b, sorted.pixels[rank], sorted.values[rank]);
+            marks[sorted.pixels[rank]] |= flag;
+            flags |= flag;
         }
+
+        /* Nearly all patches get the first loop, in which constants leave out what they do not need. */
+        if (flags == 0 && b.options.summaries == 0)
+            filter_lines(out, grid, layout, &b, sorted.values, marks, counters, 0, false);
+        else
+            filter_lines(out, grid, layout, &b, sorted.values, marks, counters, (int)b.options.summaries, true);
     }
 }

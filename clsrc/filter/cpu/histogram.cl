@@ -2,6 +2,7 @@
  * Each column of the patch has a histogram of its keys in the window's rows. A step to the right adds one column's
  * histogram to the window's and takes one away. The histograms are cumulative, so the key of a rank is the number of
  * bins that do not exceed it, and a whole step is one loop of vector instructions with no branch. */
+#include "clsrc/common/stop.cl"
 #include "clsrc/filter/ranked/patch.cl"
 
 /* By itself the compiler may make vectors of half a register. */
@@ -18,7 +19,7 @@
 INLINE uint bin_at(global const KEY *in, const grid_numbers *grid, const patch *b, index_t row_at, uint column)
 {
     const index_t at = find_in_row(grid, b, row_at, column);
-    return SHRINKS && at == NOWHERE ? BINS : (uchar)(load_pixel(in, grid, at) ^ LEAST_PIXEL);
+    return SHRINKS_IN(grid) && at == NOWHERE ? BINS : (uchar)(load_pixel(in, grid, at) ^ LEAST_PIXEL);
 }
 
 /* Adds one key's histogram to a column's and removes another's, and then moves the window on to that column. Returns
@@ -56,11 +57,12 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
     global uchar *const empty = (global uchar *)(scratch + (index_t)worker * numbers.scratch_words);
     global uchar *const columns = empty + BINS;
 
-    for (index_t number = first_patch_of(&numbers, worker); number < numbers.end_patch; number += numbers.workers) {
+    for (index_t number = first_patch_of(&numbers, worker); number < numbers.end_patch && !IS_STOPPING();
+         number += numbers.workers) {
         const patch b = locate_patch(grid, layout, number);
         for (uint i = 0; i < (b.outputs[0] + width) * BINS; i++)
             empty[i] = 0;
-        for (uint y = 0; y < b.outputs[1] + height - 1; y++) {
+        for (uint y = 0; y < b.outputs[1] + height - 1 && !IS_STOPPING(); y++) {
             const index_t new_row = find_row(grid, &b, y), old_row = find_row(grid, &b, y < height ? y : y - height);
             const interval rows = part_inside(b.start[1] + y + 1 - height, height, grid->axes[1].inputs);
             for (uint i = 0; i < BINS; i++)
@@ -68,9 +70,9 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
             for (uint x = 0; x < b.outputs[0] + width - 1; x++) {
                 const interval part = part_inside(b.start[0] + x + 1 - width, width, grid->axes[0].inputs);
                 const missing_count missing = {
-                    0, SHRINKS ? width * height - (part.to - part.from) * (rows.to - rows.from) : 0};
+                    0, SHRINKS_IN(grid) ? width * height - (part.to - part.from) * (rows.to - rows.from) : 0};
                 uint rank;
-                const uint ranks = wanted_ranks(grid, width * height, missing, &rank);
+                const uint ranks = ranks_of_window(grid, b.options, width * height, missing, &rank);
                 const uint2 bins =
                     slide(stair + BINS - bin_at(in, grid, &b, new_row, x),
                           stair + BINS - (y < height ? BINS : bin_at(in, grid, &b, old_row, x)), columns + x * BINS,

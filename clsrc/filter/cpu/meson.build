@@ -1,5 +1,7 @@
 kernel_files += files(
   'bitset.cl',
   'histogram.cl',
+  'load.cl',
+  'network.cl',
   'tile.cl',
 )

@@ -1,6 +1,7 @@
 /* Small windows on a CPU. Neighbouring outputs along x fill the lanes of a vector, so a tile is one window wide, and
  * the keys of a window are unaligned loads from the patch's loaded pixels. */
 #include "clsrc/common/fetch.cl"
+#include "clsrc/common/stop.cl"
 #include "clsrc/filter/tile/patch.cl"
 
 #define COUNT UNSIGNED(KEY_SIZE)
@@ -216,7 +217,8 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
 {
     LOCAL_ARRAY(workspace, memory, 1);
     const share mine = share_of(numbers.patches);
-    for (uint number = mine.from; number < mine.to; number++) {
+    uint unpolled = 0;
+    for (uint number = mine.from; number < mine.to && !stops_before(&unpolled, PATCH_X * PATCH_Y * PATCH_Z); number++) {
         const patch b = locate_patch(&numbers, number);
         filter_patch(in, out, &numbers.grid, &b, memory);
     }

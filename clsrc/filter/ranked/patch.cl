@@ -7,6 +7,14 @@
 
 #define SLIDING_AXIS (WINDOW_AXES - 1)
 
+/* The same for a kernel that may be general. */
+#if IS_GENERAL && WINDOW_AXES > 2
+#define AXES_OF(b) ((b)->options.window_axes)
+#else
+#define AXES_OF(b) WINDOW_AXES
+#endif
+#define SHRINKS_IN(grid) (SHRINKS && (!IS_GENERAL || (grid)->border == BORDER_SHRINK))
+
 /* A pixel_index is a pixel's number or its rank. A mark is a rank with flags for a missing key. */
 #if LOCAL_PIXELS
 #define SPACE local
@@ -25,6 +33,7 @@ typedef struct {
     uint outputs[WINDOW_AXES]; /* that exist, which are fewer than the layout's at the grid's end */
     index_t in_at;             /* the index of the input's element whose first WINDOW_AXES coordinates are 0 */
     index_t out_at;            /* the index of the first output */
+    window_options options;
 } patch;
 
 /* This work-group's number among the workers, or more than any if it is idle. The workers are spread over the launch,
@@ -44,6 +53,11 @@ INLINE index_t first_patch_of(const ranked_numbers *numbers, uint worker)
 INLINE patch locate_patch(const grid_numbers *grid, global const patch_layout *layout, index_t number)
 {
     patch b;
+    b.options.window_axes = IS_GENERAL ? layout->options.window_axes : WINDOW_AXES;
+    b.options.is_median = IS_GENERAL ? layout->options.is_median : IS_MEDIAN;
+    b.options.median = IS_GENERAL ? layout->options.median : MEDIAN;
+    b.options.skip_nan = IS_GENERAL ? layout->options.skip_nan : SKIP_NAN;
+    b.options.summaries = IS_GENERAL ? layout->options.summaries : 0;
     b.in_at = grid->in_offset;
     b.out_at = grid->out_offset;
     UNROLLED
@@ -52,7 +66,7 @@ INLINE patch locate_patch(const grid_numbers *grid, global const patch_layout *l
         const index_t at = axis->patches == 1 ? 0 : number % axis->patches * layout->outputs[i];
         number = axis->patches == 1 ? number : number / axis->patches;
         b.out_at += at * axis->out_stride;
-        if (i < WINDOW_AXES) {
+        if (i < (int)AXES_OF(&b)) {
             b.start[i] = at + axis->first;
             b.pixels[i] = layout->pixels[i];
             b.outputs[i] = min(axis->outputs - at, (index_t)layout->outputs[i]);
@@ -70,7 +84,9 @@ INLINE index_t find_row(const grid_numbers *grid, const patch *b, uint row)
     bool exists = true;
     UNROLLED
     for (uint i = 1; i < WINDOW_AXES; i++) {
-        const uint along = i == SLIDING_AXIS ? row : row % b->pixels[i];
+        if (i >= AXES_OF(b))
+            break;
+        const uint along = i == AXES_OF(b) - 1 ? row : row % b->pixels[i];
         const index_t coordinate = apply_border(b->start[i] + along, grid->axes[i].inputs, grid->border);
         row /= b->pixels[i];
         exists = exists && coordinate != NOWHERE;
@@ -88,7 +104,7 @@ INLINE index_t find_in_row(const grid_numbers *grid, const patch *b, index_t row
 
 INLINE index_t find_pixel(const grid_numbers *grid, const patch *b, uint pixel)
 {
-    if (WINDOW_AXES == 1)
+    if (AXES_OF(b) == 1)
         return find_in_row(grid, b, b->in_at, pixel);
     return find_in_row(grid, b, find_row(grid, b, pixel / b->pixels[0]), pixel % b->pixels[0]);
 }
@@ -96,14 +112,16 @@ INLINE index_t find_pixel(const grid_numbers *grid, const patch *b, uint pixel)
 /* An absent key is taken for the greatest, so that it moves no rank of a number. */
 INLINE KEY load_pixel(global const KEY *in, const grid_numbers *grid, index_t at)
 {
-    return at != NOWHERE ? pixel_of(in[at]) : SHRINKS ? HIDDEN_IF_BYTE(GREATEST_PIXEL) : pixel_of(fill_of(grid));
+    return at != NOWHERE      ? pixel_of(in[at])
+           : SHRINKS_IN(grid) ? HIDDEN_IF_BYTE(GREATEST_PIXEL)
+                              : pixel_of(fill_of(grid));
 }
 
 INLINE uint flags_of(const grid_numbers *grid, const patch *b, uint pixel, KEY value)
 {
-    if (SHRINKS && value == GREATEST_PIXEL && find_pixel(grid, b, pixel) == NOWHERE)
+    if (SHRINKS_IN(grid) && value == GREATEST_PIXEL && find_pixel(grid, b, pixel) == NOWHERE)
         return ABSENT_FLAG;
-    return COUNTS_NANS && value > LAST_NUMBER_PIXEL ? NAN_FLAG : 0;
+    return COUNTS_NANS && b->options.is_median && value > LAST_NUMBER_PIXEL ? NAN_FLAG : 0;
 }
 
 /* The missing keys in a window. */
@@ -119,14 +137,22 @@ INLINE void count_missing(missing_count *missing, uint mark, int change)
 }
 
 /* Sets the ranks [*rank, *rank + count) that make a window's result, and returns `count`: 0 if it has none. */
-INLINE uint wanted_ranks(const grid_numbers *grid, uint keys, missing_count missing, uint *rank)
+INLINE uint ranks_of_window(const grid_numbers *grid, window_options options, uint keys, missing_count missing,
+                            uint *rank)
 {
     *rank = grid->rank;
-    if (!IS_MEDIAN)
+    if (!options.is_median)
         return 1;
-    const uint numbers = NUMBERS_IN(uint, keys - missing.absent, missing.nans, grid->min_count);
-    *rank = MEDIAN == MEDIAN_UPPER ? numbers / 2 : (numbers - 1) / 2;
-    return numbers == 0 ? 0 : MEDIAN == MEDIAN_MEAN && numbers % 2 == 0 ? 2 : 1;
+    const uint numbers = NUMBERS_IN(uint, options.skip_nan, keys - missing.absent, missing.nans, grid->min_count);
+    *rank = options.median == MEDIAN_UPPER ? numbers / 2 : (numbers - 1) / 2;
+    return numbers == 0 ? 0 : options.median == MEDIAN_MEAN && numbers % 2 == 0 ? 2 : 1;
+}
+
+/* The same in a variant that is not general. */
+INLINE uint wanted_ranks(const grid_numbers *grid, uint keys, missing_count missing, uint *rank)
+{
+    const window_options constants = {WINDOW_AXES, IS_MEDIAN, MEDIAN, SKIP_NAN, 0};
+    return ranks_of_window(grid, constants, keys, missing, rank);
 }
 
 INLINE RESULT result_of_ranks(uint count, KEY lower, KEY upper)
@@ -144,6 +170,8 @@ INLINE bool locate_line(const grid_numbers *grid, global const patch_layout *lay
     *out_at = b->out_at;
     UNROLLED
     for (int i = 0; i < SLIDING_AXIS; i++) {
+        if (i >= (int)AXES_OF(b) - 1)
+            break;
         const uint along = line % layout->outputs[i];
         line /= layout->outputs[i];
         exists = exists && along < b->outputs[i];

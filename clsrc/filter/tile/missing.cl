@@ -39,7 +39,7 @@ INLINE counts count_numbers(local const local_word *corner, uint half_, const pr
     nans += IS_NAN_PIXEL(read_pixels(corner + PIXEL_AT(x, y, z), half_)) ? (counts)1 : (counts)0
 #include "generated/window_keys.inc"
 #undef WINDOW_KEY
-    return NUMBERS_IN(counts, present, nans, min_count);
+    return NUMBERS_IN(counts, SKIP_NAN, present, nans, min_count);
 }
 
 #define RANK_MOVES (SKIP_NAN || SHRINKS)

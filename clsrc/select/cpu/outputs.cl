@@ -52,11 +52,11 @@ INLINE bool needs_most_of(const needs *all, uint length)
 INLINE void take_ranks(needs *all, const job_t *job, const subtask *now, const found_ranks *found, uint first)
 {
     const rows source = input_rows(job, now->of), target = output_rows(job, now->of);
-    store_sorted(&target, first - job->rank, &source, found->words + (first - found->from),
+    store_sorted(job, &target, first - job->rank, &source, found->words + (first - found->from),
                  min(found->to, all->to) - first, found->spare);
 }
 
-INLINE void finish_subtask(const needs *all, const job_t *job, const subtask *now, uint numbers)
+OUTLINE_IF_GENERAL void finish_subtask(const needs *all, const job_t *job, const subtask *now, uint numbers)
 {
     array present = now->of;
     present.length = numbers;
@@ -73,9 +73,10 @@ typedef struct {
     row_word words[2 * MOST_OUTPUTS];
 } needs;
 
-INLINE void find_needs(needs *found, const job_t *job, const subtask *now, uint numbers)
+OUTLINE_IF_GENERAL void find_needs(needs *found, const job_t *job, const subtask *now, uint numbers)
 {
     found->count = numbers == 0 ? 0 : 2 * (MOST_OUTPUTS == 1 ? 1 : now->to - now->from);
+    KEPT_SMALL
     for (uint i = 0; i < found->count; i += 2) {
         const quantile_point at = point_of_statistic(job, now->from + i / 2, numbers);
         found->ranks[i] = at.lower;
@@ -86,9 +87,11 @@ INLINE void find_needs(needs *found, const job_t *job, const subtask *now, uint 
 INLINE bool next_ranks(rank_range *next, const needs *all, uint start, uint reach)
 {
     next->first = UINT_MAX;
+    KEPT_SMALL
     for (uint i = 0; i < all->count; i++)
         next->first = all->ranks[i] >= start ? min(next->first, all->ranks[i]) : next->first;
     next->last = next->first;
+    KEPT_SMALL
     for (uint i = 0; i < all->count; i++)
         next->last = all->ranks[i] <= next->first + reach ? max(next->last, all->ranks[i]) : next->last;
     return next->first != UINT_MAX;
@@ -101,14 +104,16 @@ INLINE bool needs_most_of(const needs *all, uint length)
 
 INLINE void take_ranks(needs *all, const job_t *job, const subtask *now, const found_ranks *found, uint first)
 {
+    KEPT_SMALL
     for (uint i = 0; i < all->count; i++)
         if (all->ranks[i] >= first && all->ranks[i] < found->to)
             all->words[i] = found->words[all->ranks[i] - found->from];
 }
 
-INLINE void finish_subtask(const needs *all, const job_t *job, const subtask *now, uint numbers)
+OUTLINE_IF_GENERAL void finish_subtask(const needs *all, const job_t *job, const subtask *now, uint numbers)
 {
 #define CODE_OF(i) FIRST_LANE(codes_of(in_all_lanes(all->words[i])))
+    KEPT_SMALL
     for (uint j = now->from; j < now->to; j++) {
         if (numbers == 0) {
             store_no_statistic(job, now->of, j);

@@ -31,6 +31,7 @@ typedef struct partition_counts {
 /* A subtask makes some of the k outputs of one array. */
 typedef struct cpu_select_numbers {
     job_numbers job;
+    number_t options;          /* see clsrc/common/options.h */
     number_t capacity;         /* of a workspace and of a shared partition, in words */
     number_t transposed_count; /* in arrays, a power of two: see clsrc/sort/cpu/long/transpose.cl */
     number_t subtasks_each;    /* for one array */

@@ -8,7 +8,7 @@
 #include "clsrc/sort/cpu/long/merge_sort.cl"
 
 /* Without SKIP_NAN, a selection ranks NaNs like other keys, and one NaN decides a median or a quantile. */
-#define COUNTS_NANS (IS_FLOAT && (SKIP_NAN || OPERATION != OPERATION_SELECT))
+#define COUNTS_NANS (ANY_TYPE || (IS_FLOAT && (SKIP_NAN || OPERATION != OPERATION_SELECT)))
 
 /* Ranks `first` to `last`, both included. */
 typedef struct {
@@ -65,10 +65,10 @@ INLINE uint draw_sample(WORKSPACE row_word *sample, uint capacity, const row *of
     for (uint draw = 0; draw < draws && count + LANES <= capacity; draw += LANES) {
         const VECTOR(uint) positions = random_positions(draw, round, of->length);
         const keys drawn = gather_keys(of, positions);
-        const row_words words = make_words(drawn, positions);
+        const row_words words = make_words(of, drawn, positions);
         count +=
             store_kept(sample + count, words, (precedes(low, words) | from_start) & (precedes(words, high) | to_end));
-        *nans += count_lanes(nan_lanes(drawn));
+        *nans += count_lanes(nan_lanes(of, drawn));
     }
     store_words(sample + count, in_all_lanes(GREATEST_WORD));
     return count;
@@ -117,17 +117,17 @@ typedef struct {
 } partitioning;
 
 /* Stable words never tie, so there the bounds themselves count as inside, which saves half the comparisons. */
-INLINE void partition_vector(partitioning *now, WORKSPACE row_word *inside, uint capacity, keys next, uint start,
-                             lane_mask exists)
+INLINE void partition_vector(partitioning *now, WORKSPACE row_word *inside, uint capacity, const row *of, keys next,
+                             uint start, lane_mask exists)
 {
-    const row_words words = make_words(next, LANE_NUMBERS(uint) + start);
+    const row_words words = make_words(of, next, LANE_NUMBERS(uint) + start);
     const lane_mask is_below = precedes(words, now->low) & exists, is_above = precedes(now->high, words) & exists;
     const lane_mask is_above_low = STABLE ? ~is_below & exists : precedes(now->low, words) & exists;
     const lane_mask is_inside = is_above_low & (STABLE ? ~is_above : precedes(words, now->high));
     now->below -= is_below;
     now->above_low -= is_above_low;
     now->above -= is_above;
-    now->nans -= nan_lanes(next);
+    now->nans -= nan_lanes(of, next);
     now->inside += store_kept(inside + min(now->inside, capacity), words, is_inside);
 }
 
@@ -150,14 +150,16 @@ INLINE void sift_and_partition(partitioning *now, WORKSPACE row_word *inside, ui
     uint listed[SIFTED_RUNS], count = 0;
     for (uint at = start; at < start + runs * RUN_KEYS; at += RUN_KEYS) {
         const keys first = read_plain_keys(of, at), second = read_plain_keys(of, at + LANES);
-        nans -= nan_lanes(first) + nan_lanes(second);
+        nans -= nan_lanes(of, first) + nan_lanes(of, second);
         listed[count] = at;
-        count += count_lanes(CONVERT(LIMB, (encode(first) <= high) | (encode(second) <= high))) > 0;
+        count += count_lanes(
+                     CONVERT(LIMB, (code_of(&of->order, first) <= high) | (code_of(&of->order, second) <= high))) > 0;
     }
     for (uint i = 0; i < count; i++) {
         UNROLLED
         for (uint at = 0; at < RUN_KEYS; at += LANES)
-            partition_vector(now, inside, capacity, read_plain_keys(of, listed[i] + at), listed[i] + at, (lane_mask)-1);
+            partition_vector(now, inside, capacity, of, read_plain_keys(of, listed[i] + at), listed[i] + at,
+                             (lane_mask)-1);
     }
     now->nans = nans;
 }
@@ -177,9 +179,10 @@ OUTLINE void make_partition(partition *made, WORKSPACE row_word *inside, uint ca
         start += runs * RUN_KEYS;
     }
     for (; start < plain_end; start += LANES)
-        partition_vector(&now, inside, capacity, read_plain_keys(&of, start), start, (lane_mask)-1);
+        partition_vector(&now, inside, capacity, &of, read_plain_keys(&of, start), start, (lane_mask)-1);
     for (; start < end; start += LANES)
-        partition_vector(&now, inside, capacity, read_keys(&of, start, end), start, first_lanes((int)(end - start)));
+        partition_vector(&now, inside, capacity, &of, read_keys(&of, start, end), start,
+                         first_lanes((int)(end - start)));
     store_words(inside + min(now.inside, capacity), in_all_lanes(GREATEST_WORD));
 
     partition_counts *const counts = &made->counts;

@@ -36,13 +36,14 @@ INLINE void count_digits(histogram *made, WORKSPACE row_word *aside, const row *
     const uint plain_end = end_of_plain_vectors(of, 0, of->length);
     const ULIMB base = within->low.limb[limb];
     LIMB least = within->high.limb[limb], greatest = within->low.limb[limb];
+    KEPT_SMALL
     for (uint digit = 0; digit < DIGITS_IN_HISTOGRAM; digit++)
         made->counts[digit] = 0;
     for (uint start = 0; start < of->length;) {
         uint count = 0;
         for (; start < of->length && count < COUNTED_TOGETHER; start += LANES) {
             const keys next = start < plain_end ? read_plain_keys(of, start) : read_keys(of, start, of->length);
-            const row_words words = make_words(next, LANE_NUMBERS(uint) + start);
+            const row_words words = make_words(of, next, LANE_NUMBERS(uint) + start);
             const lane_mask is_outside = precedes(words, low) | precedes(high, words);
             count += store_kept(aside + count, words, first_lanes((int)(of->length - start)) & ~is_outside);
         }

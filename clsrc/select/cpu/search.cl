@@ -34,16 +34,17 @@ INLINE void keep_whole_row(search *in)
 }
 
 /* Aims the first partition, before the row's NaNs have been counted: `wanted` are the ranks as if it had none. */
-INLINE void aim_first_partition(search *in, rank_range wanted)
+INLINE void aim_first_partition(search *in, rank_range wanted, bool skips_nans)
 {
     const interval whole = whole_interval(&in->of);
     aim_partition(&in->latest, &in->work, in->capacity, &in->of, &whole, &wanted, 0,
-                  SKIP_NAN && OPERATION != OPERATION_SELECT);
+                  skips_nans && OPERATION != OPERATION_SELECT);
 }
 
 /* Puts `copies` of a word after the `count` words of ranks `from` on, which are sorted. */
 INLINE found_ranks with_ties(workspace sorted, uint from, uint count, row_word tie, uint copies)
 {
+    KEPT_SMALL
     for (uint i = 0; i < copies; i += LANES)
         store_words(sorted.words + count + i, in_all_lanes(tie));
     const found_ranks found = {sorted.words, sorted.spare, from, from + count + copies};

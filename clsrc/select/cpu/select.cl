@@ -24,18 +24,21 @@ INLINE bool sorts_whole_row(const job_t *job, const search *in, const needs *all
 }
 
 /* How many of an array's keys have ranks that the job can ask for. */
-INLINE uint count_ranked(uint length, uint nans)
+INLINE uint count_ranked(const job_t *job, uint length, uint nans)
 {
-    return !COUNTS_NANS || nans == 0 ? length : SKIP_NAN ? length - nans : 0;
+    return !COUNTS_NANS || nans == 0       ? length
+           : SKIPS_NANS(job)               ? length - nans
+           : OPERATION == OPERATION_SELECT ? length
+                                           : 0;
 }
 
 /* Each of these arrays has one subtask, for all its outputs. */
-INLINE void finish_tiny_arrays(tiny_arrays *waiting, const job_t *job, WORKSPACE row_word *spare)
+OUTLINE_IF_GENERAL void finish_tiny_arrays(tiny_arrays *waiting, const job_t *job, WORKSPACE row_word *spare)
 {
     sort_tiny_arrays(waiting);
     for (uint i = 0; i < waiting->count; i++) {
         const subtask now = {waiting_array(waiting, i), 0, max(job->k, 1u)};
-        const uint numbers = count_ranked(now.of.length, waiting->nans[i]);
+        const uint numbers = count_ranked(job, now.of.length, waiting->nans[i]);
         const found_ranks found = {waiting->words + i * TINY_LENGTH, spare, 0, now.of.length};
         needs all;
         rank_range wanted;
@@ -54,7 +57,7 @@ INLINE void run_subtask(const job_t *job, const subtask *now, workspace work, ui
                         uint part, uint parts)
 {
     const uint length = now->of.length;
-    search in = {row_at(&job->keys, input_origin(job, &job->keys, now->of), length), work, capacity};
+    search in = {keys_row(job, now->of), work, capacity};
     const bool is_shared = !LOCAL_WORDS && parts > 1 && length >= SHORTEST_SHARED_ROW;
     const bool partitions_part = !LOCAL_WORDS && part < parts;
     if (partitions_part && !is_shared)
@@ -69,7 +72,7 @@ INLINE void run_subtask(const job_t *job, const subtask *now, workspace work, ui
         } else if (!is_shared && sorts_whole_row(job, &in, &all, wanted)) {
             keep_whole_row(&in);
         } else {
-            aim_first_partition(&in, wanted);
+            aim_first_partition(&in, wanted, SKIPS_NANS(job));
             if (partitions_part)
                 partition_part(shared, &in, part, parts);
             else
@@ -80,7 +83,7 @@ INLINE void run_subtask(const job_t *job, const subtask *now, workspace work, ui
     if (partitions_part)
         return;
 
-    const uint numbers = count_ranked(length, in.latest.counts.nans);
+    const uint numbers = count_ranked(job, length, in.latest.counts.nans);
     if (numbers != length)
         find_needs(&all, job, now, numbers);
     for (uint start = 0; next_ranks(&wanted, &all, start, reach_of(&in));) {
@@ -96,7 +99,8 @@ INLINE void run_subtask(const job_t *job, const subtask *now, workspace work, ui
 KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS CPU_SELECT_BUFFERS cpu_select_numbers given)
 {
     DECLARE_WORKSPACES(memory, workspaces);
-    const job_t job = JOB_FROM(given.job);
+    job_t job = JOB_FROM(given.job);
+    take_options(&job, &given.job, (uint)given.options);
     const uint capacity = (uint)given.capacity, parts = (uint)given.parts;
     const workspace work = workspace_at(memory, OWN_WORKSPACE, capacity);
     const bool partitions_parts = !LOCAL_WORDS && given.partitions_parts;

@@ -33,8 +33,9 @@ INLINE void partition_part(shared_partition to, search *in, uint part, uint part
     atomic_add(&to.counts->nans, own.nans);
     const uint start = atomic_add(&to.counts->inside, own.inside);
     if (start + own.inside <= in->capacity)
-        for (uint i = 0; i < own.inside; i++)
-            to.inside[start + i] = in->work.words[i];
+        KEPT_SMALL
+    for (uint i = 0; i < own.inside; i++)
+        to.inside[start + i] = in->work.words[i];
 }
 
 INLINE void take_shared_partition(search *in, shared_partition from)
@@ -45,6 +46,7 @@ INLINE void take_shared_partition(search *in, shared_partition from)
     const uint inside = in->latest.counts.inside;
     if (inside > in->capacity)
         return;
+    KEPT_SMALL
     for (uint i = 0; i < inside; i++)
         in->work.words[i] = from.inside[i];
     store_words(in->work.words + inside, in_all_lanes(GREATEST_WORD));

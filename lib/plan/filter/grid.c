@@ -112,10 +112,10 @@ size_t clrs_wanted_rank(const clrs_filter_task *task)
     return task->job.has_rank ? task->job.rank : (task->keys - (task->job.median != CLRS_MEDIAN_UPPER)) / 2;
 }
 
-size_t clrs_filter_groups(const clrs_profile *profile, size_t wanted)
+size_t clrs_filter_groups(const clrs_profile *profile, size_t wanted, size_t keys)
 {
     enum { GROUPS_A_CORE = 16 };
-    return profile->target == CLRS_CPU ? (size_t)profile->compute_units * GROUPS_A_CORE : wanted;
+    return profile->target == CLRS_CPU ? clrs_cpu_groups(profile, keys, GROUPS_A_CORE) : wanted;
 }
 
 grid_numbers clrs_grid_numbers(const clrs_filter_task *task, const clrs_filter_axes *axes,

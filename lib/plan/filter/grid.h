@@ -51,9 +51,8 @@ clrs_filter_constants clrs_filter_constants_for(const clrs_filter_task *task, co
 /* The rank that is wanted of a window with all its keys, or the lower of two. */
 size_t clrs_wanted_rank(const clrs_filter_task *task);
 
-/* How many work-groups to launch where `wanted` have work. A CPU's kernel always gets the same number, because PoCL 3.1
- * aborts if launches of one kernel with different numbers run at once. */
-size_t clrs_filter_groups(const clrs_profile *profile, size_t wanted);
+/* How many work-groups to launch where `wanted` have work, which is about that of sorting so many `keys`. */
+size_t clrs_filter_groups(const clrs_profile *profile, size_t wanted, size_t keys);
 
 /* For patches of `patch[i]` outputs along each axis. Sets `*patches` to how many there are. */
 grid_numbers clrs_grid_numbers(const clrs_filter_task *task, const clrs_filter_axes *axes,

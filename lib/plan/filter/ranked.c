@@ -2,8 +2,12 @@
 
 #include <string.h>
 
+#include "clsrc/common/choices.h"
+#include "gen/network/print.h"
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
+
+enum { MOST_SUMMARIES = 2 }; /* which are enough for the largest window */
 
 typedef struct ranked_constants {
     clrs_filter_constants filter;
@@ -26,6 +30,30 @@ static const clrs_constant ranked_table[] = {
 static const clrs_kernel bitset = KERNEL("cpu/bitset.cl"), histogram = KERNEL("cpu/histogram.cl");
 static const clrs_kernel buckets = KERNEL("gpu/buckets.cl"), wavelet = KERNEL("gpu/wavelet.cl");
 
+static unsigned print_network(clrs_text *text, const char *name, const clrs_net *net)
+{
+    clrs_text_add(text, "INLINE void %s(word *wire)\n{\n", name);
+    clrs_print_network(text, net, "");
+    clrs_text_add(text, "}\n");
+    return net->size;
+}
+
+static unsigned generate_networks(clrs_text *text, const char *name, const void *constants)
+{
+    (void)name;
+    (void)constants;
+    clrs_net net;
+    clrs_net_bitonic(&net, NETWORK_WIRES);
+    print_network(text, "bitonic_network", &net);
+    clrs_net_sort(&net, CLRS_NET_BEST, NETWORK_WIRES / 2);
+    print_network(text, "half_network", &net);
+    clrs_net_sort(&net, CLRS_NET_BEST, NETWORK_WIRES);
+    return print_network(text, "network", &net);
+}
+
+static const clrs_kernel network = {
+    "clsrc/filter/cpu/network.cl", {clrs_base_table, clrs_filter_table, ranked_table}, generate_networks};
+
 /* A plan in the making. */
 typedef struct ranked {
     const clrs_filter_task *task;
@@ -40,12 +68,15 @@ typedef struct ranked {
 
 /* ---- The patch ---- */
 
-static void arrange_axes(ranked *r, const clrs_filter_axes *given)
+/* With `spans_fastest`, the fastest axis comes first even if the window is one key wide there. */
+static void arrange_axes(ranked *r, const clrs_filter_axes *given, bool spans_fastest)
 {
     clrs_filter_axes batches = clrs_no_axes();
     r->axes = clrs_no_axes();
-    clrs_append_axes(&r->axes, given, true);
-    clrs_append_axes(&batches, given, false);
+    for (unsigned i = 0; i < given->count; i++) {
+        clrs_filter_axes *const to = given->at[i].window > 1 || (i == 0 && spans_fastest) ? &r->axes : &batches;
+        to->at[to->count++] = given->at[i];
+    }
     r->constants.window_axes = (uint32_t)clrs_larger(r->axes.count, 1);
     /* The kernels count patches from the last axis, so the fastest batch goes there. A window of one key spans no axis,
      * and slides along that batch. */
@@ -96,8 +127,8 @@ static void fit_patch(ranked *r, size_t capacity, bool is_nominal)
                 next = i;
         if (next == GRID_AXES)
             break;
-        const size_t room = capacity / (product(layout->pixels) / layout->pixels[next]) - (axes[next].window - 1);
-        const size_t most = clrs_smaller(room, is_nominal ? axes[next].nominal : axes[next].outputs);
+        const size_t fitting = capacity / (product(layout->pixels) / layout->pixels[next]) - (axes[next].window - 1);
+        const size_t most = clrs_smaller(fitting, is_nominal ? axes[next].nominal : axes[next].outputs);
         const size_t step = r->constants.window_axes == 1 ? most : layout->outputs[next] / 8 + 1;
         layout->outputs[next] = (unsigned)clrs_smaller(layout->outputs[next] + step, most);
         layout->pixels[next] = layout->outputs[next] + (unsigned)axes[next].window - 1;
@@ -111,12 +142,55 @@ static void fit_patch(ranked *r, size_t capacity, bool is_nominal)
 
 /* The pixels of a patch in scratch memory. A larger one has more outputs for each pixel that is sorted, but fewer fit
  * the caches and the bound on scratch memory. */
-static size_t roomy_capacity(const ranked *r, size_t least)
+static size_t scratch_capacity(const ranked *r, size_t least)
 {
     return clrs_larger(r->box * (r->constants.window_axes > 1 ? 6 : 4), least);
 }
 
 /* ---- The kernels ---- */
+
+/* Moves all that a general variant takes as options out of the constants, so that only its types are left. */
+static void generalise(ranked *r, unsigned most_axes)
+{
+    clrs_filter_constants *const c = &r->constants.filter;
+    r->layout.options = (window_options){r->constants.window_axes, c->is_median, c->base.median, c->base.skip_nan,
+                                         r->constants.summaries};
+    c->base.is_general = c->is_median = c->shrinks = true;
+    c->base.median = MEDIAN_MEAN;
+    c->base.skip_nan = false;
+    r->constants.window_axes = most_axes;
+    r->constants.summaries = r->kernel == &bitset ? MOST_SUMMARIES : 0;
+}
+
+/* Where no graph can be compiled, sorting each window in a lane beats ranking the patch while the windows are small. */
+static bool choose_network(ranked *r, const clrs_filter_axes *given)
+{
+    enum { MOST_LANES = 16, MOST_AXES = 3, MOST_BOX = 512, LINE = 2048, ROW = 256, MARGIN_WORDS = 16 };
+    clrs_filter_constants *const c = &r->constants.filter;
+    const size_t lanes = clrs_smaller(r->profile->vector_bytes / c->base.key_size, MOST_LANES);
+    const bool is_usual_result = !c->base.converted_size || (c->base.converted_size == 8 && !c->base.fraction_bits);
+    if (!r->profile->has_catalog || !is_usual_result || (c->shrinks && !c->base.skip_nan) ||
+        r->task->keys > clrs_smaller(8 * lanes, MOST_NETWORK_KEYS))
+        return false;
+    arrange_axes(r, given, given->at[0].nominal >= lanes);
+    if (r->constants.window_axes > MOST_AXES || r->box > MOST_BOX)
+        return false;
+
+    r->kernel = &network;
+    c->base.code_size = c->base.key_size;
+    c->base.lanes = (uint32_t)lanes;
+    for (unsigned i = 0; i < GRID_AXES; i++) {
+        const clrs_filter_axis *const axis = &r->axes.at[i];
+        const size_t along_rows = r->constants.window_axes == 1 ? LINE : ROW;
+        const size_t wanted = i >= r->constants.window_axes ? 1 : i == 0 ? along_rows : (i == 1 ? 6 : 2) * axis->window;
+        r->layout.outputs[i] = (unsigned)clrs_smaller(wanted, axis->outputs);
+        r->layout.pixels[i] = r->layout.outputs[i] + (unsigned)axis->window - 1;
+    }
+    r->layout.pixel_count = (unsigned)product(r->layout.pixels);
+    /* The last vector of a row reads on past the last pixel. */
+    r->scratch_words = clrs_divide_up((size_t)r->layout.pixel_count * c->base.key_size, 4) + MARGIN_WORDS;
+    return true;
+}
 
 static bool choose_histogram(ranked *r)
 {
@@ -139,13 +213,13 @@ static bool choose_histogram(ranked *r)
 static void choose_bitset(ranked *r)
 {
     enum { LEAST_PIXELS = 8192, MAX_PASSES = (64 + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS };
-    const size_t capacity = roomy_capacity(r, LEAST_PIXELS);
+    const size_t capacity = scratch_capacity(r, LEAST_PIXELS);
     r->kernel = &bitset;
     fit_patch(r, capacity, false);
 
     /* Summaries are added until the longest search is about as long as an edge. */
     const size_t edge = r->box / r->axes.at[r->constants.window_axes - 1].window;
-    for (size_t words = capacity / 32; words > 8 * edge + 256; words /= 32)
+    for (size_t words = capacity / 32; words > 8 * edge + 256 && r->constants.summaries < MOST_SUMMARIES; words /= 32)
         r->constants.summaries++;
     const size_t pixels = r->layout.pixel_count;
     r->scratch_words = 2 * (r->layout.region_words + pixels) + clrs_larger(MAX_PASSES << MAX_DIGIT_BITS, pixels / 16);
@@ -202,7 +276,7 @@ static size_t choose_buckets(ranked *r)
     patch_layout *const layout = &r->layout;
     const size_t group = c->filter.base.group, last = layout->pixel_count - 1, each = group * sizeof(uint16_t);
     const size_t apart = clrs_smaller(MOST_LOCAL_BUCKETS, r->profile->local_bytes / each);
-    if (!c->local_pixels && roomy_capacity(r, 0) <= apart * LONGEST_WALK)
+    if (!c->local_pixels && scratch_capacity(r, 0) <= apart * LONGEST_WALK)
         c->local_buckets = (uint32_t)apart;
 
     const size_t most = c->local_pixels ? 4 * (size_t)c->local_region / each : c->local_buckets ? apart : SIZE_MAX;
@@ -222,7 +296,7 @@ static void choose_gpu(ranked *r)
     r->kernel = c->window_axes == 1 && !r->task->job.footprint ? &wavelet : &buckets;
     if (!fit_local_memory(r))
         c->item_pixels = SCRATCH_ITEM_PIXELS;
-    fit_patch(r, c->local_pixels ? c->local_pixels : roomy_capacity(r, group * c->item_pixels), false);
+    fit_patch(r, c->local_pixels ? c->local_pixels : scratch_capacity(r, group * c->item_pixels), false);
 
     const size_t pixels = layout->pixel_count;
     const size_t after_sort = r->kernel == &buckets ? choose_buckets(r) : wavelet_words(pixels);
@@ -246,8 +320,8 @@ static unsigned distance_of(const ranked *r, size_t pixel)
 static clrs_status add_table(ranked *r, clrs_plan *plan)
 {
     patch_layout *const layout = &r->layout;
-    const unsigned sliding = r->constants.window_axes - 1;
-    const size_t box = r->kernel == &buckets || r->kernel == &bitset ? r->box : 0;
+    const unsigned sliding = (unsigned)clrs_larger(r->axes.count, 1) - 1;
+    const size_t box = r->kernel == &histogram || r->kernel == &wavelet ? 0 : r->box;
     const size_t layer = r->box / r->axes.at[sliding].window;
     layout->key_count = (unsigned)r->task->keys;
     layout->step = layout->pixel_count / layout->pixels[sliding];
@@ -292,8 +366,13 @@ static size_t count_workers(const ranked *r, size_t patches)
         input_bytes = clrs_saturated_product(input_bytes, r->axes.at[i].inputs);
     const size_t bytes = clrs_smaller(clrs_larger(input_bytes / 5, LEAST_SCRATCH), (size_t)r->profile->buffer_bytes);
     /* More of a GPU's would only push each other's patches out of its cache. */
-    const size_t for_each_unit = r->profile->target == CLRS_GPU ? 2 : 8;
-    const size_t workers = clrs_smaller(bytes / (4 * r->scratch_words), r->profile->compute_units * for_each_unit);
+    const size_t busy =
+        r->profile->target == CLRS_GPU
+            ? (size_t)r->profile->compute_units * 2
+            : clrs_cpu_groups(
+                  r->profile,
+                  clrs_saturated_product(patches, r->layout.pixel_count * (size_t)(r->kernel == &network ? 1 : 16)), 8);
+    const size_t workers = clrs_smaller(bytes / (4 * r->scratch_words), busy);
     return clrs_smaller(patches, clrs_larger(workers, 1));
 }
 
@@ -322,7 +401,10 @@ static clrs_status add_passes(ranked *r, unsigned variant, clrs_plan *plan)
         numbers.first_patch = first;
         numbers.end_patch = clrs_smaller(first + each, patches);
         numbers.workers = clrs_smaller(workers, patches - first);
-        CLRS_ADD_PASS(plan, variant, clrs_filter_groups(r->profile, (size_t)numbers.workers), buffers, numbers);
+        const size_t groups = r->profile->has_catalog
+                                  ? (size_t)numbers.workers
+                                  : clrs_filter_groups(r->profile, (size_t)numbers.workers, SIZE_MAX);
+        CLRS_ADD_PASS(plan, variant, groups, buffers, numbers);
     }
     return CLRS_OK;
 }
@@ -331,11 +413,17 @@ clrs_status clrs_plan_ranked(const clrs_filter_task *task, const clrs_filter_axe
                              clrs_plan *plan)
 {
     ranked r = {.task = task, .profile = profile, .constants = {.filter = clrs_filter_constants_for(task, profile)}};
-    arrange_axes(&r, axes);
-    if (profile->target == CLRS_GPU || !choose_histogram(&r)) {
-        slide_along_longest(&r);
-        (profile->target == CLRS_GPU ? choose_gpu : choose_bitset)(&r);
+    if (!choose_network(&r, axes)) {
+        arrange_axes(&r, axes, false);
+        if (profile->target == CLRS_GPU || !choose_histogram(&r)) {
+            slide_along_longest(&r);
+            (profile->target == CLRS_GPU ? choose_gpu : choose_bitset)(&r);
+        }
     }
+    if (r.kernel == &bitset || r.kernel == &network)
+        generalise(&r, GRID_AXES);
+    else if (profile->has_catalog && profile->shares_programs)
+        generalise(&r, r.constants.window_axes);
     const unsigned variant = clrs_add_variant(plan, r.kernel, &r.constants, sizeof r.constants);
     if (plan->is_ahead)
         return CLRS_OK;

@@ -265,6 +265,17 @@ static bool describe_window(clrs_tile_constants *c, const clrs_filter_task *task
     return true;
 }
 
+/* A catalog has one variant for all sizes of grid, and for a median of integers the one for its rank. */
+static void forget_details(clrs_tile_constants *c, clrs_filter_axes *axes)
+{
+    for (unsigned i = X; i <= Z; i++)
+        axes->at[i].nominal = i == X || axes->at[i].window > 1 ? SIZE_MAX : 1;
+    if (!c->filter.base.fraction_bits && !c->filter.shrinks && c->wanted_ranks == 1) {
+        c->filter.is_median = false;
+        c->filter.base.median = CLRS_MEDIAN_LOWER;
+    }
+}
+
 bool clrs_plan_tiles(const clrs_filter_task *task, const clrs_filter_axes *given, const clrs_profile *profile,
                      clrs_plan *plan)
 {
@@ -275,6 +286,8 @@ bool clrs_plan_tiles(const clrs_filter_task *task, const clrs_filter_axes *given
     if (!c.channels || task->job.min_count > task->keys || !describe_window(&c, task, &axes))
         return false;
     const unsigned result_size = (unsigned)task->operands[CLRS_FILTER_OUT].item_size;
+    if (profile->has_catalog)
+        forget_details(&c, &axes);
     if (!(profile->target == CLRS_CPU ? choose_cpu : choose_gpu)(&c, &axes, result_size, profile) ||
         pixels_of_tile(&c) > CLRS_GRAPH_MAX_INPUTS)
         return false;
@@ -292,6 +305,7 @@ bool clrs_plan_tiles(const clrs_filter_task *task, const clrs_filter_axes *given
     for (unsigned i = 0; i < GRID_AXES - 1; i++)
         numbers.reciprocals[i] = UINT32_MAX / numbers.grid.axes[i].patches;
     const clrs_memory buffers[] = {task->operands[CLRS_FILTER_IN].memory, task->operands[CLRS_FILTER_OUT].memory};
-    CLRS_ADD_PASS(plan, variant, clrs_filter_groups(profile, patches), buffers, numbers);
+    const size_t pixels = clrs_saturated_product(patches, (size_t)c.patch_x * c.patch_y * c.patch_z);
+    CLRS_ADD_PASS(plan, variant, clrs_filter_groups(profile, patches, pixels / 4), buffers, numbers);
     return true;
 }

@@ -9,13 +9,10 @@
 
 enum {
     DEFAULT_HINT = 24, /* the usual length that is assumed of arrays by offsets, if the job gives none */
-    MEDIUM_CAPACITY = 4096,
-    MEDIUM_PART_BYTES = 128, /* of values, for each piece of the medium kernel */
-    MOST_LANES = 16,         /* in a vector of OpenCL C */
+    MOST_LANES = 16,   /* in a vector of OpenCL C */
 };
 
-/* What all of a task's kernels have in common. */
-static clrs_sort_constants common_constants(const clrs_task *task, const clrs_profile *profile)
+clrs_sort_constants clrs_common_sort_constants(const clrs_task *task, const clrs_profile *profile)
 {
     clrs_sort_constants constants = {
         .base = clrs_task_base_constants(task, profile),
@@ -28,9 +25,7 @@ static clrs_sort_constants common_constants(const clrs_task *task, const clrs_pr
     return constants;
 }
 
-/* ---- The short kernel ---- */
-
-/* The longest array that it takes. */
+/* The longest array that the short kernel takes. */
 static size_t short_capacity(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *constants)
 {
     if (!clrs_is_for_gpu(constants) || constants->network)
@@ -144,14 +139,14 @@ static size_t usual_length(const clrs_task *task, const clrs_profile *profile, c
 
 bool clrs_suits_short_kernel(const clrs_task *task, const clrs_profile *profile)
 {
-    const clrs_sort_constants common = common_constants(task, profile);
+    const clrs_sort_constants common = clrs_common_sort_constants(task, profile);
     return usual_length(task, profile, &common) <= short_capacity(task, profile, &common) ||
            task->operation == CLRS_REARRANGE;
 }
 
 clrs_status clrs_choose_short_kernel(const clrs_task *task, const clrs_profile *profile, clrs_sort_constants *constants)
 {
-    const clrs_sort_constants common = common_constants(task, profile);
+    const clrs_sort_constants common = clrs_common_sort_constants(task, profile);
     *constants = short_kernel(task, profile, common, usual_length(task, profile, &common));
     while (constants->base.group > profile->max_group || clrs_local_bytes(constants) > profile->local_bytes) {
         if (constants->base.group == 1)
@@ -161,20 +156,4 @@ clrs_status clrs_choose_short_kernel(const clrs_task *task, const clrs_profile *
     }
     constants->tile_bytes = clrs_tile_bytes(constants);
     return CLRS_OK;
-}
-
-/* ---- The medium kernel ---- */
-
-clrs_sort_constants clrs_choose_medium_kernel(const clrs_task *task, const clrs_profile *profile)
-{
-    clrs_sort_constants constants = common_constants(task, profile);
-    constants.is_medium = true;
-    constants.wires = constants.base.position_size ? 8 : 16; /* about as many vectors as a CPU has registers */
-    constants.ranks = constants.wires;
-    clrs_choose_value_parts(&constants.job, MEDIUM_PART_BYTES / constants.wires);
-    clrs_choose_accesses(task, profile, &constants);
-    constants.capacity = MEDIUM_CAPACITY;
-    while (constants.capacity > 0 && clrs_local_bytes(&constants) > profile->local_bytes)
-        constants.capacity /= 2;
-    return constants;
 }

@@ -1,4 +1,4 @@
-/* The constants of the short and the medium kernel. */
+/* The constants of the short kernel. */
 #ifndef CLRS_LIB_PLAN_SORT_SHORT_H
 #define CLRS_LIB_PLAN_SORT_SHORT_H
 
@@ -6,14 +6,14 @@
 
 /* These depend on neither the task's count, nor its buffers, nor its offsets. */
 
+/* What the short kernel and a CPU's medium one have in common. */
+clrs_sort_constants clrs_common_sort_constants(const clrs_task *task, const clrs_profile *profile);
+
 /* Whether the short kernel takes the task's arrays, or with offsets those of the usual length. */
 bool clrs_suits_short_kernel(const clrs_task *task, const clrs_profile *profile);
 
 /* For a task that suits the short kernel. */
 clrs_status clrs_choose_short_kernel(const clrs_task *task, const clrs_profile *profile,
                                      clrs_sort_constants *constants);
-
-/* For a CPU. Its capacity follows from the device's local memory, and may be 0. */
-clrs_sort_constants clrs_choose_medium_kernel(const clrs_task *task, const clrs_profile *profile);
 
 #endif

@@ -10,36 +10,28 @@ typedef struct sort_buffers {
     SORT_BUFFERS
 } sort_buffers;
 
-static size_t count_groups(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *kernel)
+static size_t count_groups(const clrs_task *task, const clrs_sort_constants *kernel)
 {
-    /* A CPU's kernel keeps one grid, with enough groups to even out the load: PoCL 3.1 can abort if a wider grid starts
-     * while two narrower ones run. */
-    if (!clrs_is_for_gpu(kernel))
-        return (size_t)profile->compute_units * 16;
     const size_t slices = kernel->in_slices ? clrs_divide_up(clrs_length_bound(task), kernel->wires) : 1;
     return clrs_divide_up(task->job.count * slices, (size_t)kernel->base.group * kernel->arrays);
 }
 
-void clrs_add_sort_pass(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *kernel,
-                        clrs_plan *plan, clrs_memory lists, size_t list_at, size_t tile)
+void clrs_add_sort_pass(const clrs_task *task, const clrs_sort_constants *kernel, clrs_plan *plan, clrs_memory lists,
+                        size_t list_at, size_t tile)
 {
     const unsigned variant = clrs_add_sort_variant(plan, kernel);
     if (plan->is_ahead)
         return;
     const sort_buffers buffers = {.job = clrs_job_buffers(task), .lists_data = lists};
     const sort_numbers numbers = {.job = clrs_job_numbers(task, &kernel->job), .list_at = list_at, .tile = tile};
-    CLRS_ADD_PASS(plan, variant, count_groups(task, profile, kernel), buffers, numbers);
+    CLRS_ADD_PASS(plan, variant, count_groups(task, kernel), buffers, numbers);
 }
 
 clrs_status clrs_plan_sort(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
 {
     clrs_sort_constants kernel;
-    clrs_status status = CLRS_OK;
-    if (clrs_suits_short_kernel(task, profile))
-        status = clrs_choose_short_kernel(task, profile, &kernel);
-    else
-        kernel = clrs_choose_medium_kernel(task, profile);
+    const clrs_status status = clrs_choose_short_kernel(task, profile, &kernel);
     if (status == CLRS_OK)
-        clrs_add_sort_pass(task, profile, &kernel, plan, (clrs_memory){0}, 0, 0);
+        clrs_add_sort_pass(task, &kernel, plan, (clrs_memory){0}, 0, 0);
     return status;
 }

@@ -4,12 +4,14 @@
 #include "clsrc/common/fetch.cl"
 #include "clsrc/common/job.cl"
 #include "clsrc/sort/cpu/long/workspace.cl"
+#include "clsrc/sort/cpu/order.cl"
 
 /* The items of one array in one view: item i is number first + i * stride of `data`. */
 typedef struct {
     global uchar *data;
     index_t first, stride;
     uint length;
+    key_order order; /* of keys that are read */
 } row;
 
 #define ITEM_IN(type, of, i) (((global type *)(of)->data)[(index_t)((of)->first + (i) * (of)->stride)])
@@ -17,6 +19,13 @@ typedef struct {
 INLINE row row_at(const view *in, index_t first, uint length)
 {
     const row found = {in->data, first, in->element_stride, length};
+    return found;
+}
+
+INLINE row keys_row(const job_t *job, array of)
+{
+    row found = row_at(&job->keys, input_origin(job, &job->keys, of), of.length);
+    found.order = order_of(job);
     return found;
 }
 
@@ -85,9 +94,13 @@ INLINE keys gather_keys(const row *of, VECTOR(uint) positions)
 #undef KEY_FOR
 }
 
-INLINE lane_mask nan_lanes(keys key)
+INLINE lane_mask nan_lanes(const row *of, keys key)
 {
+#if ANY_TYPE
+    return CONVERT(LIMB, is_nan(&of->order, key));
+#else
     return IS_FLOAT ? (CONVERT(LIMB, key) & (LIMB)(SIGN_BIT - 1)) > (LIMB)INFINITY_BITS : (lane_mask)0;
+#endif
 }
 
 /* The bits of a limb below its code, and those that may hold a position. */
@@ -97,9 +110,9 @@ INLINE lane_mask nan_lanes(keys key)
 /* Words are signed whatever the codes are, since most CPUs compare only signed vectors. */
 #define SIGN_FLIP (IS_UNSIGNED ? -GREATEST_LIMB - 1 : 0)
 
-INLINE row_words make_words(keys key, VECTOR(uint) positions)
+INLINE row_words make_words(const row *of, keys key, VECTOR(uint) positions)
 {
-    const limbs code = (CONVERT(LIMB, encode(key)) << CODE_SHIFT) ^ (LIMB)SIGN_FLIP;
+    const limbs code = (CONVERT(LIMB, code_of(&of->order, key)) << CODE_SHIFT) ^ (LIMB)SIGN_FLIP;
 #if IS_PAIR
     return (row_words)(code, CONVERT(LIMB, positions));
 #else
@@ -125,19 +138,20 @@ INLINE codes codes_of(row_words words)
 #endif
 
 /* Puts the words of keys [begin, end) at the start of `to`, and pads the last vector. Returns how many are NaNs. */
-INLINE uint load_row(WORKSPACE row_word *to, const row *of, uint begin, uint end)
+OUTLINE_IF_GENERAL uint load_row(WORKSPACE row_word *to, const row *of_row, uint begin, uint end)
 {
+    const row own = *of_row, *const of = &own;
     limbs nans = 0;
     uint start = begin;
     for (const uint plain_end = end_of_plain_vectors(of, begin, end); start < plain_end; start += LANES, to += LANES) {
         const keys next = read_plain_keys(of, start);
-        nans -= nan_lanes(next);
-        store_words(to, make_words(next, LANE_NUMBERS(uint) + start));
+        nans -= nan_lanes(of, next);
+        store_words(to, make_words(of, next, LANE_NUMBERS(uint) + start));
     }
     for (; start < end; start += LANES, to += LANES) {
         const keys next = read_keys(of, start, end);
-        nans -= nan_lanes(next);
-        store_words(to, pad_after(make_words(next, LANE_NUMBERS(uint) + start), (int)(end - start)));
+        nans -= nan_lanes(of, next);
+        store_words(to, pad_after(make_words(of, next, LANE_NUMBERS(uint) + start), (int)(end - start)));
     }
     return sum_of_lanes(nans);
 }

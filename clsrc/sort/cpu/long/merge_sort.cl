@@ -154,7 +154,7 @@ OUTLINE void merge_runs(WORKSPACE row_word *to, WORKSPACE const row_word *from, 
  *
  * Two runs are merged as soon as both are complete, while they are still in the cache. If it `may_stop`, an interrupt
  * can leave more than KEYS_BETWEEN_POLLS words in any state. */
-INLINE workspace sort_workspace(workspace unsorted, uint count, bool may_stop)
+OUTLINE_IF_GENERAL workspace sort_workspace(workspace unsorted, uint count, bool may_stop)
 {
     uint tile = TILE_VECTORS * LANES;
     if (count > tile / 2 && count <= tile / 4 * 3)

@@ -30,6 +30,7 @@
 
 typedef struct cpu_sort_numbers {
     job_numbers job;
+    number_t options;          /* see clsrc/common/options.h */
     number_t capacity;         /* of a workspace, in words */
     number_t transposed_count; /* in arrays, a power of two */
     number_t step;

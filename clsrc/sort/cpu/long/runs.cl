@@ -24,7 +24,7 @@ INLINE uint first_above(const row *sorted, uint from, uint to, CODE code)
 {
     for (uint count = to - from; count > 0;) {
         const uint half_count = count / 2;
-        const bool passes = FIRST_LANE(encode((keys)ITEM_IN(KEY, sorted, from + half_count))) <= code;
+        const bool passes = FIRST_LANE(code_of(&sorted->order, (keys)ITEM_IN(KEY, sorted, from + half_count))) <= code;
         from = passes ? from + half_count + 1 : from;
         count = passes ? count - half_count - 1 : half_count;
     }
@@ -39,17 +39,20 @@ INLINE uint first_above(const row *sorted, uint from, uint to, CODE code)
 INLINE void advance_runs(uint *next, const row *sorted, runs all, uint wanted)
 {
     uint most[MOST_RUNS], probe[MOST_RUNS];
+    KEPT_SMALL
     for (uint run = 0; run < all.count; run++)
         most[run] = next[run] + min(wanted, min((run + 1) * all.length, sorted->length) - next[run]);
 
     UCODE settled = IS_UNSIGNED ? 0 : (UCODE)1 << (UCODE_BITS - 1);
     for (UCODE bit = (UCODE)1 << (UCODE_BITS - 1); (bit & KEY_MASK) != 0 && wanted > 0; bit >>= 1) {
         uint reached = 0;
+        KEPT_SMALL
         for (uint run = 0; run < all.count; run++) {
             probe[run] = first_above(sorted, next[run], most[run], (CODE)(settled + bit - 1));
             reached += probe[run] - next[run];
         }
         uint *const bound = reached <= wanted ? next : most;
+        KEPT_SMALL
         for (uint run = 0; run < all.count; run++)
             bound[run] = probe[run];
         if (reached <= wanted) {
@@ -58,6 +61,7 @@ INLINE void advance_runs(uint *next, const row *sorted, runs all, uint wanted)
         }
     }
 
+    KEPT_SMALL
     for (uint run = 0; run < all.count; run++) {
         const uint ties = min(wanted, most[run] - next[run]);
         next[run] += ties;
@@ -69,17 +73,20 @@ INLINE void advance_runs(uint *next, const row *sorted, runs all, uint wanted)
 INLINE workspace merge_next(workspace work, uint *next, const row *sorted, runs all, uint count, bool only_collects)
 {
     uint from[MOST_RUNS], edges[MOST_RUNS + 1];
+    KEPT_SMALL
     for (uint run = 0; run < all.count; run++)
         from[run] = next[run];
     advance_runs(next, sorted, all, count);
 
     edges[0] = 0;
+    KEPT_SMALL
     for (uint run = 0; run < all.count; run++) {
         load_row(work.words + edges[run], sorted, from[run], next[run]);
         edges[run + 1] = edges[run] + next[run] - from[run];
     }
     /* A merge writes past its end, so the parts are taken from left to right. */
     for (uint width = 1; width < all.count && !only_collects; width *= 2) {
+        KEPT_SMALL
         for (uint run = 0; run < all.count; run += 2 * width)
             merge_runs(work.spare, work.words, edges[run], edges[min(run + width, all.count)],
                        edges[min(run + 2 * width, all.count)]);

@@ -5,22 +5,22 @@
 #include "clsrc/sort/cpu/long/transpose.cl"
 
 /* Sorts the keys [begin, end) of `source` into the same positions of `target`, which may be the same memory. */
-INLINE void sort_part(const rows *target, const rows *source, uint begin, uint end, workspace work)
+INLINE void sort_part(const job_t *job, const rows *target, const rows *source, uint begin, uint end, workspace work)
 {
     load_row(work.words, &source->keys, begin, end);
     const workspace sorted = sort_workspace(work, end - begin, true);
     if (end - begin >= KEYS_BETWEEN_POLLS && IS_STOPPING())
         return;
-    store_sorted(target, begin, source, sorted.words, end - begin, sorted.spare);
+    store_sorted(job, target, begin, source, sorted.words, end - begin, sorted.spare);
 }
 
-INLINE void finish_tiny_arrays(tiny_arrays *waiting, const job_t *job, WORKSPACE row_word *spare)
+OUTLINE_IF_GENERAL void finish_tiny_arrays(tiny_arrays *waiting, const job_t *job, WORKSPACE row_word *spare)
 {
     sort_tiny_arrays(waiting);
     for (uint i = 0; i < waiting->count; i++) {
         const array of = waiting_array(waiting, i);
         const rows source = input_rows(job, of), target = output_rows(job, of);
-        store_sorted(&target, 0, &source, waiting->words + i * TINY_LENGTH, of.length, spare);
+        store_sorted(job, &target, 0, &source, waiting->words + i * TINY_LENGTH, of.length, spare);
     }
     waiting->count = 0;
 }
@@ -46,7 +46,7 @@ INLINE void sort_whole_arrays(const job_t *job, workspace work, uint capacity, t
         } else if (of.length > 0) {
             copy_in_if_first(copies, job, number);
             const rows source = input_rows(&copies->job, of), target = output_rows(&copies->job, of);
-            sort_part(&target, &source, 0, of.length, work);
+            sort_part(job, &target, &source, 0, of.length, work);
             copy_out_if_last(copies, job, number);
         }
     }
@@ -56,8 +56,8 @@ INLINE void sort_whole_arrays(const job_t *job, workspace work, uint capacity, t
 
 /* Writes the outputs [begin, end) of an array, a stretch at a time. A stretch is short enough to stay in the cache, and
  * long enough to repay the search for its parts. */
-INLINE void merge_part(const rows *target, const rows *sorted, runs all, uint begin, uint end, workspace work,
-                       bool is_in_place)
+INLINE void merge_part(const job_t *job, const rows *target, const rows *sorted, runs all, uint begin, uint end,
+                       workspace work, bool is_in_place)
 {
     const uint stretch = 4096 * max(all.count, 8u);
     uint next[MOST_RUNS];
@@ -72,7 +72,7 @@ INLINE void merge_part(const rows *target, const rows *sorted, runs all, uint be
         if (is_stopping && !is_in_place)
             return;
         const workspace merged = merge_next(work, next, &sorted->keys, all, count, is_stopping);
-        store_sorted(target, start, sorted, merged.words, count, merged.spare);
+        store_sorted(job, target, start, sorted, merged.words, count, merged.spare);
     }
 }
 
@@ -85,26 +85,26 @@ INLINE bool starts_alike(const row *a, const row *b, uint item_size)
 INLINE void sort_long_arrays(const job_t *job, workspace work, uint capacity, global const uint *long_list,
                              rows scratch, uint step)
 {
-    const index_t arrays = RAGGED ? long_list[0] : job->count;
+    const index_t arrays = RAGGED_BY(job) ? long_list[0] : job->count;
     uint turn = 0;
     for (index_t i = 0; i < arrays; i++) {
-        const array of = find_array(job, RAGGED ? long_list[1 + i] : i);
-        const index_t first = RAGGED == RAGGED_OFFSETS ? (index_t)of.begin : of.number * job->length;
+        const array of = find_array(job, RAGGED_BY(job) ? long_list[1 + i] : i);
+        const index_t first = RAGGED_BY(job) == RAGGED_OFFSETS ? (index_t)of.begin : of.number * job->length;
         const rows source = input_rows(job, of), target = output_rows(job, of);
-        const rows in_runs = {{scratch.keys.data, first, 1, of.length},
-                              {scratch.values.data, first * VALUE_PARTS, VALUE_PARTS, of.length},
+        const rows in_runs = {{scratch.keys.data, first, 1, of.length, source.keys.order},
+                              {scratch.values.data, first * VALUE_PARTS_IN(job), VALUE_PARTS_IN(job), of.length},
                               {scratch.indices.data, first, 1, of.length}};
         const runs all = runs_of(of.length, capacity);
         const bool is_in_place = starts_alike(&source.keys, &target.keys, KEY_SIZE) ||
-                                 starts_alike(&source.values, &target.values, PART_SIZE);
+                                 starts_alike(&source.values, &target.values, PART_SIZE_IN(job));
         for (uint begin = 0; begin < of.length; begin += all.length) {
             const uint end = min(begin + all.length, of.length);
             if (turn++ % get_num_groups(0) != get_group_id(0))
                 continue;
             if (step == STEP_MERGE_RUNS)
-                merge_part(&target, &in_runs, all, begin, end, work, is_in_place);
+                merge_part(job, &target, &in_runs, all, begin, end, work, is_in_place);
             else if (!IS_STOPPING())
-                sort_part(&in_runs, &source, begin, end, work);
+                sort_part(job, &in_runs, &source, begin, end, work);
         }
     }
 }
@@ -112,7 +112,8 @@ INLINE void sort_long_arrays(const job_t *job, workspace work, uint capacity, gl
 KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS CPU_SORT_BUFFERS cpu_sort_numbers given)
 {
     DECLARE_WORKSPACES(memory, workspaces);
-    const job_t job = JOB_FROM(given.job);
+    job_t job = JOB_FROM(given.job);
+    take_options(&job, &given.job, (uint)given.options);
     const uint capacity = (uint)given.capacity;
     const workspace work = workspace_at(memory, OWN_WORKSPACE, capacity);
     const rows scratch = {{run_keys}, {run_values}, {run_indices}};

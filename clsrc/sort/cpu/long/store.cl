@@ -10,9 +10,7 @@ typedef struct {
 
 INLINE rows input_rows(const job_t *job, array of)
 {
-    const rows found = {row_at(&job->keys, input_origin(job, &job->keys, of), of.length),
-                        row_at(&job->values, input_origin(job, &job->values, of), of.length),
-                        {0}};
+    const rows found = {keys_row(job, of), row_at(&job->values, input_origin(job, &job->values, of), of.length), {0}};
     return found;
 }
 
@@ -53,7 +51,6 @@ INLINE rows output_rows(const job_t *job, array of)
     }
 
 DEFINE_WRITE(write_keys, KEY)
-DEFINE_WRITE(write_indices, OUT_INDEX)
 
 /* Arrays that overlap in place race with each other, and can leave padding among the words, so no position is trusted.
  */
@@ -62,53 +59,82 @@ DEFINE_WRITE(write_indices, OUT_INDEX)
 /* The keys of the first `count` words of a vector. */
 INLINE keys keys_of(row_words words, uint count, const row *source)
 {
-    const codes code = codes_of(words);
-#if GATHERS_KEYS
+    const keys key = key_of(&source->order, codes_of(words));
+    if (!MAY_GATHER_KEYS || !are_floats(&source->order))
+        return key;
     /* Only zeros and NaNs have lost bits, so the others need not be fetched. */
-    const codes ascending = COMPLEMENTS ? code ^ KEY_MASK : NEGATES ? -code : code;
-    const keys key = CONVERT(KEY, (ascending < 0 ? -ascending | AT_TOP(SIGN_BIT) : ascending) >> (CODE)SHIFT);
-    const lane_mask is_lost = (nan_lanes(key) | (CONVERT(LIMB, key) == 0)) & first_lanes((int)count);
-    if (count_lanes(is_lost) > 0)
+    const lane_mask is_zero = (CONVERT(LIMB, key) & (LIMB)(SIGN_BIT - 1)) == 0;
+    if (count_lanes((nan_lanes(source, key) | is_zero) & first_lanes((int)count)) > 0)
         return gather_keys(source, min(CONVERT(uint, POSITIONS_OF(words)), source->length - 1));
     return key;
+}
+
+/* Defines a function that stores the indices of sorted words. Those are their positions, unless the source has some. */
+#define DEFINE_STORE_INDICES(name, type)                                                                               \
+    DEFINE_WRITE(name##_vector, type)                                                                                  \
+    INLINE void name(const row *to, const rows *source, WORKSPACE const row_word *sorted, uint count)                  \
+    {                                                                                                                  \
+        if (OPERATION == OPERATION_SORT && source->indices.data)                                                       \
+            for (uint i = 0; i < count; i++)                                                                           \
+                ITEM_IN(type, to, i) = ITEM_IN(type, &source->indices, POSITION_IN(&source->keys, sorted[i]));         \
+        else                                                                                                           \
+            for (uint i = 0; i < count; i += LANES)                                                                    \
+                name##_vector(to, i, count, CONVERT(type, POSITIONS_OF(load_words(sorted + i))));                      \
+    }
+
+/* Defines a function that stores the values of sorted words, each of which has so many `parts` of a type. */
+#define DEFINE_STORE_VALUES(name, type)                                                                                \
+    INLINE void name(const row *to, const row *from, uint parts, WORKSPACE const row_word *sorted, uint count,         \
+                     WORKSPACE row_word *spare)                                                                        \
+    {                                                                                                                  \
+        if (&ITEM_IN(type, to, 0) != &ITEM_IN(type, from, 0)) {                                                        \
+            KEPT_SMALL                                                                                                 \
+            for (uint i = 0; i < count; i++) {                                                                         \
+                global const type *const value = &ITEM_IN(type, from, POSITION_IN(from, sorted[i]));                   \
+                KEPT_SMALL                                                                                             \
+                for (uint part = 0; part < parts; part++)                                                              \
+                    (&ITEM_IN(type, to, i))[part] = value[part];                                                       \
+            }                                                                                                          \
+            return;                                                                                                    \
+        }                                                                                                              \
+        typedef type __attribute__((may_alias)) spare_part;                                                            \
+        ROLLED                                                                                                         \
+        for (uint part = 0; part < parts; part++) {                                                                    \
+            KEPT_SMALL                                                                                                 \
+            for (uint i = 0; i < count; i++)                                                                           \
+                ((WORKSPACE spare_part *)spare)[i] = (&ITEM_IN(type, from, POSITION_IN(from, sorted[i])))[part];       \
+            KEPT_SMALL                                                                                                 \
+            for (uint i = 0; i < count; i++)                                                                           \
+                (&ITEM_IN(type, to, i))[part] = ((WORKSPACE spare_part *)spare)[i];                                    \
+        }                                                                                                              \
+    }
+
+DEFINE_STORE_INDICES(store_indices, OUT_INDEX)
+DEFINE_STORE_VALUES(store_values, value_part)
+#if IS_GENERAL
+/* Its constants name the widest indices and parts. */
+DEFINE_STORE_INDICES(store_narrow_indices, uint)
+DEFINE_STORE_VALUES(store_short_values, ushort)
+DEFINE_STORE_VALUES(store_byte_values, uchar)
 #else
-    return decode(code);
+#define store_narrow_indices store_indices
+#define store_short_values store_values
+#define store_byte_values store_values
 #endif
-}
-
-typedef value_part __attribute__((may_alias)) spare_part;
-
-INLINE void store_values(const row *to, const row *from, WORKSPACE const row_word *sorted, uint count,
-                         WORKSPACE spare_part *spare)
-{
-    if (&ITEM_IN(value_part, to, 0) != &ITEM_IN(value_part, from, 0)) {
-        for (uint i = 0; i < count; i++) {
-            global const value_part *const value = &ITEM_IN(value_part, from, POSITION_IN(from, sorted[i]));
-            UNROLLED
-            for (uint part = 0; part < VALUE_PARTS; part++)
-                (&ITEM_IN(value_part, to, i))[part] = value[part];
-        }
-        return;
-    }
-    ROLLED
-    for (uint part = 0; part < VALUE_PARTS; part++) {
-        for (uint i = 0; i < count; i++)
-            spare[i] = (&ITEM_IN(value_part, from, POSITION_IN(from, sorted[i])))[part];
-        for (uint i = 0; i < count; i++)
-            (&ITEM_IN(value_part, to, i))[part] = spare[i];
-    }
-}
 
 /* Writes `count` sorted words, with all that goes with them, as the items of `target` from `at` on. Their positions
- * count in `source`, and are themselves the indices unless `source` has some. Whatever is fetched from the source
- * passes through `spare` if the target may be the same memory. */
-INLINE void store_sorted(const rows *target, uint at, const rows *source, WORKSPACE const row_word *sorted, uint count,
-                         WORKSPACE row_word *spare)
+ * count in `source`. Whatever is fetched from the source passes through `spare` if the target may be the same memory.
+ */
+OUTLINE_IF_GENERAL void store_sorted(const job_t *job, const rows *target, uint at, const rows *source,
+                                     WORKSPACE const row_word *sorted, uint count, WORKSPACE row_word *spare)
 {
+    const rows own_source = *source; /* which no store can change */
+    source = &own_source;
     const row keys_out = part_of(target->keys, at, count);
     if (keys_out.data) {
-        const bool waits = GATHERS_KEYS && (OPERATION == OPERATION_SORT ||
-                                            &ITEM_IN(KEY, &keys_out, 0) == &ITEM_IN(KEY, &source->keys, 0));
+        const bool waits =
+            MAY_GATHER_KEYS && are_floats(&source->keys.order) &&
+            (OPERATION == OPERATION_SORT || &ITEM_IN(KEY, &keys_out, 0) == &ITEM_IN(KEY, &source->keys, 0));
         for (uint i = 0; waits && i < count; i += LANES)
             UNALIGNED(WORKSPACE, keys, spare + i) = keys_of(load_words(sorted + i), count - i, &source->keys);
         for (uint i = 0; i < count; i += LANES)
@@ -116,18 +142,20 @@ INLINE void store_sorted(const rows *target, uint at, const rows *source, WORKSP
                        waits ? UNALIGNED(WORKSPACE, keys, spare + i)
                              : keys_of(load_words(sorted + i), count - i, &source->keys));
     }
-#if HAS_INDICES
-    const row indices_out = part_of(target->indices, at, count);
-    if (source->indices.data)
-        for (uint i = 0; i < count; i++)
-            ITEM_IN(OUT_INDEX, &indices_out, i) =
-                ITEM_IN(OUT_INDEX, &source->indices, POSITION_IN(&source->keys, sorted[i]));
-    else
-        for (uint i = 0; i < count; i += LANES)
-            write_indices(&indices_out, i, count, CONVERT(OUT_INDEX, POSITIONS_OF(load_words(sorted + i))));
-#endif
-#if VALUE_PARTS
-    const row values_out = part_of(target->values, at, count);
-    store_values(&values_out, &source->values, sorted, count, (WORKSPACE spare_part *)spare);
-#endif
+    if (WRITES_INDICES(job)) {
+        const row indices_out = part_of(target->indices, at, count);
+        if (OUT_INDEX_SIZE_IN(job) == OUT_INDEX_SIZE)
+            store_indices(&indices_out, source, sorted, count);
+        else
+            store_narrow_indices(&indices_out, source, sorted, count);
+    }
+    if (VALUE_PARTS_IN(job)) {
+        const row values_out = part_of(target->values, at, count);
+        if (PART_SIZE_IN(job) == PART_SIZE)
+            store_values(&values_out, &source->values, VALUE_PARTS_IN(job), sorted, count, spare);
+        else if (PART_SIZE_IN(job) == 2)
+            store_short_values(&values_out, &source->values, 1, sorted, count, spare);
+        else
+            store_byte_values(&values_out, &source->values, 1, sorted, count, spare);
+    }
 }

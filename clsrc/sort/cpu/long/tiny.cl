@@ -12,7 +12,8 @@ STATIC_ASSERT(waiting_arrays_fit, TINY_LENGTH *LANES <= WAITING_WORDS);
 typedef struct {
     WORKSPACE row_word *words;
     uint count;
-    uint numbers[LANES], lengths[LANES], nans[LANES];
+    index_t numbers[LANES];
+    uint lengths[LANES], nans[LANES];
     offset_t begins[LANES];
 } tiny_arrays;
 
@@ -61,18 +62,18 @@ INLINE void sort_tiny_arrays(const tiny_arrays *waiting)
 INLINE void add_tiny_array(tiny_arrays *waiting, const job_t *job, array of)
 {
     const uint i = waiting->count++;
-    waiting->numbers[i] = (uint)of.number;
+    waiting->numbers[i] = of.number;
     waiting->begins[i] = of.begin;
     waiting->lengths[i] = of.length;
-    const row keys_in = input_rows(job, of).keys;
+    const row keys_in = keys_row(job, of);
     waiting->nans[i] = 0;
     UNROLLED
     for (uint start = 0; start < TINY_LENGTH; start += LANES) {
         /* Past the array's end, its first keys are read again and then padded over, which saves a branch. */
         const keys next = read_keys(&keys_in, start < of.length ? start : 0, of.length);
         if (OPERATION != OPERATION_SORT && start < of.length)
-            waiting->nans[i] += count_lanes(nan_lanes(next));
+            waiting->nans[i] += count_lanes(nan_lanes(&keys_in, next));
         store_words(waiting->words + i * TINY_LENGTH + start,
-                    pad_after(make_words(next, LANE_NUMBERS(uint) + start), (int)(of.length - start)));
+                    pad_after(make_words(&keys_in, next, LANE_NUMBERS(uint) + start), (int)(of.length - start)));
     }
 }

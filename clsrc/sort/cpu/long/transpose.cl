@@ -12,13 +12,13 @@ typedef struct {
     uint size;
 } transposed_arrays;
 
-#define COPIES_OUT_KEYS (OPERATION == OPERATION_SORT && HAS_KEYS_OUT)
-#define COPIES_OUT_INDICES (OPERATION == OPERATION_SORT && HAS_INDICES)
+#define COPIES_OUT_KEYS(job) (OPERATION == OPERATION_SORT && WRITES_KEYS(job))
+#define COPIES_OUT_INDICES(job) (OPERATION == OPERATION_SORT && WRITES_INDICES(job))
 
 /* The job's keys come first in that scratch, and a sort replaces them in place. Its indices follow. */
 INLINE transposed_arrays open_transposed(const job_t *job, global uchar *transposed, uint size)
 {
-    const size_t item_size = KEY_SIZE + (COPIES_OUT_INDICES ? OUT_INDEX_SIZE : 0);
+    const size_t item_size = KEY_SIZE + (COPIES_OUT_INDICES(job) ? OUT_INDEX_SIZE_IN(job) : 0);
     const transposed_arrays opened = {
         *job, transposed + get_group_id(0) * size * TRANSPOSED_PITCH((size_t)job->length) * item_size,
         TRANSPOSES ? size : 1};
@@ -37,6 +37,7 @@ INLINE view transposed_view(const job_t *job, global uchar *data, index_t first)
 #define TRANSPOSE(type, copy, outside, MOVE)                                                                           \
     do {                                                                                                               \
         index_t origins[MOST_TRANSPOSED];                                                                              \
+        KEPT_SMALL                                                                                                     \
         for (uint i = 0; i < count; i++)                                                                               \
             origins[i] = origin(job, outside, first + i);                                                              \
         global type *const inner = ITEMS_OF(type, copy), *const outer = ITEMS_OF(type, outside);                       \
@@ -44,6 +45,7 @@ INLINE view transposed_view(const job_t *job, global uchar *data, index_t first)
         for (index_t e = 0; e < job->length; e++) {                                                                    \
             FETCH_AHEAD(outer + (index_t)(origins[0] + (e + 16) * stride), 0);                                         \
             FETCH_AHEAD(outer + (index_t)(origins[count - 1] + (e + 16) * stride), 0);                                 \
+            KEPT_SMALL                                                                                                 \
             for (uint i = 0; i < count; i++)                                                                           \
                 MOVE(inner[i * pitch + e], outer[(index_t)(origins[i] + e * stride)]);                                 \
         }                                                                                                              \
@@ -58,9 +60,9 @@ INLINE void copy_in_if_first(transposed_arrays *to, const job_t *job, index_t fi
         return;
     const uint count = (uint)min(job->count - first, (index_t)to->size);
     to->job.keys = transposed_view(job, to->memory, first);
-    if (COPIES_OUT_KEYS)
+    if (COPIES_OUT_KEYS(job))
         to->job.keys_out = to->job.keys;
-    if (COPIES_OUT_INDICES)
+    if (COPIES_OUT_INDICES(job))
         to->job.indices_out =
             transposed_view(job, to->memory + (size_t)to->size * to->job.keys.array_stride * KEY_SIZE, first);
     TRANSPOSE(KEY, &to->job.keys, &job->keys, MOVE_IN);
@@ -73,8 +75,10 @@ INLINE void copy_out_if_last(const transposed_arrays *from, const job_t *job, in
         return;
     const uint count = (uint)(last % from->size) + 1;
     const index_t first = last + 1 - count;
-    if (COPIES_OUT_KEYS)
+    if (COPIES_OUT_KEYS(job))
         TRANSPOSE(KEY, &from->job.keys_out, &job->keys_out, MOVE_OUT);
-    if (COPIES_OUT_INDICES)
+    if (COPIES_OUT_INDICES(job) && OUT_INDEX_SIZE_IN(job) == OUT_INDEX_SIZE)
         TRANSPOSE(OUT_INDEX, &from->job.indices_out, &job->indices_out, MOVE_OUT);
+    else if (COPIES_OUT_INDICES(job))
+        TRANSPOSE(uint, &from->job.indices_out, &job->indices_out, MOVE_OUT);
 }

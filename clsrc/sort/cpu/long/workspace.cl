@@ -9,6 +9,16 @@
  */
 #define OUTLINE __attribute__((noinline))
 
+/* A general variant has code for every kind of job. So that it compiles in a second, its larger functions are not
+ * copied into their callers, nor its loops of scalar moves unrolled and vectorised. */
+#if IS_GENERAL
+#define OUTLINE_IF_GENERAL OUTLINE
+#define KEPT_SMALL _Pragma("clang loop unroll(disable) vectorize(disable)")
+#else
+#define OUTLINE_IF_GENERAL INLINE
+#define KEPT_SMALL
+#endif
+
 typedef struct {
     WORKSPACE row_word *words;
     WORKSPACE row_word *spare;

@@ -35,14 +35,15 @@ INLINE void PASTE(LOAD, _strips)(const view *in, index_t first, VECTOR(ITEM) * c
 INLINE void LOAD(const job_t *job, const view *in, const tile *of, uint start, VECTOR(ITEM) * columns)
 {
     const extent at = input_extent(job, in, array_in(job, of, 0), start, COLUMNS);
-    const bool full = is_regular(job, of, ACCESS) && at.to == COLUMNS;
-    if (ACCESS != ACCESS_DIRECT && full && HAS_STRIPS(in)) {
+    const bool regular = is_regular(job, of, ACCESS);
+    if (ACCESS != ACCESS_DIRECT && regular && at.to == COLUMNS && HAS_STRIPS(in)) {
         PASTE(LOAD, _strips)(in, at.first, columns);
-    } else if (ACCESS == ACCESS_DIRECT && full && in->array_stride == 1) {
+    } else if (regular && at.to > 0 && HAS_COLUMNS(in)) {
         UNROLLED
         for (uint i = 0; i < COLUMNS; i++) {
-            FETCH_AHEAD(&VECTOR_AT(LANES, in, at.first + i * in->element_stride), COLUMN_AHEAD);
-            columns[i] = VECTOR_AT(LANES, in, at.first + i * in->element_stride);
+            const index_t first = at.first + (EXACT || i < at.to ? i : 0) * in->element_stride;
+            FETCH_AHEAD(&VECTOR_AT(LANES, in, first), COLUMN_AHEAD);
+            columns[i] = VECTOR_AT(LANES, in, first);
         }
     } else {
         LANES_OF(ITEM) gathered[COLUMNS] = {{0}};

@@ -1,14 +1,123 @@
-/* The medium kernel on a CPU: interleaved arrays of up to CAPACITY keys. */
+/* The medium kernel on a CPU: arrays of up to CAPACITY keys, one in each lane, sorted in local memory. */
 
-#include "clsrc/sort/cpu/short/merge.cl"
+#include "clsrc/sort/cpu/short/sort.cl"
 
-KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS SORT_BUFFERS sort_numbers given)
+#include "clsrc/sort/cpu/short/slices.cl"
+
+typedef struct {
+    local word_row *rows;
+    local spare_item *spare;
+} local_memory;
+
+#define DECLARE_LOCAL_MEMORY(name)                                                                                     \
+    LOCAL_ARRAY(word_row, row_memory, CAPACITY);                                                                       \
+    LOCAL_ARRAY(spare_item, spare_memory, CAPACITY);                                                                   \
+    STATIC_ASSERT(as_planned, (sizeof(word_row) + sizeof(spare_item)) * CAPACITY <=                                    \
+                                  CPU_LOCAL_BYTES(CAPACITY, sizeof(word), PART_SIZE));                                 \
+    const local_memory name = {row_memory, spare_memory}
+
+#if OUTPUT == OUTPUT_STATISTICS
+INLINE quantile_point find_point(const job_t *job, uint j, uint numbers)
+{
+    if (GIVES_MEDIAN(job) || job->length > TABLED_LENGTHS)
+        return point_of_statistic(job, j, numbers);
+    global const quantile_point *const at = tabled_point(job, j, numbers);
+    const quantile_point copy = {at->lower, at->upper, {at->weight[0], at->weight[1], at->weight[2], at->weight[3]}};
+    return copy;
+}
+
+/* Statistic j of each lane, among the first `numbers` of its sorted rows, at least one. */
+INLINE results statistics_of(const job_t *job, uint j, local const word_row *rows, VECTOR(int) numbers)
+{
+    LANES_OF(CODE) lower, upper;
+    LANES_OF(uint) parts[4];
+    if (all(numbers == FIRST_LANE(numbers))) {
+        const quantile_point at = find_point(job, j, (uint)FIRST_LANE(numbers));
+        lower.all = rows[at.lower].all.code;
+        upper.all = rows[at.upper].all.code;
+        if (at.lower == at.upper)
+            return result_of(lower.all);
+        UNROLLED
+        for (uint i = 0; i < 4; i++)
+            parts[i].all = at.weight[i];
+    } else {
+        const LANES_OF(int) each = {numbers};
+        ROLLED
+        for (uint lane = 0; lane < LANES; lane++) {
+            const quantile_point at = find_point(job, j, (uint)each.lane[lane]);
+            lower.lane[lane] = rows[at.lower].lane.code[lane];
+            upper.lane[lane] = rows[at.upper].lane.code[lane];
+            UNROLLED
+            for (uint i = 0; i < 4; i++)
+                parts[i].lane[lane] = at.weight[i];
+        }
+    }
+    const weights weight = {{parts[0].all, parts[1].all, parts[2].all, parts[3].all}};
+    return statistic_between(job, lower.all, upper.all, &weight);
+}
+
+INLINE void store_statistics(const job_t *job, const tile *of, local const word_row *rows, uint longest)
+{
+    LANES_OF(int) lengths = {(VECTOR(int))(int)longest};
+    for (uint lane = 0; RAGGED && lane < LANES; lane++)
+        lengths.lane[lane] = (int)array_in(job, of, lane).length;
+#if IS_FLOAT
+    const VECTOR(int) numbers = count_sorted_numbers(rows, longest);
+#else
+    const VECTOR(int) numbers = lengths.all;
+#endif
+    const VECTOR(int) ranked = SKIPS_NANS(job) ? numbers : lengths.all;
+    const codes has_any = CONVERT(CODE, (numbers > 0) & (numbers == ranked)) & (CODE)1;
+
+    view column = job->keys_out;
+    ROLLED
+    for (uint j = 0; j < count_statistics(job); j++, column.offset += column.element_stride) {
+        results found = if_any(has_any, statistics_of(job, j, rows, max(ranked, (VECTOR(int))1)));
+        keys_out_store(job, &column, of, 0, &found);
+    }
+}
+#endif
+
+INLINE void sort_tile(const job_t *job, const tile *of, local_memory memory)
+{
+    uint longest = RAGGED ? 0 : job->length;
+    for (uint lane = 0; RAGGED && lane < LANES; lane++)
+        longest = max(longest, array_in(job, of, lane).length);
+
+    /* Only whole slices are moved by shuffles, so the last one overlaps the one before, as it is loaded and stored. */
+    word wire[WIRES];
+    for (uint start = 0; start < longest; start += WIRES) {
+        const uint from = min(start, sub_sat(longest, (uint)WIRES));
+        load_words(job, of, from, start - from, wire);
+        network(wire);
+        write_slice(memory.rows + start, wire);
+    }
+    merge_slices(memory.rows, longest);
+
+#if OUTPUT == OUTPUT_STATISTICS
+    store_statistics(job, of, memory.rows, longest);
+#else
+    const uint end = OUTPUT == OUTPUT_RANKS ? min(longest, job->rank + job->k) : longest;
+    for (uint start = OUTPUT == OUTPUT_RANKS ? job->rank : 0; start < end; start += WIRES) {
+        const uint from = min(start, sub_sat(end, (uint)WIRES));
+        read_slice(wire, memory.rows + from);
+        store_words(job, of, from, wire);
+    }
+    store_gathered(job, of, 0, longest, memory.rows, memory.spare);
+#endif
+}
+
+KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS cpu_short_numbers given)
 {
     DECLARE_LOCAL_MEMORY(memory);
-    const job_t job = JOB_FROM(given.job);
+    job_t job = JOB_FROM(given.job);
+    take_options(&job, &given.job, (uint)given.options);
 
     const share tiles = share_of(divide_up(job.count, LANES));
+    uint unpolled = 0;
     for (index_t first = tiles.from * LANES; first < tiles.to * LANES; first += LANES) {
+        if (stops_before(&unpolled, LANES * (job.length + job.k)))
+            return;
         tile next;
         take_tile(&job, first, true, &next);
         sort_tile(&job, &next, memory);

@@ -53,7 +53,7 @@ INLINE void store_quantiles(const job_t *job, const tile *of, word *wire, codes 
 INLINE void sort_tile(const job_t *job, const tile *of, uint start)
 {
     word wire[WIRES];
-    const codes lengths = load_words(job, of, start, wire);
+    const codes lengths = load_words(job, of, start, 0, wire);
 #if OPERATION == OPERATION_QUANTILE
     store_quantiles(job, of, wire, lengths);
 #elif OPERATION == OPERATION_MEDIAN
@@ -82,14 +82,16 @@ INLINE void sort_tile(const job_t *job, const tile *of, uint start)
 #endif
 }
 
-KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS SORT_BUFFERS sort_numbers given)
+KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS cpu_short_numbers given)
 {
-    const job_t job = JOB_FROM(given.job);
+    job_t job = JOB_FROM(given.job);
+    take_options(&job, &given.job, (uint)given.options);
     const index_t tiles = divide_up(job.count, LANES);
     const uint slices = IN_SLICES ? (uint)divide_up(job.length, WIRES) : 1;
 
     const share ours = share_of(tiles * slices);
-    for (index_t turn = ours.from; turn < ours.to; turn++) {
+    uint unpolled = 0;
+    for (index_t turn = ours.from; turn < ours.to && !stops_before(&unpolled, LANES * (WIRES + job.k)); turn++) {
         const index_t first = turn / slices * LANES;
         const uint start = (uint)(turn % slices) * WIRES;
         tile next;

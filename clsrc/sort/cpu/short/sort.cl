@@ -11,17 +11,6 @@
 #define ROWS_SPACE local
 #endif
 
-/* One rank of a tile, as a word of vectors and lane by lane. */
-typedef union {
-    word all;
-    struct {
-        CODE code[LANES];
-#if PAIRED
-        POSITION position[LANES];
-#endif
-    } lane;
-} word_row;
-
 typedef union {
     KEY key;
     value_part value;
@@ -30,21 +19,40 @@ typedef union {
 /* How many keys each lane has in the WIRES columns from `start` on. */
 INLINE codes lane_lengths(const job_t *job, const tile *of, uint start)
 {
+    if (!RAGGED)
+        return (codes)(CODE)columns_before(job->length, start, WIRES);
     LANES_OF(CODE) lengths;
     for (uint lane = 0; lane < LANES; lane++)
         lengths.lane[lane] = (CODE)columns_before(array_in(job, of, lane).length, start, WIRES);
     return lengths.all;
 }
 
-/* Loads the slice from `start` on of each of the tile's arrays, and returns how many keys each lane got. */
-INLINE codes load_words(const job_t *job, const tile *of, uint start, word *wire)
+/* Gives the lanes of a mask the greatest code, and a position after any key's. */
+INLINE void pad_word(word *padded, VECTOR(SIGNED(CODE_SIZE)) where)
+{
+    padded->code = where ? (codes)(CODE)(STABLE && !PAIRED ? PADDING | 0xFFFF : PADDING) : padded->code;
+#if PAIRED
+    padded->position = where ? (positions)0xFFFF : padded->position;
+#endif
+}
+
+/* Loads the slice from `start` on of each of the tile's arrays, and returns how many keys each lane got. The
+ * first `repeated` of them are in another slice too, and become padding here. */
+INLINE codes load_words(const job_t *job, const tile *of, uint start, uint repeated, word *wire)
 {
     keys loaded[WIRES];
     keys_load(job, &job->keys, of, start, loaded);
     const codes held = EXACT ? (codes)WIRES : lane_lengths(job, of, start);
+    const key_order order = order_of(job);
     UNROLLED
     for (uint i = 0; i < WIRES; i++)
-        make_word(&wire[i], held > (CODE)i ? encode(loaded[i]) : (codes)PADDING, start + i);
+        make_word(&wire[i], code_of(&order, loaded[i]), start + i);
+    if (RAGGED || repeated > 0 || FIRST_LANE(held) < WIRES) {
+        const codes first = (CODE)repeated;
+        UNROLLED
+        for (uint i = 0; i < WIRES; i++)
+            pad_word(&wire[i], (first > (CODE)i) | (held <= (CODE)i));
+    }
     return held;
 }
 
@@ -52,11 +60,12 @@ INLINE codes load_words(const job_t *job, const tile *of, uint start, word *wire
 /* Stores those outputs that the words of RANKS ranks from `start` on hold in themselves. */
 INLINE void store_words(const job_t *job, const tile *of, uint start, const word *wire)
 {
-#if HAS_KEYS_OUT && !GATHERS_KEYS
+#if HAS_KEYS_OUT && !MAY_GATHER_KEYS
+    const key_order order = order_of(job);
     keys sorted[RANKS];
     UNROLLED
     for (uint i = 0; i < RANKS; i++)
-        sorted[i] = decode(wire[i].code);
+        sorted[i] = key_of(&order, wire[i].code);
     keys_out_store(job, &job->keys_out, of, start, sorted);
 #endif
 #if HAS_INDICES
@@ -93,7 +102,7 @@ INLINE void store_words(const job_t *job, const tile *of, uint start, const word
 INLINE void store_gathered(const job_t *job, const tile *of, uint start, uint count, ROWS_SPACE const word_row *rows,
                            ROWS_SPACE spare_item *spare)
 {
-    if (HAS_KEYS_OUT && GATHERS_KEYS)
+    if (MAY_GATHER_KEYS && WRITES_KEYS(job))
         GATHER(KEY, key, &job->keys, &job->keys_out)
     for (uint part_number = 0; part_number < VALUE_PARTS; part_number++) {
         const view in = part_view(job->values, part_number), out = part_view(job->values_out, part_number);

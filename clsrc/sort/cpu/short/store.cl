@@ -41,12 +41,14 @@ INLINE void PASTE(STORE, _strips)(const view *out, index_t first, VECTOR(ITEM) *
 INLINE void STORE(const job_t *job, const view *out, const tile *of, uint start, VECTOR(ITEM) * columns)
 {
     const extent at = output_extent(job, out, array_in(job, of, 0), start, COLUMNS);
-    const bool full = is_regular(job, of, ACCESS) && at.from == 0 && at.to == COLUMNS;
+    const bool regular = is_regular(job, of, ACCESS), full = regular && at.from == 0 && at.to == COLUMNS;
     if (ACCESS != ACCESS_DIRECT && full && HAS_STRIPS(out)) {
         PASTE(STORE, _strips)(out, at.first, columns);
-    } else if (ACCESS == ACCESS_DIRECT && full && out->array_stride == 1) {
+    } else if ((EXACT ? full : regular) && HAS_COLUMNS(out)) {
         UNROLLED
         for (uint i = 0; i < COLUMNS; i++) {
+            if (!EXACT && (i < at.from || i >= at.to))
+                continue;
             FETCH_AHEAD(&VECTOR_AT(LANES, out, at.first + i * out->element_stride), COLUMN_AHEAD);
             VECTOR_AT(LANES, out, at.first + i * out->element_stride) = columns[i];
         }

@@ -3,8 +3,11 @@
 #pragma once
 
 #include "clsrc/common/fetch.cl"
+#include "clsrc/common/stop.cl"
+#include "clsrc/sort/cpu/order.cl"
+#include "clsrc/sort/cpu/short/lanes.cl"
+#include "clsrc/sort/cpu/short/parameters.h"
 #include "clsrc/sort/extent.cl"
-#include "clsrc/sort/parameters.h"
 #include "clsrc/sort/shuffle.cl"
 
 /* Whether a tile is just the next LANES arrays of the batch, all of one length. */
@@ -55,13 +58,6 @@ INLINE bool is_regular(const job_t *job, const tile *of, uint access)
     return false;
 #endif
 }
-
-/* A vector whose lanes can be indexed. */
-#define LANES_OF(scalar)                                                                                               \
-    union {                                                                                                            \
-        VECTOR(scalar) all;                                                                                            \
-        scalar lane[LANES];                                                                                            \
-    }
 
 /* The `count` items from index `first` of a view, as a vector of any alignment. PoCL's vstoren stores narrow items
  * one by one. */
@@ -126,4 +122,5 @@ INLINE bool is_regular(const job_t *job, const tile *of, uint access)
 
 /* A strip that crosses from one row into the next needs the rows back to back. */
 #define HAS_STRIPS(of) (ACCESS == ACCESS_PACKED || (COLUMNS % PART_LANES == 0 && (of)->element_stride == 1))
+#define HAS_COLUMNS(of) ((ACCESS == ACCESS_DIRECT || ACCESS == ACCESS_EITHER) && (of)->array_stride == 1)
 #define ARRAY_PITCH(of) (ACCESS == ACCESS_PACKED ? COLUMNS : (of)->array_stride)

@@ -26,7 +26,11 @@
 #endif
 
 #define ACCESS KEYS_OUT_ACCESS
+#if OUTPUT == OUTPUT_STATISTICS
+#define COLUMNS 1
+#else
 #define COLUMNS RANKS
+#endif
 #define STORE keys_out_store
 #include "clsrc/sort/cpu/short/store.cl"
 

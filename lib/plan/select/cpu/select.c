@@ -2,6 +2,7 @@
 
 #include "clsrc/select/cpu/parameters.h"
 #include "lib/base/arithmetic.h"
+#include "lib/plan/sort/cpu/general.h"
 #include "lib/plan/sort/cpu/workspace.h"
 
 enum {
@@ -22,7 +23,8 @@ typedef struct cpu_select_buffers {
 
 bool clrs_takes_cpu_select(const clrs_task *task, const clrs_profile *profile)
 {
-    return task->operation != CLRS_SORT && clrs_is_long_on_cpu(task, profile);
+    (void)task;
+    return profile->target == CLRS_CPU;
 }
 
 static size_t count_outputs(const clrs_task *task)
@@ -98,11 +100,11 @@ static size_t scratch_budget(const clrs_task *task, const clrs_profile *profile,
 }
 
 static clrs_status add_scratch(const clrs_task *task, const clrs_profile *profile,
-                               const clrs_cpu_long_constants *constants, clrs_plan *plan, cpu_select_buffers *buffers,
-                               cpu_select_numbers *numbers)
+                               const clrs_cpu_long_constants *constants, size_t groups, clrs_plan *plan,
+                               cpu_select_buffers *buffers, cpu_select_numbers *numbers)
 {
     const size_t word_size = clrs_cpu_long_word_size(constants), tasks = task->job.count * numbers->subtasks_each;
-    const size_t workspaces = clrs_smaller(profile->compute_units, tasks * numbers->parts);
+    const size_t workspaces = clrs_smaller(groups, tasks * numbers->parts);
     const size_t shared_partitions = numbers->parts > 1 ? tasks : 0;
     const size_t affordable =
         scratch_budget(task, profile, word_size) / word_size / (2 * workspaces + shared_partitions);
@@ -130,23 +132,25 @@ clrs_status clrs_plan_cpu_select(const clrs_task *task, const clrs_profile *prof
 
     cpu_select_buffers buffers = {.job = clrs_job_buffers(task)};
     cpu_select_numbers numbers = {
-        .job = clrs_job_numbers(task, &constants.job),
+        .job = clrs_cpu_job_numbers(task, &constants.base, &constants.job),
+        .options = clrs_job_options(task),
         .capacity = constants.local_words,
         .subtasks_each = 1,
         .outputs_each = count_outputs(task),
         .parts = 1,
     };
+    /* A key costs a selection a fraction of what it costs a sort. */
+    const size_t groups = clrs_cpu_long_groups(&constants, profile, plan->keys / 4);
     if (!constants.local_words) {
-        share_out(task, profile->compute_units, &numbers);
-        const clrs_status status = add_scratch(task, profile, &constants, plan, &buffers, &numbers);
+        share_out(task, groups, &numbers);
+        const clrs_status status = add_scratch(task, profile, &constants, groups, plan, &buffers, &numbers);
         if (status != CLRS_OK)
             return status;
     }
 
     numbers.transposed_count =
-        clrs_add_transposed(plan, task, profile, &constants, task->job.count / 8, &buffers.transposed);
+        clrs_add_transposed(plan, task, profile, groups, task->job.count / 8, &buffers.transposed);
 
-    const size_t groups = clrs_cpu_long_groups(&constants, profile);
     numbers.partitions_parts = numbers.parts > 1;
     if (numbers.partitions_parts)
         CLRS_ADD_PASS(plan, variant, groups, buffers, numbers);

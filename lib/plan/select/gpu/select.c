@@ -163,7 +163,7 @@ clrs_status clrs_plan_gpu_select(const clrs_task *task, const clrs_profile *prof
         from_short =
             clrs_add_scratch(plan, sizeof(sort_counters) + task->job.count * sizeof(uint32_t), sizeof(sort_counters));
     if (has_short)
-        clrs_add_sort_pass(task, profile, &first, plan, from_short, sizeof(sort_counters), 0);
+        clrs_add_sort_pass(task, &first, plan, from_short, sizeof(sort_counters), 0);
     if (has_short && longest <= first.capacity)
         return CLRS_OK;
 

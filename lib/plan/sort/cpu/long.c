@@ -2,6 +2,7 @@
 
 #include "clsrc/sort/cpu/long/parameters.h"
 #include "lib/base/arithmetic.h"
+#include "lib/plan/sort/cpu/general.h"
 #include "lib/plan/sort/cpu/workspace.h"
 
 enum {
@@ -21,7 +22,7 @@ bool clrs_takes_long_cpu_sort(const clrs_task *task, const clrs_profile *profile
 {
     const bool selects_all =
         task->operation == CLRS_SELECT && !task->ragged && task->job.k == task->job.length && !task->job.skip_nan;
-    return (task->operation == CLRS_SORT || selects_all) && clrs_is_long_on_cpu(task, profile);
+    return (task->operation == CLRS_SORT || selects_all) && profile->target == CLRS_CPU;
 }
 
 /* The positions that the batch's arrays can lie in. */
@@ -73,7 +74,7 @@ static clrs_status plan_sort(const clrs_task *task, const clrs_profile *profile,
     if (plan->is_ahead)
         return CLRS_OK;
 
-    const size_t groups = clrs_cpu_long_groups(&constants, profile);
+    const size_t groups = clrs_cpu_long_groups(&constants, profile, plan->keys);
     cpu_sort_buffers buffers = {.job = clrs_job_buffers(task)};
     size_t capacity = constants.local_words;
     clrs_status status = CLRS_OK;
@@ -87,9 +88,11 @@ static clrs_status plan_sort(const clrs_task *task, const clrs_profile *profile,
     if (status != CLRS_OK)
         return status;
 
-    cpu_sort_numbers numbers = {.job = clrs_job_numbers(task, &constants.job), .capacity = capacity};
+    cpu_sort_numbers numbers = {.job = clrs_cpu_job_numbers(task, &constants.base, &constants.job),
+                                .options = clrs_job_options(task),
+                                .capacity = capacity};
     numbers.transposed_count =
-        clrs_add_transposed(plan, task, profile, &constants, has_runs ? 0 : task->job.count / 2, &buffers.transposed);
+        clrs_add_transposed(plan, task, profile, groups, has_runs ? 0 : task->job.count / 2, &buffers.transposed);
     const unsigned last = has_runs ? STEP_MERGE_RUNS : STEP_WHOLE_ARRAYS;
     for (numbers.step = has_runs && !task->ragged ? STEP_SORT_RUNS : STEP_WHOLE_ARRAYS; numbers.step <= last;
          numbers.step++)

@@ -5,15 +5,15 @@
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
 #include "lib/plan/sort/access.h"
-#include "lib/plan/sort/short.h"
+#include "lib/plan/sort/cpu/general.h"
 
 enum {
     MOST_VECTORS = 16,        /* in a tile of merge_sort.cl */
     MOST_LOCAL_WORDS = 32768, /* beyond which a workspace outgrows a core's own cache, and an array is worth sharing */
     LEAST_LOCAL_WORDS = 1024,
     CACHE_LINE = 64,
-    LONGEST_SORTED_COLUMN = 1024, /* beyond which selecting from a transposed copy beats sorting in the lanes */
-    WORKSPACE_ALIGNMENT = 256,    /* in words: a whole tile */
+
+    WORKSPACE_ALIGNMENT = 256, /* in words: a whole tile */
 };
 
 const clrs_constant clrs_cpu_long_table[] = {
@@ -40,20 +40,6 @@ unsigned clrs_generate_cpu_long(clrs_text *text, const char *name, const void *c
     return net.size;
 }
 
-/* An array in each lane is faster where arrays are short and alike, or lie side by side so that a vector of them is one
- * load. The sort family then takes the task, as far as local memory lets it do so in one pass. */
-bool clrs_is_long_on_cpu(const clrs_task *task, const clrs_profile *profile)
-{
-    if (profile->target != CLRS_CPU || task->operation == CLRS_REARRANGE)
-        return false;
-    const bool is_short = task->job.length <= CLRS_NET_MAX_WIRES;
-    if (task->ragged == CLRS_BY_OFFSETS || !clrs_has_closer_arrays(&task->operands[CLRS_KEYS]))
-        return task->ragged || !is_short;
-    if (!task->ragged && task->operation != CLRS_SORT && task->job.length > LONGEST_SORTED_COLUMN)
-        return true;
-    return !is_short && task->job.length > clrs_choose_medium_kernel(task, profile).capacity;
-}
-
 /* A stable word keeps the position below its code if one integer has bits for both. */
 static void choose_word(clrs_cpu_long_constants *constants, size_t longest)
 {
@@ -78,6 +64,11 @@ static size_t workspace_bytes(const clrs_cpu_long_constants *constants, size_t c
     return clrs_saturated_product(capacity + WORKSPACE_MARGIN, 2 * clrs_cpu_long_word_size(constants));
 }
 
+static bool wants_transposing(const clrs_task *task)
+{
+    return !task->ragged && clrs_has_closer_arrays(&task->operands[CLRS_KEYS]);
+}
+
 clrs_cpu_long_constants clrs_cpu_long_constants_for(const clrs_task *task, const clrs_profile *profile,
                                                     unsigned most_workspaces)
 {
@@ -86,7 +77,10 @@ clrs_cpu_long_constants clrs_cpu_long_constants_for(const clrs_task *task, const
         .job = clrs_task_job_constants(task),
     };
     clrs_choose_value_parts(&constants.job, 4);
-    choose_word(&constants, clrs_length_bound(task));
+    if (profile->has_catalog)
+        clrs_generalise(&constants.base, &constants.job);
+    /* Selections from narrow keys are too rare to be worth two variants in a catalog. */
+    choose_word(&constants, profile->has_catalog && task->operation != CLRS_SORT ? SIZE_MAX : clrs_length_bound(task));
 
     /* The codes and positions of pairs share one vector type, which has at most 16 lanes. */
     const size_t lanes = clrs_larger(profile->vector_bytes / constants.limb_size, 4);
@@ -95,18 +89,17 @@ clrs_cpu_long_constants clrs_cpu_long_constants_for(const clrs_task *task, const
     unsigned words = MOST_LOCAL_WORDS;
     while (words >= LEAST_LOCAL_WORDS && workspace_bytes(&constants, words) > profile->local_bytes)
         words /= 2;
-    constants.transposes = !task->ragged && clrs_has_closer_arrays(&task->operands[CLRS_KEYS]);
+    constants.transposes = profile->has_catalog || wants_transposing(task);
     if (words >= LEAST_LOCAL_WORDS && !constants.transposes &&
         clrs_length_bound(task) <= (size_t)most_workspaces * words)
         constants.local_words = words;
     return constants;
 }
 
-/* A workspace in scratch costs memory, so there is just one for each core. The number does not follow the job, because
- * PoCL 3.1 can abort if a wider grid of a kernel starts while two narrower ones run. */
-size_t clrs_cpu_long_groups(const clrs_cpu_long_constants *constants, const clrs_profile *profile)
+/* A workspace in scratch costs memory, so there is just one for each core. */
+size_t clrs_cpu_long_groups(const clrs_cpu_long_constants *constants, const clrs_profile *profile, size_t keys)
 {
-    return (size_t)profile->compute_units * (constants->local_words ? 8 : 1);
+    return clrs_cpu_groups(profile, keys, constants->local_words ? 8 : 1);
 }
 
 clrs_status clrs_add_cpu_long_scratch(clrs_plan *plan, const clrs_profile *profile, size_t bytes, clrs_memory *scratch)
@@ -127,16 +120,15 @@ clrs_status clrs_add_workspaces(clrs_plan *plan, const clrs_profile *profile, co
                                      clrs_saturated_product(count, workspace_bytes(constants, *capacity)), workspaces);
 }
 
-size_t clrs_add_transposed(clrs_plan *plan, const clrs_task *task, const clrs_profile *profile,
-                           const clrs_cpu_long_constants *constants, size_t most_arrays, clrs_memory *transposed)
+size_t clrs_add_transposed(clrs_plan *plan, const clrs_task *task, const clrs_profile *profile, size_t groups,
+                           size_t most_arrays, clrs_memory *transposed)
 {
-    const bool has_indices = task->operation == CLRS_SORT && constants->job.has_indices;
-    const size_t key_size = constants->base.key_size;
-    const size_t item_size = key_size + (has_indices ? constants->job.out_index_size : 0);
-    const size_t bytes_each =
-        clrs_saturated_product(TRANSPOSED_PITCH(task->job.length), item_size * profile->compute_units);
-    size_t size = constants->transposes ? clrs_smaller(CACHE_LINE / key_size, MOST_TRANSPOSED) : 1;
-    while (size > 1 && (size * profile->compute_units > most_arrays || bytes_each > profile->buffer_bytes / size))
+    const bool has_indices = task->operation == CLRS_SORT && clrs_has(task, CLRS_INDICES_OUT);
+    const size_t key_size = clrs_item_size(&task->job, CLRS_KEYS);
+    const size_t item_size = key_size + (has_indices ? clrs_item_size(&task->job, CLRS_INDICES_OUT) : 0);
+    const size_t bytes_each = clrs_saturated_product(TRANSPOSED_PITCH(task->job.length), item_size * groups);
+    size_t size = wants_transposing(task) ? clrs_smaller(CACHE_LINE / key_size, MOST_TRANSPOSED) : 1;
+    while (size > 1 && (size * groups > most_arrays || bytes_each > profile->buffer_bytes / size))
         size /= 2;
     if (size > 1)
         *transposed = clrs_add_scratch(plan, size * bytes_each, 0);

@@ -1,4 +1,4 @@
-/* What the planners of the long kernels share: its constants, and the workspaces in which its kernels sort. */
+/* What the planners of the long kernels share: their constants, and the workspaces in which they sort. */
 #ifndef CLRS_LIB_PLAN_SORT_CPU_WORKSPACE_H
 #define CLRS_LIB_PLAN_SORT_CPU_WORKSPACE_H
 
@@ -20,17 +20,14 @@ unsigned clrs_generate_cpu_long(clrs_text *text, const char *name, const void *c
         file, {clrs_base_table, clrs_job_table, clrs_cpu_long_table}, clrs_generate_cpu_long                           \
     }
 
-/* Whether a CPU runs the task with vectors along each array, rather than with an array in each lane. */
-bool clrs_is_long_on_cpu(const clrs_task *task, const clrs_profile *profile);
-
 /* Workspaces are in local memory if no array can be longer than `most_workspaces` of them, and none is transposed. */
 clrs_cpu_long_constants clrs_cpu_long_constants_for(const clrs_task *task, const clrs_profile *profile,
                                                     unsigned most_workspaces);
 
 size_t clrs_cpu_long_word_size(const clrs_cpu_long_constants *constants);
 
-/* The work-groups of every launch of a variant. */
-size_t clrs_cpu_long_groups(const clrs_cpu_long_constants *constants, const clrs_profile *profile);
+/* The work-groups of every launch of a task that has so many keys. */
+size_t clrs_cpu_long_groups(const clrs_cpu_long_constants *constants, const clrs_profile *profile, size_t keys);
 
 /* Adds a scratch buffer, or refuses the job if the device has none so large. */
 clrs_status clrs_add_cpu_long_scratch(clrs_plan *plan, const clrs_profile *profile, size_t bytes, clrs_memory *scratch);
@@ -41,7 +38,7 @@ clrs_status clrs_add_workspaces(clrs_plan *plan, const clrs_profile *profile, co
 
 /* Adds scratch for the copies of transpose.cl, which together hold at most `most_arrays`. Returns the arrays in each: 1
  * if nothing is transposed. */
-size_t clrs_add_transposed(clrs_plan *plan, const clrs_task *task, const clrs_profile *profile,
-                           const clrs_cpu_long_constants *constants, size_t most_arrays, clrs_memory *transposed);
+size_t clrs_add_transposed(clrs_plan *plan, const clrs_task *task, const clrs_profile *profile, size_t groups,
+                           size_t most_arrays, clrs_memory *transposed);
 
 #endif

@@ -1,0 +1,92 @@
+/* Small windows of any shape on a CPU that cannot compile a graph for them. Neighbouring outputs along axis 0 fill the
+ * lanes of a vector, and a network sorts all of each window's keys, whose distances are in the table.
+ *
+ * An absent key looks like a NaN here, so this takes a shrinking border only where NaNs are skipped. */
+#include "clsrc/common/word.cl"
+#include "clsrc/filter/cpu/load.cl"
+
+#define WIRES NETWORK_WIRES
+#include "generated/networks.cl"
+
+#include "clsrc/sort/cpu/short/slices.cl"
+
+INLINE void sort_windows(local word_row *rows, global const KEY *corner, global const uint *distances, uint count)
+{
+    for (uint start = 0; start < count; start += WIRES) {
+        word wire[WIRES];
+        UNROLLED
+        for (uint i = 0; i < WIRES; i++)
+            wire[i].code = start + i < count ? UNALIGNED(keys, corner + distances[start + i]) : (codes)PADDING;
+        if (count - start <= WIRES / 2)
+            half_network(wire);
+        else
+            network(wire);
+        write_slice(rows + start, wire);
+    }
+    merge_slices(rows, count);
+}
+
+INLINE results result_of_rows(const grid_numbers *grid, window_options options, local const word_row *rows, uint count)
+{
+    const missing_count none = {0, 0};
+    uint rank;
+    uint ranks = ranks_of_window(grid, options, count, none, &rank);
+    LANES_OF(CODE) lower, upper, has_result;
+#if IS_FLOAT
+    if (options.is_median && any(rows[count - 1].all.code > LAST_NUMBER)) {
+        const LANES_OF(int) numbers = {count_sorted_numbers(rows, count)};
+        ROLLED
+        for (uint lane = 0; lane < LANES; lane++) {
+            const missing_count missing = {count - (uint)numbers.lane[lane], 0};
+            ranks = ranks_of_window(grid, options, count, missing, &rank);
+            lower.lane[lane] = rows[ranks > 0 ? rank : 0].lane.code[lane];
+            upper.lane[lane] = rows[ranks > 0 ? rank + ranks - 1 : 0].lane.code[lane];
+            has_result.lane[lane] = (CODE)ranks;
+        }
+        return if_any(has_result.all, median_between(lower.all, upper.all));
+    }
+#endif
+    return ranks == 0   ? (results)NO_RESULT
+           : ranks == 1 ? result_of(rows[rank].all.code)
+                        : median_between(rows[rank].all.code, rows[rank + 1].all.code);
+}
+
+INLINE void store_results(global RESULT *to, index_t stride, uint count, results made)
+{
+    const LANES_OF(RESULT) each = {made};
+    if (stride == 1 && count >= LANES) {
+        UNALIGNED(results, to) = made;
+        return;
+    }
+    ROLLED
+    for (uint lane = 0; lane < min(count, (uint)LANES); lane++)
+        to[(distance_t)(lane * stride)] = each.lane[lane];
+}
+
+KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restrict out,
+                            global const uint *restrict table, global uint *scratch, const ranked_numbers numbers)
+{
+    LOCAL_ARRAY(word_row, rows, MOST_NETWORK_KEYS);
+    global const patch_layout *const layout = (global const patch_layout *)table;
+    const grid_numbers *const grid = &numbers.grid;
+    const axis_numbers *const axes = grid->axes;
+    const uint worker = worker_id(&numbers), count = layout->key_count;
+    global KEY *const pixels = (global KEY *)(scratch + (index_t)worker * numbers.scratch_words);
+
+    for (index_t number = first_patch_of(&numbers, worker); number < numbers.end_patch && !IS_STOPPING();
+         number += numbers.workers) {
+        const patch b = locate_patch(grid, layout, number);
+        const uint height = AXES_OF(&b) > 1 ? b.outputs[1] : 1, depth = AXES_OF(&b) > 2 ? b.outputs[2] : 1;
+        load_pixels(in, grid, &b, layout->pixel_count, pixels);
+        for (uint line = 0; line < height * depth; line++) {
+            const uint y = line % height, z = line / height;
+            global const KEY *const corner = pixels + (z * layout->pixels[1] + y) * layout->pixels[0];
+            const index_t out_at = b.out_at + y * axes[1].out_stride + z * axes[2].out_stride;
+            for (uint x = 0; x < b.outputs[0]; x += LANES) {
+                sort_windows(rows, corner + x, KEYS_OF(layout), count);
+                store_results(out + (index_t)(out_at + x * axes[0].out_stride), axes[0].out_stride, b.outputs[0] - x,
+                              result_of_rows(grid, b.options, rows, count));
+            }
+        }
+    }
+}
