@@ -96,7 +96,7 @@ static void a_border_goes_round_the_data_many_times(void **state)
                  NUMBERS(1, 2, 3, 4), NUMBERS(2, 3, 4, 1));
 }
 
-/* A GPU's work-group looks for NaNs only if it has staged one, and it stages two short keys in each word. */
+/* A GPU's work-group looks for NaNs only if it has loaded one, and it loads two short keys in each word. */
 static void a_lone_nan_spreads_from_any_column(void **state)
 {
     (void)state;
