@@ -140,7 +140,14 @@ DEFINE_TYPE(float, float_2, float_4)
 
 /* ---- Work-items ---- */
 
-#define get_local_id(axis) ((size_t)threadIdx.x)
+/* Launch bounds do not tell the optimiser this, as OpenCL's size of group does. */
+INLINE size_t get_local_id(uint axis)
+{
+    const uint id = threadIdx.x;
+    __builtin_assume(id < GROUP);
+    return id;
+}
+
 #define get_group_id(axis) ((size_t)blockIdx.x)
 #define get_num_groups(axis) ((size_t)((axis) == 0 ? gridDim.x : gridDim.y))
 #define barrier(fences) __syncthreads()
