@@ -32,4 +32,13 @@ static inline size_t clrs_saturated_product(size_t a, size_t b)
     return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
 }
 
+/* The greatest, or 1. */
+static inline unsigned clrs_power_of_two_within(size_t limit)
+{
+    unsigned power = 1;
+    while (2 * (size_t)power <= limit)
+        power *= 2;
+    return power;
+}
+
 #endif

@@ -9,7 +9,7 @@
 #include "lib/plan/sort/cpu/long.h"
 #include "lib/plan/sort/cpu/short.h"
 #include "lib/plan/sort/gpu/long.h"
-#include "lib/plan/sort/sort.h"
+#include "lib/plan/sort/gpu/short.h"
 
 /* The first family that takes a task plans it. The last takes any. */
 static const struct family {
@@ -22,7 +22,7 @@ static const struct family {
     {clrs_takes_cpu_select, clrs_plan_cpu_select},
     {clrs_takes_gpu_select, clrs_plan_gpu_select},
     {clrs_takes_gpu_sort, clrs_plan_gpu_sort},
-    {NULL, clrs_plan_sort},
+    {NULL, clrs_plan_gpu_short},
 };
 
 static clrs_status check_int64(const clrs_task *task, const clrs_profile *profile)

@@ -1,34 +1,15 @@
 #include "lib/plan/filter/ranked.h"
 
-#include <string.h>
-
 #include "clsrc/common/choices.h"
 #include "gen/network/print.h"
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
+#include "lib/plan/filter/gpu/choose.h"
 
 enum { MOST_SUMMARIES = 2 }; /* which are enough for the largest window */
 
-typedef struct ranked_constants {
-    clrs_filter_constants filter;
-#define CONSTANT CLRS_CONSTANT_FIELD
-#include "clsrc/filter/ranked/constants.inc"
-#undef CONSTANT
-} ranked_constants;
-
-static const clrs_constant ranked_table[] = {
-#define CONSTANT CLRS_CONSTANT_ENTRY
-#include "clsrc/filter/ranked/constants.inc"
-#undef CONSTANT
-    {NULL, NULL},
-};
-
-#define KERNEL(file)                                                                                                   \
-    {                                                                                                                  \
-        "clsrc/filter/" file, {clrs_base_table, clrs_filter_table, ranked_table}, NULL                                 \
-    }
-static const clrs_kernel bitset = KERNEL("cpu/bitset.cl"), histogram = KERNEL("cpu/histogram.cl");
-static const clrs_kernel buckets = KERNEL("gpu/buckets.cl"), wavelet = KERNEL("gpu/wavelet.cl");
+static const clrs_kernel bitset = CLRS_RANKED_KERNEL("cpu/bitset.cl"),
+                         histogram = CLRS_RANKED_KERNEL("cpu/histogram.cl");
 
 static unsigned print_network(clrs_text *text, const char *name, const clrs_net *net)
 {
@@ -52,24 +33,12 @@ static unsigned generate_networks(clrs_text *text, const char *name, const void 
 }
 
 static const clrs_kernel network = {
-    "clsrc/filter/cpu/network.cl", {clrs_base_table, clrs_filter_table, ranked_table}, generate_networks};
+    "clsrc/filter/cpu/network.cl", {clrs_base_table, clrs_filter_table, clrs_ranked_table}, generate_networks};
 
-/* A plan in the making. */
-typedef struct ranked {
-    const clrs_filter_task *task;
-    const clrs_profile *profile;
-    const clrs_kernel *kernel;
-    ranked_constants constants;
-    clrs_filter_axes axes; /* those that the window spans come first */
-    size_t box;            /* pixels in a window's box */
-    patch_layout layout;
-    size_t scratch_words; /* for each worker */
-} ranked;
-
-/* ---- The patch ---- */
+/* ---- The axes ---- */
 
 /* With `spans_fastest`, the fastest axis comes first even if the window is one key wide there. */
-static void arrange_axes(ranked *r, const clrs_filter_axes *given, bool spans_fastest)
+static void arrange_axes(clrs_ranked *r, const clrs_filter_axes *given, bool spans_fastest)
 {
     clrs_filter_axes batches = clrs_no_axes();
     r->axes = clrs_no_axes();
@@ -88,7 +57,7 @@ static void arrange_axes(ranked *r, const clrs_filter_axes *given, bool spans_fa
 }
 
 /* The fewest keys enter at each step along the window's longest axis. */
-static void slide_along_longest(ranked *r)
+static void slide_along_longest(clrs_ranked *r)
 {
     clrs_filter_axis *const axes = r->axes.at;
     for (unsigned i = 0; i + 1 < r->constants.window_axes; i++)
@@ -99,58 +68,10 @@ static void slide_along_longest(ranked *r)
         }
 }
 
-static size_t product(const unsigned extents[GRID_AXES])
-{
-    size_t all = 1;
-    for (unsigned i = 0; i < GRID_AXES; i++)
-        all *= extents[i];
-    return all;
-}
-
-/* Grows a patch from one window to at most `capacity` pixels. It always grows where it has the fewest outputs for the
- * window's size, which leaves the most outputs for its pixels. The axes' nominal extents limit it if `is_nominal`. */
-static void fit_patch(ranked *r, size_t capacity, bool is_nominal)
-{
-    const clrs_filter_axis *const axes = r->axes.at;
-    patch_layout *const layout = &r->layout;
-    bool is_done[GRID_AXES];
-    for (unsigned i = 0; i < GRID_AXES; i++) {
-        layout->pixels[i] = (unsigned)axes[i].window;
-        layout->outputs[i] = 1;
-        is_done[i] = i >= r->constants.window_axes;
-    }
-    for (;;) {
-        unsigned next = GRID_AXES;
-        for (unsigned i = 0; i < GRID_AXES; i++)
-            if (!is_done[i] && (next == GRID_AXES || (uint64_t)layout->outputs[i] * axes[next].window <
-                                                         (uint64_t)layout->outputs[next] * axes[i].window))
-                next = i;
-        if (next == GRID_AXES)
-            break;
-        const size_t fitting = capacity / (product(layout->pixels) / layout->pixels[next]) - (axes[next].window - 1);
-        const size_t most = clrs_smaller(fitting, is_nominal ? axes[next].nominal : axes[next].outputs);
-        const size_t step = r->constants.window_axes == 1 ? most : layout->outputs[next] / 8 + 1;
-        layout->outputs[next] = (unsigned)clrs_smaller(layout->outputs[next] + step, most);
-        layout->pixels[next] = layout->outputs[next] + (unsigned)axes[next].window - 1;
-        is_done[next] = layout->outputs[next] == most;
-    }
-    layout->pixel_count = (unsigned)product(layout->pixels);
-    layout->lines = (unsigned)(product(layout->outputs) / layout->outputs[r->constants.window_axes - 1]);
-    layout->region_words =
-        (unsigned)clrs_divide_up((size_t)layout->pixel_count * r->constants.filter.base.key_size, 8) * 2;
-}
-
-/* The pixels of a patch in scratch memory. A larger one has more outputs for each pixel that is sorted, but fewer fit
- * the caches and the bound on scratch memory. */
-static size_t scratch_capacity(const ranked *r, size_t least)
-{
-    return clrs_larger(r->box * (r->constants.window_axes > 1 ? 6 : 4), least);
-}
-
-/* ---- The kernels ---- */
+/* ---- A CPU's kernels ---- */
 
 /* Moves all that a general variant takes as options out of the constants, so that only its types are left. */
-static void generalise(ranked *r, unsigned most_axes)
+static void generalise(clrs_ranked *r, unsigned most_axes)
 {
     clrs_filter_constants *const c = &r->constants.filter;
     r->layout.options = (window_options){r->constants.window_axes, c->is_median, c->base.median, c->base.skip_nan,
@@ -163,7 +84,7 @@ static void generalise(ranked *r, unsigned most_axes)
 }
 
 /* Where no graph can be compiled, sorting each window in a lane beats ranking the patch while the windows are small. */
-static bool choose_network(ranked *r, const clrs_filter_axes *given)
+static bool choose_network(clrs_ranked *r, const clrs_filter_axes *given)
 {
     enum { MOST_LANES = 16, MOST_AXES = 3, MOST_BOX = 512, LINE = 2048, ROW = 256, MARGIN_WORDS = 16 };
     clrs_filter_constants *const c = &r->constants.filter;
@@ -186,13 +107,13 @@ static bool choose_network(ranked *r, const clrs_filter_axes *given)
         r->layout.outputs[i] = (unsigned)clrs_smaller(wanted, axis->outputs);
         r->layout.pixels[i] = r->layout.outputs[i] + (unsigned)axis->window - 1;
     }
-    r->layout.pixel_count = (unsigned)product(r->layout.pixels);
+    r->layout.pixel_count = (unsigned)clrs_volume(r->layout.pixels);
     /* The last vector of a row reads on past the last pixel. */
     r->scratch_words = clrs_divide_up((size_t)r->layout.pixel_count * c->base.key_size, 4) + MARGIN_WORDS;
     return true;
 }
 
-static bool choose_histogram(ranked *r)
+static bool choose_histogram(clrs_ranked *r)
 {
     enum { BINS = 256, LEAST_WIDTH = 256, LEAST_EDGE = 8 };
     const clrs_filter_axis *const axes = r->axes.at;
@@ -200,22 +121,23 @@ static bool choose_histogram(ranked *r)
         axes[1].window > UINT8_MAX || r->box >= UINT16_MAX || clrs_smaller(axes[0].window, axes[1].window) < LEAST_EDGE)
         return false;
     r->kernel = &histogram;
+    r->needs_no_lists = true;
     for (unsigned i = 0; i < GRID_AXES; i++) {
         const size_t wanted = i > 1 ? 1 : clrs_larger(LEAST_WIDTH, 8 * axes[i].window);
         r->layout.outputs[i] = (unsigned)clrs_smaller(wanted, axes[i].outputs);
         r->layout.pixels[i] = r->layout.outputs[i] + (unsigned)axes[i].window - 1;
     }
-    r->layout.pixel_count = (unsigned)product(r->layout.pixels);
+    r->layout.pixel_count = (unsigned)clrs_volume(r->layout.pixels);
     r->scratch_words = (size_t)(r->layout.pixels[0] + 1) * BINS / 4;
     return true;
 }
 
-static void choose_bitset(ranked *r)
+static void choose_bitset(clrs_ranked *r)
 {
     enum { LEAST_PIXELS = 8192, MAX_PASSES = (64 + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS };
-    const size_t capacity = scratch_capacity(r, LEAST_PIXELS);
+    const size_t capacity = clrs_scratch_capacity(r, LEAST_PIXELS);
     r->kernel = &bitset;
-    fit_patch(r, capacity, false);
+    clrs_fit_patch(r, capacity, false);
 
     /* Summaries are added until the longest search is about as long as an edge. */
     const size_t edge = r->box / r->axes.at[r->constants.window_axes - 1].window;
@@ -225,89 +147,10 @@ static void choose_bitset(ranked *r)
     r->scratch_words = 2 * (r->layout.region_words + pixels) + clrs_larger(MAX_PASSES << MAX_DIGIT_BITS, pixels / 16);
 }
 
-static size_t wavelet_words(size_t pixels)
-{
-    size_t planes = 2;
-    while ((pixels - 1) >> (planes - 1 + LEAF_BITS))
-        planes++;
-    return planes * 2 * (pixels / 32 + 1);
-}
-
-/* Gives the patch as many pixels as local memory holds. False if that leaves it too few outputs for its pixels. */
-static bool fit_local_memory(ranked *r)
-{
-    enum {
-        MAX_ITEM_PIXELS = 15,
-        LEAST_ITEM_PIXELS = 3,
-        RESERVED_BYTES = 256,
-        MOST_PIXELS_AN_OUTPUT = 8,
-        LEAST_BUCKETS = 16
-    };
-    ranked_constants *const c = &r->constants;
-    const size_t group = c->filter.base.group, pixel_words = c->filter.base.code_size / 4;
-    for (c->item_pixels = MAX_ITEM_PIXELS; c->item_pixels >= LEAST_ITEM_PIXELS; c->item_pixels -= 2) {
-        const size_t pixels = group * c->item_pixels;
-        const size_t after_sort = r->kernel == &wavelet ? wavelet_words(pixels) : group * LEAST_BUCKETS / 2;
-        const size_t region = clrs_larger(pixels * pixel_words, after_sort);
-        if (4 * region + 2 * sizeof(uint16_t) * pixels + RESERVED_BYTES > r->profile->local_bytes ||
-            c->item_pixels * (pixel_words + 1) * 4 > r->profile->register_bytes / 2)
-            continue;
-        if (pixels < r->box)
-            return false;
-        /* A patch may have few outputs just because the grid has. */
-        fit_patch(r, pixels, true);
-        const bool is_full = 2 * (size_t)r->layout.pixel_count > pixels;
-        if (is_full && product(r->layout.outputs) * MOST_PIXELS_AN_OUTPUT < r->layout.pixel_count)
-            return false;
-        c->local_pixels = (uint32_t)pixels;
-        c->local_region = (uint32_t)region;
-        return true;
-    }
-    return false;
-}
-
-/* Returns the words that the counts take in the patch's region. They are in local memory unless that would leave them
- * so few that a walk through one takes far longer than a window's edge. Then there are about as many as each has ranks.
- */
-static size_t choose_buckets(ranked *r)
-{
-    enum { MOST_LOCAL_BUCKETS = 64, LONGEST_WALK = 1024 };
-    ranked_constants *const c = &r->constants;
-    patch_layout *const layout = &r->layout;
-    const size_t group = c->filter.base.group, last = layout->pixel_count - 1, each = group * sizeof(uint16_t);
-    const size_t apart = clrs_smaller(MOST_LOCAL_BUCKETS, r->profile->local_bytes / each);
-    if (!c->local_pixels && scratch_capacity(r, 0) <= apart * LONGEST_WALK)
-        c->local_buckets = (uint32_t)apart;
-
-    const size_t most = c->local_pixels ? 4 * (size_t)c->local_region / each : c->local_buckets ? apart : SIZE_MAX;
-    while (last >> layout->bucket_shift >= clrs_smaller(most, (size_t)2 << layout->bucket_shift))
-        layout->bucket_shift++;
-    const size_t runs_a_line = clrs_larger(group / layout->lines, 1);
-    layout->run = (unsigned)clrs_divide_up(layout->outputs[c->window_axes - 1], runs_a_line);
-    return c->local_buckets ? 0 : group * ((last >> layout->bucket_shift) + 1);
-}
-
-static void choose_gpu(ranked *r)
-{
-    enum { GROUP = 256, SCRATCH_ITEM_PIXELS = 15 };
-    ranked_constants *const c = &r->constants;
-    patch_layout *const layout = &r->layout;
-    const size_t group = c->filter.base.group = (uint32_t)clrs_smaller(GROUP, r->profile->max_group);
-    r->kernel = c->window_axes == 1 && !r->task->job.footprint ? &wavelet : &buckets;
-    if (!fit_local_memory(r))
-        c->item_pixels = SCRATCH_ITEM_PIXELS;
-    fit_patch(r, c->local_pixels ? c->local_pixels : scratch_capacity(r, group * c->item_pixels), false);
-
-    const size_t pixels = layout->pixel_count;
-    const size_t after_sort = r->kernel == &buckets ? choose_buckets(r) : wavelet_words(pixels);
-    layout->region_words = (unsigned)clrs_round_up(clrs_larger(layout->region_words, after_sort), 2);
-    r->scratch_words = c->local_pixels ? 0 : layout->region_words + 2 * pixels;
-}
-
 /* ---- The table ---- */
 
 /* How far a pixel of the window's box is from its first, in the patch. */
-static unsigned distance_of(const ranked *r, size_t pixel)
+static unsigned distance_of(const clrs_ranked *r, size_t pixel)
 {
     size_t distance = 0, step = 1;
     for (unsigned i = 0; pixel > 0; step *= r->layout.pixels[i], pixel /= r->axes.at[i++].window)
@@ -317,11 +160,11 @@ static unsigned distance_of(const ranked *r, size_t pixel)
 
 /* Writes the layout and its lists. The sliding axis is the slowest of the box, so a step along it is a layer of pixels.
  */
-static clrs_status add_table(ranked *r, clrs_plan *plan)
+static clrs_status add_table(clrs_ranked *r, clrs_plan *plan)
 {
     patch_layout *const layout = &r->layout;
     const unsigned sliding = (unsigned)clrs_larger(r->axes.count, 1) - 1;
-    const size_t box = r->kernel == &histogram || r->kernel == &wavelet ? 0 : r->box;
+    const size_t box = r->needs_no_lists ? 0 : r->box;
     const size_t layer = r->box / r->axes.at[sliding].window;
     layout->key_count = (unsigned)r->task->keys;
     layout->step = layout->pixel_count / layout->pixels[sliding];
@@ -356,7 +199,7 @@ static clrs_status add_table(ranked *r, clrs_plan *plan)
 
 /* As many as fill the device, but with scratch memory of at most a quarter of the input or 16 MiB, unless one alone
  * needs more. */
-static size_t count_workers(const ranked *r, size_t patches)
+static size_t count_workers(const clrs_ranked *r, size_t patches)
 {
     enum { LEAST_SCRATCH = 15 << 20, MOST_WORKERS = 1 << 20 };
     if (r->scratch_words == 0)
@@ -376,7 +219,7 @@ static size_t count_workers(const ranked *r, size_t patches)
     return clrs_smaller(patches, clrs_larger(workers, 1));
 }
 
-static clrs_status add_passes(ranked *r, unsigned variant, clrs_plan *plan)
+static clrs_status add_passes(clrs_ranked *r, unsigned variant, clrs_plan *plan)
 {
     enum { CACHE_LINE_WORDS = 16, STEPS_A_PASS = 1 << 28 };
     size_t patches = 0;
@@ -393,7 +236,7 @@ static clrs_status add_passes(ranked *r, unsigned variant, clrs_plan *plan)
 
     /* A desktop GPU's watchdog ends a launch that takes seconds, so long work is cut into passes. */
     const uint64_t steps =
-        r->layout.pixel_count * UINT64_C(16) + (uint64_t)product(r->layout.outputs) * 2 * r->layout.edge_count;
+        r->layout.pixel_count * UINT64_C(16) + (uint64_t)clrs_volume(r->layout.outputs) * 2 * r->layout.edge_count;
     const size_t busy = clrs_smaller(workers, (size_t)r->profile->compute_units * 4);
     const size_t wanted = clrs_round_up(busy * (size_t)(STEPS_A_PASS / steps + 1), workers);
     const size_t each = clrs_larger(wanted, clrs_divide_up(patches, CLRS_MAX_PASSES));
@@ -412,12 +255,13 @@ static clrs_status add_passes(ranked *r, unsigned variant, clrs_plan *plan)
 clrs_status clrs_plan_ranked(const clrs_filter_task *task, const clrs_filter_axes *axes, const clrs_profile *profile,
                              clrs_plan *plan)
 {
-    ranked r = {.task = task, .profile = profile, .constants = {.filter = clrs_filter_constants_for(task, profile)}};
+    clrs_ranked r = {
+        .task = task, .profile = profile, .constants = {.filter = clrs_filter_constants_for(task, profile)}};
     if (!choose_network(&r, axes)) {
         arrange_axes(&r, axes, false);
         if (profile->target == CLRS_GPU || !choose_histogram(&r)) {
             slide_along_longest(&r);
-            (profile->target == CLRS_GPU ? choose_gpu : choose_bitset)(&r);
+            (profile->target == CLRS_GPU ? clrs_choose_gpu_ranked : choose_bitset)(&r);
         }
     }
     if (r.kernel == &bitset || r.kernel == &network)

@@ -1,16 +1,12 @@
 #include "lib/plan/filter/tile.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "gen/graph/tile.h"
 #include "lib/base/arithmetic.h"
-#include "lib/plan/filter/tile_kernels.h"
+#include "lib/plan/filter/gpu/choose.h"
 
 enum {
-    X,
-    Y,
-    Z,
     MAX_KEYS = 255,              /* in a window, which a CPU counts in lanes as narrow as the keys */
     MAX_KEYS_WITH_MISSING = 128, /* beyond which two graphs take too long to build */
 };
@@ -47,186 +43,19 @@ static unsigned arrange_axes(const clrs_filter_axes *given, const clrs_profile *
     return channels;
 }
 
-/* ---- The tile ---- */
-
-static void set_tile(clrs_tile_constants *c, unsigned x, unsigned y, unsigned z)
-{
-    c->tile_x = c->window_x > 1 ? x : 1;
-    c->tile_y = c->window_y > 1 ? y : 1;
-    c->tile_z = c->window_z > 1 ? z : 1;
-}
-
-static unsigned spanned_axes(const clrs_tile_constants *c)
-{
-    return (unsigned)((c->window_x > 1) + (c->window_y > 1) + (c->window_z > 1));
-}
-
-static unsigned pixels_of_tile(const clrs_tile_constants *c)
-{
-    return (c->window_x + c->tile_x - 1) * (c->window_y + c->tile_y - 1) * (c->window_z + c->tile_z - 1);
-}
-
-static bool is_box(const clrs_tile_constants *c)
-{
-    return c->window_keys == c->window_x * c->window_y * c->window_z;
-}
-
-/* About the most values that the tile's graph has alive at once, as counted in graphs of each kind. */
-static unsigned live_values(const clrs_tile_constants *c)
-{
-    const unsigned windows = c->tile_x * c->tile_y * c->tile_z;
-    if (!is_box(c))
-        return (unsigned)clrs_smaller(windows, 2) * c->window_keys;
-    if (spanned_axes(c) == 1)
-        return (unsigned)clrs_larger(c->window_keys, 7 * windows / 2);
-    return pixels_of_tile(c) * (windows >= 16 || spanned_axes(c) == 3 ? 115 : 75) / 100;
-}
-
-/* A GPU takes the largest tile that its registers hold. Tiles along x alone have odd widths, so that neighbouring
- * work-items read different banks. */
-static bool choose_gpu_tile(clrs_tile_constants *c, const clrs_profile *profile)
-{
-    static const unsigned char lines[][3] = {{31, 32, 32}, {15, 16, 16}, {9, 8, 8}, {5, 4, 4}, {3, 2, 2}, {0}};
-    static const unsigned char planes[][3] = {{4, 4, 4}, {2, 4, 2}, {2, 2, 2}, {0}};
-    static const unsigned char volumes[][3] = {{4, 2, 1}, {2, 2, 1}, {0}};
-    static const unsigned char footprints[][3] = {{2, 2, 1}, {1, 1, 1}, {0}};
-    const unsigned char(*tiles)[3] = !is_box(c)             ? footprints
-                                     : spanned_axes(c) == 3 ? volumes
-                                     : spanned_axes(c) == 2 ? planes
-                                                            : lines;
-    while (spanned_axes(c) == 1 && tiles[0][X] > 9 && 2U * tiles[0][X] > c->window_keys)
-        tiles++;
-
-    /* A graph needs few registers besides its values, so it may take more of them than a sort does. */
-    const unsigned room = profile->register_bytes * 7 / 4 / c->filter.base.code_size + 2;
-    for (; tiles[0][X]; tiles++) {
-        set_tile(c, tiles[0][X], tiles[0][Y], tiles[0][Z]);
-        if (live_values(c) <= room && (!clrs_has_window_graph(c) || c->window_keys <= room * 3 / 4))
-            return true;
-    }
-    return false;
-}
+/* ---- A CPU's tiles ---- */
 
 /* A CPU's lanes lie along x, so windows share only along y and z. It spills to its cache, which costs little. The
  * limits are where the kernel for large windows becomes faster, or where a build would take too long. */
 static bool choose_cpu_tile(clrs_tile_constants *c)
 {
     const unsigned lanes = c->filter.vector_bytes / c->filter.base.key_size;
-    const unsigned side = !is_box(c) || (c->window_y > 1 && c->window_z > 1) ? 2
-                          : c->window_x > 1 || c->window_keys < 9            ? 4
-                                                                             : 8;
-    set_tile(c, 1, side, is_box(c) ? side : 1);
-    const bool shares_much = is_box(c) && c->window_y * c->window_z >= 7;
+    const unsigned side = !clrs_is_box(c) || (c->window_y > 1 && c->window_z > 1) ? 2
+                          : c->window_x > 1 || c->window_keys < 9                 ? 4
+                                                                                  : 8;
+    clrs_set_tile(c, 1, side, clrs_is_box(c) ? side : 1);
+    const bool shares_much = clrs_is_box(c) && c->window_y * c->window_z >= 7;
     return c->window_keys <= (shares_much ? 64 + 12 * lanes : clrs_smaller(40 + 3 * lanes, 128));
-}
-
-/* ---- The patch ---- */
-
-/* Sets the patch to so many tiles along each axis, where a CPU's tiles along x are whole vectors. Returns the local
- * memory that it takes. */
-static size_t set_patch(clrs_tile_constants *c, unsigned result_size, unsigned across, unsigned down, unsigned deep)
-{
-    const clrs_base_constants *const base = &c->filter.base;
-    const unsigned lanes = base->target == CLRS_CPU ? c->filter.vector_bytes / base->key_size : 1;
-    const unsigned half_x = across * lanes * c->tile_x * c->channels;
-    c->patch_x = half_x * c->halves;
-    c->patch_y = down * c->tile_y;
-    c->patch_z = deep * c->tile_z;
-    c->pitch = (uint32_t)clrs_round_up(c->lead + half_x + (c->window_x - 1) * c->channels,
-                                       base->target == CLRS_CPU ? lanes : 4);
-    const size_t words = (size_t)c->pitch * (c->patch_y + c->window_y - 1) * (c->patch_z + c->window_z - 1);
-    enum { ALIGNING = 256 };
-    if (base->target == CLRS_CPU)
-        return (words + (size_t)c->patch_x * (2 * c->tile_y * c->tile_z + 3)) * base->key_size + ALIGNING;
-    return words * base->code_size +
-           (c->stores_tiles ? 0 : (size_t)c->patch_x * c->patch_y * c->patch_z * result_size) + ALIGNING;
-}
-
-/* The time for each output, in units of loading one pixel. */
-static double cost_of_patch(const clrs_tile_constants *c, const clrs_filter_axes *axes)
-{
-    const unsigned patch[] = {c->patch_x / c->channels, c->patch_y, c->patch_z};
-    double outputs = c->channels;
-    for (unsigned i = X; i <= Z; i++) {
-        /* Extents count as powers of two, so that grids of about one size share a program. */
-        unsigned extent = 1;
-        while (extent < patch[i] && extent < axes->at[i].nominal)
-            extent *= 2;
-        outputs *= extent < patch[i] ? extent : patch[i];
-    }
-    /* Short rows cost extra trips to memory, which count for little beside a large graph. */
-    const double row_start_bytes = c->filter.base.target == CLRS_CPU ? 512 : c->window_keys <= 9 ? 64 : 16;
-    const double row_start = row_start_bytes / c->filter.base.key_size;
-    const double rows = (double)(c->patch_y + c->window_y - 1) * (c->patch_z + c->window_z - 1);
-    const double graphs = (double)c->patch_x * c->patch_y * c->patch_z * c->window_keys / 4;
-    return (rows * (c->pitch * c->halves + row_start) + graphs) / outputs;
-}
-
-/* Chooses the cheapest patch of `tiles` tiles for each channel, a power of two. False if none fits local memory. */
-static bool choose_patch(clrs_tile_constants *c, const clrs_filter_axes *axes, unsigned result_size, unsigned tiles,
-                         size_t local_bytes)
-{
-    unsigned best_across = 0, best_down = 0;
-    double best_cost = INFINITY;
-    for (unsigned across = 1; across <= tiles; across *= 2)
-        for (unsigned down = 1; across * down <= tiles; down *= 2) {
-            if (set_patch(c, result_size, across, down, tiles / across / down) > local_bytes)
-                continue;
-            const double cost = cost_of_patch(c, axes);
-            if (cost < best_cost) {
-                best_cost = cost;
-                best_across = across;
-                best_down = down;
-            }
-        }
-    if (best_across)
-        set_patch(c, result_size, best_across, best_down, tiles / best_across / best_down);
-    return best_across != 0;
-}
-
-static unsigned power_of_two_within(size_t limit)
-{
-    unsigned power = 1;
-    while (2 * (size_t)power <= limit)
-        power *= 2;
-    return power;
-}
-
-static bool choose_gpu(clrs_tile_constants *c, const clrs_filter_axes *axes, unsigned result_size,
-                       const clrs_profile *profile)
-{
-    enum { MOST_REPEATS = 4, LONG_GRAPH_KEYS = 100, WARP = 32 };
-    const clrs_filter_axis *const at = axes->at;
-    /* AMD's compiler spills a long graph of pairs. */
-    const bool takes_pairs = profile->compares_pairs && (profile->ptx_capability || c->window_keys <= LONG_GRAPH_KEYS);
-    c->halves = c->filter.base.key_size <= 2 && takes_pairs ? 2 : 1;
-    c->lead = (uint32_t)((size_t)at[X].first * c->channels % 4);
-    if (c->channels > profile->max_group || !choose_gpu_tile(c, profile))
-        return false;
-    c->stores_tiles = c->channels == 1 && c->tile_x == 4 && at[X].out_stride == 1 && at[Y].out_stride % 4 == 0 &&
-                      at[Z].out_stride % 4 == 0;
-
-    /* A long graph does not fit the instruction cache, so it pays to have more work-items run it in step. A work-item
-     * takes several tiles, over which it spreads the cost of finding its patch, unless local memory runs short. */
-    const size_t wanted = c->window_keys > LONG_GRAPH_KEYS && spanned_axes(c) > 1 ? 256 : 128;
-    const size_t most = clrs_smaller(clrs_larger(wanted, c->channels == 3 ? 192 : 0), profile->max_group);
-    unsigned items = power_of_two_within(most / c->channels);
-    /* It has fewer outputs where they take much local memory, or their loads too many registers. */
-    const unsigned outputs = (c->stores_tiles || result_size == 1) && profile->register_bytes > 256 ? 32 : 16;
-    unsigned repeats = power_of_two_within(clrs_smaller(outputs / (c->tile_x * c->tile_y * c->tile_z), MOST_REPEATS));
-    while (items && !choose_patch(c, axes, result_size, items * repeats, profile->local_bytes)) {
-        if (repeats > 1)
-            repeats /= 2;
-        else
-            items /= 2;
-    }
-    const unsigned group = c->filter.base.group = items * c->channels;
-
-    const bool has_rows_for_all = c->patch_y * c->patch_z * WARP >= group;
-    c->row_items = has_rows_for_all && group > WARP ? WARP : group;
-    while (items && (group % c->row_items || c->patch_x % c->row_items))
-        c->row_items--;
-    return items != 0;
 }
 
 static bool choose_cpu(clrs_tile_constants *c, const clrs_filter_axes *axes, unsigned result_size,
@@ -239,8 +68,9 @@ static bool choose_cpu(clrs_tile_constants *c, const clrs_filter_axes *axes, uns
     c->halves = 1;
     if (!choose_cpu_tile(c))
         return false;
-    unsigned tiles = power_of_two_within(PATCH_BYTES / (c->filter.vector_bytes * c->channels * c->tile_y * c->tile_z));
-    while (tiles && !choose_patch(c, axes, result_size, tiles, profile->local_bytes))
+    unsigned tiles =
+        clrs_power_of_two_within(PATCH_BYTES / (c->filter.vector_bytes * c->channels * c->tile_y * c->tile_z));
+    while (tiles && !clrs_choose_patch(c, axes, result_size, tiles, profile->local_bytes))
         tiles /= 2;
     return tiles != 0;
 }
@@ -288,8 +118,8 @@ bool clrs_plan_tiles(const clrs_filter_task *task, const clrs_filter_axes *given
     const unsigned result_size = (unsigned)task->operands[CLRS_FILTER_OUT].item_size;
     if (profile->has_catalog)
         forget_details(&c, &axes);
-    if (!(profile->target == CLRS_CPU ? choose_cpu : choose_gpu)(&c, &axes, result_size, profile) ||
-        pixels_of_tile(&c) > CLRS_GRAPH_MAX_INPUTS)
+    if (!(profile->target == CLRS_CPU ? choose_cpu : clrs_choose_gpu_tiles)(&c, &axes, result_size, profile) ||
+        clrs_pixels_of_tile(&c) > CLRS_GRAPH_MAX_INPUTS)
         return false;
 
     size_t patches = 0;

@@ -1,8 +1,92 @@
 #include "lib/plan/filter/tile_kernels.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "gen/graph/tile.h"
+#include "lib/base/arithmetic.h"
+
+/* ---- The constants ---- */
+
+void clrs_set_tile(clrs_tile_constants *c, unsigned x, unsigned y, unsigned z)
+{
+    c->tile_x = c->window_x > 1 ? x : 1;
+    c->tile_y = c->window_y > 1 ? y : 1;
+    c->tile_z = c->window_z > 1 ? z : 1;
+}
+
+unsigned clrs_pixels_of_tile(const clrs_tile_constants *c)
+{
+    return (c->window_x + c->tile_x - 1) * (c->window_y + c->tile_y - 1) * (c->window_z + c->tile_z - 1);
+}
+
+bool clrs_is_box(const clrs_tile_constants *c)
+{
+    return c->window_keys == c->window_x * c->window_y * c->window_z;
+}
+
+/* Sets the patch to so many tiles along each axis, where a CPU's tiles along x are whole vectors. Returns the local
+ * memory that it takes. */
+static size_t set_patch(clrs_tile_constants *c, unsigned result_size, unsigned across, unsigned down, unsigned deep)
+{
+    const clrs_base_constants *const base = &c->filter.base;
+    const unsigned lanes = base->target == CLRS_CPU ? c->filter.vector_bytes / base->key_size : 1;
+    const unsigned half_x = across * lanes * c->tile_x * c->channels;
+    c->patch_x = half_x * c->halves;
+    c->patch_y = down * c->tile_y;
+    c->patch_z = deep * c->tile_z;
+    c->pitch = (uint32_t)clrs_round_up(c->lead + half_x + (c->window_x - 1) * c->channels,
+                                       base->target == CLRS_CPU ? lanes : 4);
+    const size_t words = (size_t)c->pitch * (c->patch_y + c->window_y - 1) * (c->patch_z + c->window_z - 1);
+    enum { ALIGNING = 256 };
+    if (base->target == CLRS_CPU)
+        return (words + (size_t)c->patch_x * (2 * c->tile_y * c->tile_z + 3)) * base->key_size + ALIGNING;
+    return words * base->code_size +
+           (c->stores_tiles ? 0 : (size_t)c->patch_x * c->patch_y * c->patch_z * result_size) + ALIGNING;
+}
+
+/* The time for each output, in units of loading one pixel. */
+static double cost_of_patch(const clrs_tile_constants *c, const clrs_filter_axes *axes)
+{
+    const unsigned patch[] = {c->patch_x / c->channels, c->patch_y, c->patch_z};
+    double outputs = c->channels;
+    for (unsigned i = X; i <= Z; i++) {
+        /* Extents count as powers of two, so that grids of about one size share a program. */
+        unsigned extent = 1;
+        while (extent < patch[i] && extent < axes->at[i].nominal)
+            extent *= 2;
+        outputs *= extent < patch[i] ? extent : patch[i];
+    }
+    /* Short rows cost extra trips to memory, which count for little beside a large graph. */
+    const double row_start_bytes = c->filter.base.target == CLRS_CPU ? 512 : c->window_keys <= 9 ? 64 : 16;
+    const double row_start = row_start_bytes / c->filter.base.key_size;
+    const double rows = (double)(c->patch_y + c->window_y - 1) * (c->patch_z + c->window_z - 1);
+    const double graphs = (double)c->patch_x * c->patch_y * c->patch_z * c->window_keys / 4;
+    return (rows * (c->pitch * c->halves + row_start) + graphs) / outputs;
+}
+
+bool clrs_choose_patch(clrs_tile_constants *c, const clrs_filter_axes *axes, unsigned result_size, unsigned tiles,
+                       size_t local_bytes)
+{
+    unsigned best_across = 0, best_down = 0;
+    double best_cost = INFINITY;
+    for (unsigned across = 1; across <= tiles; across *= 2)
+        for (unsigned down = 1; across * down <= tiles; down *= 2) {
+            if (set_patch(c, result_size, across, down, tiles / across / down) > local_bytes)
+                continue;
+            const double cost = cost_of_patch(c, axes);
+            if (cost < best_cost) {
+                best_cost = cost;
+                best_across = across;
+                best_down = down;
+            }
+        }
+    if (best_across)
+        set_patch(c, result_size, best_across, best_down, tiles / best_across / best_down);
+    return best_across != 0;
+}
+
+/* ---- The sources ---- */
 
 static const clrs_constant tile_table[] = {
 #define CONSTANT CLRS_CONSTANT_ENTRY

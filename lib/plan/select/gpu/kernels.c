@@ -41,7 +41,7 @@ size_t clrs_count_statistics(const clrs_task *task)
 
 static unsigned largest_group(const clrs_profile *profile)
 {
-    return power_of_two_from(clrs_smaller(profile->max_group, LARGEST_TEAM) + 1) / 2;
+    return clrs_power_of_two_within(clrs_smaller(profile->max_group, LARGEST_TEAM));
 }
 
 /* The most keys that a work-item holds. They take half of its registers. */

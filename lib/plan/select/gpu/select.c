@@ -7,8 +7,8 @@
 #include "lib/plan/select/gpu/long.h"
 #include "lib/plan/sort/gpu/kernels.h"
 #include "lib/plan/sort/gpu/long.h"
+#include "lib/plan/sort/gpu/short.h"
 #include "lib/plan/sort/short.h"
-#include "lib/plan/sort/sort.h"
 
 /* What the resident kernel takes of a ragged batch whose usual arrays are not for it. */
 enum { UNUSUAL_LENGTH = 1024 };
@@ -163,7 +163,7 @@ clrs_status clrs_plan_gpu_select(const clrs_task *task, const clrs_profile *prof
         from_short =
             clrs_add_scratch(plan, sizeof(sort_counters) + task->job.count * sizeof(uint32_t), sizeof(sort_counters));
     if (has_short)
-        clrs_add_sort_pass(task, &first, plan, from_short, sizeof(sort_counters), 0);
+        clrs_add_short_pass(task, &first, plan, from_short, sizeof(sort_counters), 0);
     if (has_short && longest <= first.capacity)
         return CLRS_OK;
 

@@ -6,8 +6,8 @@
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
 #include "lib/plan/sort/gpu/kernels.h"
+#include "lib/plan/sort/gpu/short.h"
 #include "lib/plan/sort/short.h"
-#include "lib/plan/sort/sort.h"
 
 /* Kernels that learn their work on the device get this many work-groups for each compute unit: enough to even out the
  * load, and few enough to leave at once if there is none. */
@@ -178,7 +178,7 @@ static void plan_with_offsets(planning *now, const clrs_sort_constants *first)
     }
 
     if (first)
-        clrs_add_sort_pass(task, first, now->plan, now->buffers.lists_data, list_at, now->shared.tile);
+        clrs_add_short_pass(task, first, now->plan, now->buffers.lists_data, list_at, now->shared.tile);
     const unsigned ragged = add_kernel(now, CLRS_TEAMS_RAGGED).variant;
     if (first) {
         add_ragged_pass(now, ragged, clrs_larger(count, most_tiles), TAKES_LISTED_ARRAYS | TAKES_TILES, list_at);
@@ -209,7 +209,7 @@ clrs_status clrs_plan_gpu_sort(const clrs_task *task, const clrs_profile *profil
     if (status != CLRS_OK)
         return status;
     if (has_short && now.longest <= first.capacity) {
-        clrs_add_sort_pass(task, &first, plan, (clrs_memory){0}, 0, 0);
+        clrs_add_short_pass(task, &first, plan, (clrs_memory){0}, 0, 0);
         return CLRS_OK;
     }
 

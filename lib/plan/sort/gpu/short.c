@@ -1,4 +1,4 @@
-#include "lib/plan/sort/sort.h"
+#include "lib/plan/sort/gpu/short.h"
 
 #include "clsrc/sort/parameters.h"
 #include "lib/base/arithmetic.h"
@@ -16,8 +16,8 @@ static size_t count_groups(const clrs_task *task, const clrs_sort_constants *ker
     return clrs_divide_up(task->job.count * slices, (size_t)kernel->base.group * kernel->arrays);
 }
 
-void clrs_add_sort_pass(const clrs_task *task, const clrs_sort_constants *kernel, clrs_plan *plan, clrs_memory lists,
-                        size_t list_at, size_t tile)
+void clrs_add_short_pass(const clrs_task *task, const clrs_sort_constants *kernel, clrs_plan *plan, clrs_memory lists,
+                         size_t list_at, size_t tile)
 {
     const unsigned variant = clrs_add_sort_variant(plan, kernel);
     if (plan->is_ahead)
@@ -27,11 +27,11 @@ void clrs_add_sort_pass(const clrs_task *task, const clrs_sort_constants *kernel
     CLRS_ADD_PASS(plan, variant, count_groups(task, kernel), buffers, numbers);
 }
 
-clrs_status clrs_plan_sort(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
+clrs_status clrs_plan_gpu_short(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
 {
     clrs_sort_constants kernel;
     const clrs_status status = clrs_choose_short_kernel(task, profile, &kernel);
     if (status == CLRS_OK)
-        clrs_add_sort_pass(task, &kernel, plan, (clrs_memory){0}, 0, 0);
+        clrs_add_short_pass(task, &kernel, plan, (clrs_memory){0}, 0, 0);
     return status;
 }

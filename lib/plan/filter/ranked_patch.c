@@ -1,0 +1,55 @@
+#include "lib/plan/filter/ranked_patch.h"
+
+#include "lib/base/arithmetic.h"
+
+const clrs_constant clrs_ranked_table[] = {
+#define CONSTANT CLRS_CONSTANT_ENTRY
+#include "clsrc/filter/ranked/constants.inc"
+#undef CONSTANT
+    {NULL, NULL},
+};
+
+size_t clrs_volume(const unsigned extents[GRID_AXES])
+{
+    size_t all = 1;
+    for (unsigned i = 0; i < GRID_AXES; i++)
+        all *= extents[i];
+    return all;
+}
+
+void clrs_fit_patch(clrs_ranked *r, size_t capacity, bool is_nominal)
+{
+    const clrs_filter_axis *const axes = r->axes.at;
+    patch_layout *const layout = &r->layout;
+    bool is_done[GRID_AXES];
+    for (unsigned i = 0; i < GRID_AXES; i++) {
+        layout->pixels[i] = (unsigned)axes[i].window;
+        layout->outputs[i] = 1;
+        is_done[i] = i >= r->constants.window_axes;
+    }
+    for (;;) {
+        unsigned next = GRID_AXES;
+        for (unsigned i = 0; i < GRID_AXES; i++)
+            if (!is_done[i] && (next == GRID_AXES || (uint64_t)layout->outputs[i] * axes[next].window <
+                                                         (uint64_t)layout->outputs[next] * axes[i].window))
+                next = i;
+        if (next == GRID_AXES)
+            break;
+        const size_t fitting =
+            capacity / (clrs_volume(layout->pixels) / layout->pixels[next]) - (axes[next].window - 1);
+        const size_t most = clrs_smaller(fitting, is_nominal ? axes[next].nominal : axes[next].outputs);
+        const size_t step = r->constants.window_axes == 1 ? most : layout->outputs[next] / 8 + 1;
+        layout->outputs[next] = (unsigned)clrs_smaller(layout->outputs[next] + step, most);
+        layout->pixels[next] = layout->outputs[next] + (unsigned)axes[next].window - 1;
+        is_done[next] = layout->outputs[next] == most;
+    }
+    layout->pixel_count = (unsigned)clrs_volume(layout->pixels);
+    layout->lines = (unsigned)(clrs_volume(layout->outputs) / layout->outputs[r->constants.window_axes - 1]);
+    layout->region_words =
+        (unsigned)clrs_divide_up((size_t)layout->pixel_count * r->constants.filter.base.key_size, 8) * 2;
+}
+
+size_t clrs_scratch_capacity(const clrs_ranked *r, size_t least)
+{
+    return clrs_larger(r->box * (r->constants.window_axes > 1 ? 6 : 4), least);
+}

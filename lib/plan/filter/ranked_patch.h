@@ -1,0 +1,44 @@
+/* What the planners of all kernels for large windows share: their constants, and the size of a patch. */
+#ifndef CLRS_LIB_PLAN_FILTER_RANKED_PATCH_H
+#define CLRS_LIB_PLAN_FILTER_RANKED_PATCH_H
+
+#include "lib/plan/filter/grid.h"
+
+typedef struct clrs_ranked_constants {
+    clrs_filter_constants filter;
+#define CONSTANT CLRS_CONSTANT_FIELD
+#include "clsrc/filter/ranked/constants.inc"
+#undef CONSTANT
+} clrs_ranked_constants;
+
+extern const clrs_constant clrs_ranked_table[];
+
+#define CLRS_RANKED_KERNEL(file)                                                                                       \
+    {                                                                                                                  \
+        "clsrc/filter/" file, {clrs_base_table, clrs_filter_table, clrs_ranked_table}, NULL                            \
+    }
+
+/* A plan in the making. */
+typedef struct clrs_ranked {
+    const clrs_filter_task *task;
+    const clrs_profile *profile;
+    const clrs_kernel *kernel;
+    clrs_ranked_constants constants;
+    clrs_filter_axes axes; /* those that the window spans come first */
+    size_t box;            /* pixels in a window's box */
+    patch_layout layout;
+    size_t scratch_words; /* for each worker */
+    bool needs_no_lists;  /* the kernel takes only whole boxes, so the table does not list a window's keys */
+} clrs_ranked;
+
+size_t clrs_volume(const unsigned extents[GRID_AXES]);
+
+/* Grows a patch from one window to at most `capacity` pixels. It always grows where it has the fewest outputs for the
+ * window's size, which leaves the most outputs for its pixels. The axes' nominal extents limit it if `is_nominal`. */
+void clrs_fit_patch(clrs_ranked *r, size_t capacity, bool is_nominal);
+
+/* The pixels of a patch in scratch memory. A larger one has more outputs for each pixel that is sorted, but fewer fit
+ * the caches and the bound on scratch memory. */
+size_t clrs_scratch_capacity(const clrs_ranked *r, size_t least);
+
+#endif
