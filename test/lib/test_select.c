@@ -180,9 +180,9 @@ static void lone_keys_at_every_scale(void **state)
             put_entry(&h, LENGTHS, a, LENGTH);
             for (size_t i = 0, middle = (size_t)1 << 31; i < LENGTH; i++)
                 put_entry(&h, KEYS, a * LENGTH + i * STRIDE % LENGTH,
-                          i < STEPS       ? middle - ((size_t)1 << i)
-                          : i < 2 * STEPS ? middle + ((size_t)1 << (i - STEPS))
-                                          : middle + i % (a + 1));
+                          i < STEPS           ? middle - ((size_t)1 << i)
+                          : i - STEPS < STEPS ? middle + ((size_t)1 << (i - STEPS))
+                                              : middle + i % (a + 1));
         }
         assert_runs(&h);
         host_job_free(&h);
