@@ -14,6 +14,10 @@ static uint patterned(uint pattern, uint position, uint length, uint random)
     case PATTERN_BELL:
         return as_uint(((random & 0x7FF) + (random >> 11 & 0x7FF) + (random >> 21) + (random % 1021) / 1021.0f - 3071) /
                        1024);
+    case PATTERN_NESTED: {
+        const uint distance = 1u << (random % 4 == 0 ? random / 4 % 30 : 0);
+        return position % 2 ? one + distance : one - distance;
+    }
     default:
         return one;
     }

@@ -22,7 +22,7 @@ static const case_set *const sets[] = {
 static const char *const pattern_prefixes[PATTERNS] = {
     [PATTERN_RANDOM] = "",      [PATTERN_SORTED] = "sorted.",  [PATTERN_REVERSED] = "reversed.",
     [PATTERN_EQUAL] = "equal.", [PATTERN_FEW_VALUES] = "few.", [PATTERN_CROWDED] = "crowded.",
-    [PATTERN_BELL] = "bell.",
+    [PATTERN_BELL] = "bell.",   [PATTERN_NESTED] = "nested.",
 };
 
 static key_pattern pattern_in(const char *name)

@@ -10,6 +10,7 @@ typedef enum key_pattern {
     PATTERN_FEW_VALUES, /* eight, in random order */
     PATTERN_CROWDED,    /* neighbouring floats, but for one in 64 that is far away */
     PATTERN_BELL,       /* nearly a normal distribution about 0, as of logits */
+    PATTERN_NESTED, /* two crowds side by side, and a few keys at every scale around them: the worst for histograms */
     PATTERNS,
 } key_pattern;
 

@@ -8,7 +8,8 @@
 #define IN_EVERY_PATTERN(name, ...)                                                                                    \
     {"sorted." name, .usual = {__VA_ARGS__}}, {"reversed." name, .usual = {__VA_ARGS__}},                              \
     {"equal." name, .usual = {__VA_ARGS__}}, {"few." name, .usual = {__VA_ARGS__}},                                    \
-    {"crowded." name, .usual = {__VA_ARGS__}}, {"bell." name, .usual = {__VA_ARGS__}}
+    {"crowded." name, .usual = {__VA_ARGS__}}, {"bell." name, .usual = {__VA_ARGS__}},                                \
+    {"nested." name, .usual = {__VA_ARGS__}}
 // clang-format on
 
 static const case_family families[] = {
