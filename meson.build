@@ -54,7 +54,7 @@ subdir('gen')
 subdir('clsrc')
 if opencl.found()
   subdir('lib')
-  subdir('lib/check/cli')
+  subdir('tools/clrs-check')
 endif
 if opencl.found() and not meson.is_subproject()
   subdir('python/clrsort')

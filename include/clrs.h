@@ -1,38 +1,20 @@
-/* clrs: sort, select from and take medians of many small arrays on an OpenCL device.
+/* clrs for OpenCL programs: the jobs of <clrs_core.h>, enqueued on your own queues and buffers.
  *
  *     clrs_handle *clrs;
- *     clrs_open(NULL, &clrs);
- *     clrs_run(clrs, CLRS_SORT, CLRS_JOB(.type = CLRS_F32, .length = 9, .count = 1000000, .keys = clrs_host(data)));
- *     clrs_destroy(clrs);
- *
- * That sorts each of a million rows of nine floats, in ordinary memory: see "Host memory" at the end of this file. With
- * an OpenCL context and buffers of your own, use clrs_create, and enqueue the same job with clrs_sort_small.
- *
- * Words. A job names a batch of arrays and what to do with each. Keys are the numbers that are compared, and values are
- * optional bytes that move with them. A key's rank is its place in the sorted array, from 0. A view says where the
- * keys, the values or an output lie in memory. A kernel is code for the device, which is built when a job first needs
- * it.
- *
- * Order. Integers sort by value. Floats sort as -inf < ... < -0 = +0 < ... < +inf < NaN, where NaNs of
- * either sign tie with each other; `descending` puts NaNs first. Keys keep their bits, denormals and NaN
- * payloads included. A job with values or indices is stable in both directions: ties keep their input
- * order. Without them, the order among keys that tie is unspecified.
- *
- * Compatibility. Structs have no padding and only grow at the end, or into their reserved fields. Fields past
- * a caller's `struct_size` count as zero and are never written. Non-zero bytes that this version does not
- * know give CLRS_UNSUPPORTED.
+ *     clrs_create(context, device, &clrs);
+ *     clrs_sort_small(clrs, queue, CLRS_JOB(.type = CLRS_F32, .length = 9, .count = 1000000, .keys =
+ * clrs_packed(buffer)), 0, NULL, NULL); clrs_destroy(clrs);
  */
 #ifndef CLRS_H
 #define CLRS_H
-
-#include <stddef.h>
-#include <stdint.h>
 
 #ifdef __APPLE__
 #include <OpenCL/cl.h>
 #else
 #include <CL/cl.h>
 #endif
+
+#include "clrs_core.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -42,33 +24,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-/* "major.minor.patch" of the library that is loaded. */
-const char *clrs_version(void);
-
-/* ---- Errors ---- */
-
-/* CLRS_OK, one of the codes below, or the code of the OpenCL call that failed. */
-typedef cl_int clrs_status;
-enum {
-    CLRS_OK = 0,
-    CLRS_INVALID_ARGUMENT = -20001, /* missing, out of range, or at odds with another field */
-    CLRS_OUT_OF_BOUNDS = -20002,    /* a view reaches outside its buffer */
-    CLRS_OVERLAP = -20003,          /* see clrs_view */
-    CLRS_UNSUPPORTED = -20004,      /* beyond this device or this version of the library */
-    CLRS_DRIVER_FAULT = -20005,     /* from clrs_create or clrs_open: the driver got a known answer wrong */
-};
-
-/* The name of any clrs or OpenCL status. Never NULL. */
-const char *clrs_status_string(clrs_status status);
-
-/* Why a call failed: the field and figures at fault, or the build log. Each thread has its own, which is to be read
- * before that thread's next call of this library. Never NULL. */
-const char *clrs_last_error(void);
-
-/* ---- Handle ---- */
-
-/* A device, with the kernels built for it and the memory that jobs reuse. Any number of threads may share one. */
-typedef struct clrs_handle clrs_handle;
+/* ---- Handles ---- */
 
 /* Makes a handle for a device of your own context, which it retains until it is destroyed. clrs_open needs no context.
  *
@@ -77,376 +33,60 @@ typedef struct clrs_handle clrs_handle;
  * CLRS_VERIFY=0 skips it. */
 clrs_status clrs_create(cl_context context, cl_device_id device, clrs_handle **handle);
 
-/* Accepts NULL. Work that is already enqueued still completes. This waits for nothing and builds nothing, so it may be
- * called from a destructor or an atexit handler. No other call on the handle may be in progress. */
-void clrs_destroy(clrs_handle *handle);
+/* Sets `*count` to the number of OpenCL devices that clrs_open chooses among, and stores up to `capacity` of them. */
+clrs_status clrs_list_devices(cl_uint capacity, cl_device_id *devices, cl_uint *count);
 
-/* Where built kernels are kept between runs; NULL or "" for nowhere. Until this is called it is
- * $CLRS_CACHE_DIR, else the user's cache folder. A folder that cannot be used is never an error. */
-clrs_status clrs_set_cache_dir(clrs_handle *handle, const char *path);
+/* A handle's own objects, which last as long as it does: do not release them. The queue is in order, and is the one on
+ * which clrs_run puts every job that has a buffer among its views. A handle that is not OpenCL's has NULL
+ * for all three. */
+cl_context clrs_get_context(const clrs_handle *handle);
+cl_device_id clrs_get_device(const clrs_handle *handle);
+clrs_status clrs_get_queue(clrs_handle *handle, cl_command_queue *queue);
 
-/* ---- Views ---- */
+/* ---- Views. These take an OpenCL buffer, never a pointer to an array. For that, see clrs_host. ---- */
 
-typedef cl_uint clrs_layout;
-enum {
-    CLRS_PACKED,      /* 111222333: [array][element] */
-    CLRS_INTERLEAVED, /* 123123123: [element][array], or [group][element][array in the group] */
-    CLRS_STRIDED,     /* by the view's strides */
-};
-
-/* Where a batch lies in a buffer, counted in the view's own elements. In a strided view, element e of array a
- * of group g is at
- *     offset + g * group_stride + a * array_stride + e * element_stride,
- * and strides mean just what they say, zero and negative too. In the other layouts they must be 0.
- * Nothing else in the buffer is written. A view that is all zeros is absent.
- *
- * A view that is only read may overlap itself, as a sliding window or a broadcast does. One that is written must share
- * no element with itself or another view, except that `keys_out` may be exactly `keys`, and `values_out` exactly
- * `values`. Views may interleave, as the fields of an array of records do, but where the library cannot prove that they
- * share nothing, it refuses them too, with CLRS_OVERLAP.
- *
- * Memory must be aligned to the size of an element. For values, 4 bytes are always enough. */
-typedef struct clrs_view {
-    cl_mem buffer;
-    size_t offset;
-    ptrdiff_t element_stride;
-    ptrdiff_t array_stride;
-    ptrdiff_t group_stride;
-    clrs_layout layout;
-    cl_uint reserved[3];
-} clrs_view;
-
-/* These take an OpenCL buffer, never a pointer to an array. For that, see clrs_host. */
 static inline clrs_view clrs_packed(cl_mem buffer)
 {
-    clrs_view view = {buffer, 0, 0, 0, 0, CLRS_PACKED, {0}};
+    clrs_view view = {buffer, 0, 0, 0, 0, CLRS_PACKED, NULL, NULL, 0};
     return view;
 }
 
 static inline clrs_view clrs_interleaved(cl_mem buffer)
 {
-    clrs_view view = {buffer, 0, 0, 0, 0, CLRS_INTERLEAVED, {0}};
+    clrs_view view = {buffer, 0, 0, 0, 0, CLRS_INTERLEAVED, NULL, NULL, 0};
     return view;
 }
 
 /* Rows with a pitch are (buffer, 0, 1, pitch); a sliding window is (buffer, 0, 1, 1). */
 static inline clrs_view clrs_strided(cl_mem buffer, size_t offset, ptrdiff_t element_stride, ptrdiff_t array_stride)
 {
-    clrs_view view = {buffer, offset, element_stride, array_stride, 0, CLRS_STRIDED, {0}};
+    clrs_view view = {buffer, offset, element_stride, array_stride, 0, CLRS_STRIDED, NULL, NULL, 0};
     return view;
-}
-
-/* ---- Jobs ---- */
-
-/* Signed integers, unsigned integers and floats, by their bits. CLRS_BF16 is bfloat16. */
-typedef cl_uint clrs_type;
-enum {
-    CLRS_I8 = 1,
-    CLRS_U8,
-    CLRS_I16,
-    CLRS_U16,
-    CLRS_I32,
-    CLRS_U32,
-    CLRS_I64,
-    CLRS_U64,
-    CLRS_F16,
-    CLRS_BF16,
-    CLRS_F32,
-    CLRS_F64,
-};
-
-/* The sorting network: the fixed series of comparisons that sorts a short array. The named ones are for study. */
-typedef cl_uint clrs_network;
-enum {
-    CLRS_NETWORK_BEST, /* whichever is fastest for the job */
-    CLRS_NETWORK_BUBBLE,
-    CLRS_NETWORK_SHELL,    /* Shell sort with Pratt's gaps, one pass a gap */
-    CLRS_NETWORK_ODD_EVEN, /* odd-even transposition */
-    CLRS_NETWORK_BATCHER,  /* odd-even merge, in Knuth's merge-exchange form */
-};
-
-/* The median of an even number of keys. */
-typedef cl_uint clrs_median;
-enum {
-    CLRS_MEDIAN_MEAN, /* of the middle two, without overflow: floats rounded to nearest (-inf with +inf is NaN),
-                         integers rounded down */
-    CLRS_MEDIAN_LOWER,
-    CLRS_MEDIAN_UPPER,
-};
-
-/* What a quantile is where it falls between two keys. These are NumPy's methods of the same names. */
-typedef cl_uint clrs_method;
-enum {
-    CLRS_METHOD_LINEAR, /* as far from one key to the other as it falls */
-    CLRS_METHOD_LOWER,
-    CLRS_METHOD_HIGHER,
-    CLRS_METHOD_NEAREST,  /* half way, the key whose rank is even */
-    CLRS_METHOD_MIDPOINT, /* their mean */
-};
-
-/* The most quantiles that one job may ask for. */
-#define CLRS_MAX_QUANTILES 256
-
-/* The index written for a rank that an array is too short to have. Where `index_type` is CLRS_I64, it is -1. */
-#define CLRS_NO_INDEX 0xFFFFFFFFu
-
-/* A batch of arrays and what to do with it. A field that the call has no use for must be zero. */
-typedef struct clrs_job {
-    size_t struct_size; /* set by CLRS_JOB or clrs_job_init */
-
-    size_t length;     /* keys in each array: fastest when small, right at any length below 2^31 */
-    size_t count;      /* arrays in all; 0: nothing to do, and views may be absent */
-    size_t group_size; /* arrays in each group, a divisor of count; 0: one group.
-                          Axis 1 of an (A, B, C) tensor is interleaved, length B, count A * C, group_size C. */
-    size_t value_size; /* bytes in a value: 1, 2, or a multiple of 4 up to 64 */
-    size_t rank;       /* select: the first rank wanted, from 0 */
-    size_t k;          /* select: how many ranks. quantile: how many quantiles. 0: nothing to do */
-
-    clrs_type type;
-    cl_bool descending;
-    clrs_network network; /* a named network takes fixed lengths up to 64 */
-    clrs_median median;
-    cl_bool skip_nan;      /* select, median, quantile: NaNs count as absent. Otherwise one NaN makes a median or a
-                              quantile NaN. */
-    clrs_type offset_type; /* required with `lengths` or `offsets`: CLRS_I32, CLRS_U32, CLRS_I64 or CLRS_U64 */
-
-    clrs_view keys;
-    clrs_view keys_out;
-    clrs_view values; /* optional payload, moved with its key */
-    clrs_view values_out;
-    clrs_view indices_out; /* of `index_type`: where in its own input array each output key stood */
-
-    /* Arrays of different lengths, in one of two forms. These views are packed, hold `offset_type`s and are read
-     * on the device alone.
-     * - `lengths` (count entries): array a is the first lengths[a] of its `length` slots.
-     * - `offsets` (count + 1 entries): array a is elements [offsets[a], offsets[a + 1]) of packed `keys` and
-     *   `values`; with `ends` (count entries each), [offsets[a], ends[a]). Sort and argsort write their packed
-     *   outputs at those same positions, so there arrays that overlap get undefined contents. Arrays of any
-     *   length below 2^31 are handled: `length` is only a hint of the longest usual one, 0 if unknown. For overlap
-     *   and scratch memory, the views that offsets cut up reach to the ends of their buffers.
-     * An array is skipped, and nothing is written for it, if it ends before it begins, leaves a buffer, or is
-     * longer than its slots, than `longest` or than 2^31 - 1. `count` must be below 2^32. */
-    clrs_view lengths;
-    clrs_view offsets;
-    clrs_view ends;
-    clrs_view skipped; /* optional: one cl_uint, increased by the number of arrays skipped */
-
-    /* With `offsets`: arrays that are longer than this are skipped. 0: no bound. The host cannot see the offsets, so
-     * only a bound lets a job of short arrays do without the passes and the scratch memory for long ones. */
-    size_t longest;
-
-    const double *quantiles; /* quantile: `k` numbers in [0, 1], in any order. Host memory, read during the call. */
-    clrs_method method;      /* quantile */
-    clrs_type result_type;   /* median, quantile: CLRS_F32 or CLRS_F64 for `keys_out`; 0: the keys' own type */
-    clrs_type index_type;    /* of `indices_out`: CLRS_U32 or CLRS_I64; 0: CLRS_U32 */
-    cl_uint reserved;
-} clrs_job;
-
-/* A pointer to a job that lasts until the end of the enclosing block. Fields that are not named are zero.
- * C:   clrs_sort_small(clrs, queue, CLRS_JOB(.type = CLRS_F32, ...), 0, NULL, NULL);
- * C++: clrs_job job = clrs_job_init(); job.type = CLRS_F32; ... */
-#define CLRS_JOB(...) (&(clrs_job){.struct_size = sizeof(clrs_job), __VA_ARGS__})
-
-static inline clrs_job clrs_job_init(void)
-{
-#ifdef __cplusplus
-    clrs_job job = {};
-#else
-    clrs_job job = {0};
-#endif
-    job.struct_size = sizeof job;
-    return job;
 }
 
 /* ---- Operations ----
- * Each behaves like a clEnqueue* call: it checks the job, builds its kernel on first use, enqueues and returns,
- * never waiting for the queue. The job starts after the `wait_count` events of `wait_list`, which is NULL if there are
- * none. Unless `event` is NULL, it gets an event for you to release, which completes when all of the job has, even if
- * there was nothing to do. A job that is refused enqueues nothing and leaves `event` unset.
+ * Each does the clrs_operation of its name, and behaves like a clEnqueue* call: it checks the job, builds its kernel on
+ * first use, enqueues and returns, never waiting for the queue. The job starts after the `wait_count` events of
+ * `wait_list`, which is NULL if there are none. Unless `event` is NULL, it gets an event for you to release, which
+ * completes when all of the job has, even if there was nothing to do. A job that is refused enqueues nothing and leaves
+ * `event` unset.
  *
  * Views here are buffers. For host memory, clrs_run does the same jobs. */
 
-/* Sorts every array: in place, or with `keys_out` (and then `values_out`, if there are values) into those.
- * `indices_out` is optional. */
 clrs_status clrs_sort_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
                             const cl_event *wait_list, cl_event *event);
-
-/* Writes the positions that would sort each array to `indices_out`, and leaves `keys` as they are. `keys_out` is
- * optional. */
 clrs_status clrs_argsort_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
                                const cl_event *wait_list, cl_event *event);
-
-/* Writes what a sort would put at ranks [rank, rank + k), in that order, to whichever outputs are present, as
- * arrays of k elements. The top k are rank 0, descending. Where lengths differ or NaNs are skipped, a rank that an
- * array lacks gets NaN (0 for integers), a value of zero bytes and CLRS_NO_INDEX. A rank past one fixed length is
- * refused. */
 clrs_status clrs_select_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
                               const cl_event *wait_list, cl_event *event);
-
-/* Writes every array's median to `keys_out`, as arrays of one element. No keys give NaN (0 for integers).
- * With `result_type`, the middle keys are first converted to it, rounding to nearest. */
 clrs_status clrs_median_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
                               const cl_event *wait_list, cl_event *event);
-
-/* Writes `k` quantiles of every array to `keys_out`, as arrays of k elements.
- *
- * Quantile q of n keys lies at h = q * (n - 1), rounded as a double on every device, between the keys a and b of ranks
- * floor(h) and ceil(h). Where a equals b, the result is exactly a. Otherwise it lies in [a, b], never overflows, and is
- * within 4 ulps of the greater of |a| and |b|. Between an infinity and a number it is that infinity, and between -inf
- * and +inf it is NaN. Integer results are rounded down. With `result_type`, a and b are converted first, and CLRS_F64
- * needs no cl_khr_fp64. NaNs and empty arrays are as in a median. */
 clrs_status clrs_quantile_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
                                 const cl_event *wait_list, cl_event *event);
-
-/* Copies `keys` to `keys_out` unsorted, from one layout to another. The output's arrays have `length` slots
- * each, also with `offsets`, where it is then no mere hint. Slots past an array's end are not written. */
 clrs_status clrs_rearrange(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
                            const cl_event *wait_list, cl_event *event);
-
-/* ---- Building ahead, and looking inside ---- */
-
-/* Names one of the operations above, for clrs_prepare and clrs_run. */
-typedef cl_uint clrs_operation;
-enum { CLRS_SORT = 1, CLRS_ARGSORT, CLRS_SELECT, CLRS_MEDIAN, CLRS_REARRANGE, CLRS_QUANTILE };
-
-/* Whether a kernel was compiled, loaded from the disk cache, or already in the handle. */
-typedef cl_uint clrs_origin;
-enum { CLRS_FROM_SOURCE = 1, CLRS_FROM_DISK, CLRS_FROM_MEMORY };
-
-typedef struct clrs_info {
-    size_t struct_size;     /* set by the caller: clrs_info info = {.struct_size = sizeof info}; */
-    const char *source;     /* the main kernel's whole OpenCL C 1.2 program, valid until the handle is destroyed */
-    cl_ulong private_bytes; /* as the driver reports it; 0 on a GPU means all in registers */
-    cl_uint comparators;    /* in the network that one work-item runs on one array */
-    clrs_origin origin;     /* where this call found the kernel */
-} clrs_info;
-
-/* Builds what `job` needs, so that running it later builds no program, whatever its `count`, buffers and
- * offsets are by then. These are the kernels for large counts, which small jobs then use too. Bounds and overlap are
- * not checked, so any buffer may stand in for a view's own, but host views are refused. `info` may be NULL. */
-clrs_status clrs_prepare(clrs_handle *handle, clrs_operation operation, const clrs_job *job, clrs_info *info);
-
-/* ---- Filters: the median, or one rank, of the window around every element ---- */
-
-#define CLRS_MAX_AXES 5
-
-/* Where an image, a volume or a signal lies in a buffer, counted in its own elements. A packed grid is contiguous from
- * `offset` on, with its last axis fastest, and leaves its strides 0. In a strided one, element (i0, i1, ...) is at
- *     offset + i0 * strides[0] + i1 * strides[1] + ...,
- * and strides may be zero or negative. Nothing else in the buffer is read or written. */
-typedef struct clrs_grid {
-    cl_mem buffer;
-    void *host; /* in place of `buffer`, for clrs_run_filter */
-    size_t offset;
-    ptrdiff_t strides[CLRS_MAX_AXES];
-    clrs_layout layout; /* CLRS_PACKED or CLRS_STRIDED */
-    cl_uint reserved;
-} clrs_grid;
-
-/* What lies beyond the ends of "abcd". The first five are scipy.ndimage's modes. They go on in the same way as far as a
- * window reaches, so it may be wider than the data. */
-typedef cl_uint clrs_border;
-enum {
-    CLRS_BORDER_REFLECT,  /* cba|abcd|dcb */
-    CLRS_BORDER_NEAREST,  /* aaa|abcd|ddd, as in OpenCV's medianBlur */
-    CLRS_BORDER_MIRROR,   /* dcb|abcd|cba */
-    CLRS_BORDER_WRAP,     /* bcd|abcd|abc */
-    CLRS_BORDER_CONSTANT, /* the job's `fill` */
-    CLRS_BORDER_SHRINK,   /* nothing, so the window has fewer keys there. For medians only. */
-};
-
-/* A field that the job has no use for must be zero, as must the entries of its arrays from `axes` on. */
-typedef struct clrs_filter_job {
-    size_t struct_size;
-
-    size_t axes;                     /* 1 to CLRS_MAX_AXES */
-    size_t shape[CLRS_MAX_AXES];     /* of the input and the output, slowest axis first; with a 0, nothing to do */
-    size_t window[CLRS_MAX_AXES];    /* 1 on an axis of channels or of a batch; at most 2^20 keys in all */
-    ptrdiff_t origin[CLRS_MAX_AXES]; /* the window of i starts at i - window / 2 - origin, and must hold i */
-    size_t rank;                     /* with `has_rank`: from 0, in the order of a sort, so NaNs are greatest */
-    size_t min_count;                /* median: a window with fewer keys gives NaN (0 for integer results) */
-    const unsigned char *footprint;  /* optional, shaped like the window: a 0 leaves that key out. Not all 0. */
-    const void *fill;                /* CLRS_BORDER_CONSTANT: one key; NULL for zero.
-                                        Both of these are host memory, and are read during the call. */
-    clrs_grid keys;
-    clrs_grid keys_out; /* shares no element with `keys` */
-
-    clrs_type type;
-    clrs_border border;
-    cl_bool has_rank; /* otherwise the median, with `median` and `skip_nan` as in clrs_median_small */
-    clrs_median median;
-    cl_bool skip_nan;
-    clrs_type result_type; /* median: CLRS_F32 or CLRS_F64 for `keys_out`; 0 for the keys' own type */
-} clrs_filter_job;
-
-/* An RGB image: CLRS_FILTER_JOB(.type = CLRS_U8, .axes = 3, .shape = {height, width, 3}, .window = {5, 5, 1},
- *                               .keys = {.buffer = noisy}, .keys_out = {.buffer = clean})
- * In C++, start from clrs_filter_job_init(). */
-#define CLRS_FILTER_JOB(...) (&(clrs_filter_job){.struct_size = sizeof(clrs_filter_job), __VA_ARGS__})
-
-static inline clrs_filter_job clrs_filter_job_init(void)
-{
-#ifdef __cplusplus
-    clrs_filter_job job = {};
-#else
-    clrs_filter_job job = {0};
-#endif
-    job.struct_size = sizeof job;
-    return job;
-}
-
-/* Writes the median or the rank of each element's window to the same place of `keys_out`. It enqueues and returns, like
- * the other operations. */
 clrs_status clrs_filter(clrs_handle *handle, cl_command_queue queue, const clrs_filter_job *job, cl_uint wait_count,
                         const cl_event *wait_list, cl_event *event);
-
-/* Builds what `job` needs, so that clrs_filter later builds no program, whatever its buffers, offsets and `fill` are by
- * then. The grids need no buffers here. `info` may be NULL. */
-clrs_status clrs_prepare_filter(clrs_handle *handle, const clrs_filter_job *job, clrs_info *info);
-
-/* ---- Host memory, with no OpenCL call of your own ---- */
-
-/* Makes a handle with a context of its own. `device` is "gpu", "cpu", or part of a device's or a platform's name, in
- * any letter case. NULL is $CLRS_DEVICE, else a GPU, else any device. Where there is no such device, the status is
- * CL_DEVICE_NOT_FOUND, and the message lists those that there are or says how to get a driver. */
-clrs_status clrs_open(const char *device, clrs_handle **handle);
-
-/* Sets `*count` to the number of devices that clrs_open chooses among, and stores up to `capacity` of them. */
-clrs_status clrs_list_devices(cl_uint capacity, cl_device_id *devices, cl_uint *count);
-
-/* A handle's own objects, which last as long as it does: do not release them. The queue is in order, and is the one on
- * which clrs_run puts every job that has a buffer among its views. */
-cl_context clrs_get_context(const clrs_handle *handle);
-cl_device_id clrs_get_device(const clrs_handle *handle);
-clrs_status clrs_get_queue(clrs_handle *handle, cl_command_queue *queue);
-
-/* In a host view, `reserved` holds the low and the high half of the address, and then this. */
-#define CLRS_HOST_MARK 0x686F7374u
-
-/* A packed view of host memory, for clrs_run. For any other layout, set its layout, offset and strides afterwards;
- * negative strides may lead to before `data`. As with memcpy, you vouch that the memory is there. An input may
- * be read-only, but an output is written although `data` is const. NULL gives an absent view. */
-static inline clrs_view clrs_host(const void *data)
-{
-    const cl_ulong address = (uintptr_t)data;
-    clrs_view view = {NULL, 0, 0, 0, 0, CLRS_PACKED, {(cl_uint)address, (cl_uint)(address >> 32), CLRS_HOST_MARK}};
-    return view;
-}
-
-/* Runs a job, and returns when its outputs are complete. Any handle serves, from any thread. Each view is host memory
- * or a buffer of the handle's context. Nothing but the outputs' elements is written, and nothing is read outside the
- * range from a view's lowest element to its highest.
- *
- * A device that shares the host's memory works on it in place. On any other, and wherever the job is too large, it goes
- * through the device in chunks. So it may be larger than the device's memory, as long as one array fits.
- *
- * Where `offsets` cut up a host view, they and any `ends` are host memory too, and the view reaches from the least
- * begin to the greatest end of the arrays that are not skipped. */
-clrs_status clrs_run(clrs_handle *handle, clrs_operation operation, const clrs_job *job);
-
-/* The same for a filter, each of whose grids has a `host` or a `buffer`. A chunk is a run of slices along axis 0, so
- * one of those must fit the device's memory, with the others that its windows reach. */
-clrs_status clrs_run_filter(clrs_handle *handle, const clrs_filter_job *job);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

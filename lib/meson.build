@@ -1,33 +1,38 @@
 subdir('base')
 lib_sources = files(
-  'api/driver.c',
-  'base/error.c',
-  'api/filter.c',
   'api/handle.c',
+  'api/jobs.c',
   'api/open.c',
-  'api/operations.c',
-  'api/query.c',
+  'api/opencl.c',
+  'base/error.c',
   'base/status.c',
-  'api/submit.c',
   'check/question.c',
   'check/verify.c',
+  'device/opencl/calls.c',
+  'device/opencl/kernels.c',
+  'device/opencl/launch.c',
+  'device/opencl/memory.c',
+  'device/opencl/names.c',
+  'device/opencl/opencl.c',
+  'device/opencl/scratch.c',
+  'device/opencl/search.c',
+  'device/opencl/series.c',
+  'device/opencl/tables.c',
   'host/batch.c',
   'host/batch_chunks.c',
-  'host/box.c',
-  'host/ferry.c',
+  'host/chunks.c',
   'host/filter.c',
-  'host/places.c',
-  'host/runner.c',
+  'host/in_place.c',
+  'host/layout.c',
   'host/segments.c',
-  'host/whole.c',
   'job/buffers.c',
   'job/fields.c',
   'job/filter.c',
   'job/region.c',
   'job/role.c',
   'job/task.c',
-  'plan/families.c',
   'plan/catalog.c',
+  'plan/families.c',
   'plan/filter/filter.c',
   'plan/filter/gpu/ranked.c',
   'plan/filter/gpu/tile.c',
@@ -41,30 +46,35 @@ lib_sources = files(
   'plan/profile.c',
   'plan/quantiles.c',
   'plan/select/cpu/select.c',
+  'plan/select/gpu/kernels.c',
   'plan/select/gpu/long.c',
   'plan/select/gpu/select.c',
-  'plan/select/gpu/kernels.c',
   'plan/sort/access.c',
-  'plan/sort/kernels.c',
-  'plan/sort/cpu/workspace.c',
-  'plan/sort/cpu/long.c',
   'plan/sort/cpu/general.c',
+  'plan/sort/cpu/long.c',
   'plan/sort/cpu/short.c',
-  'plan/sort/sizes.c',
-  'plan/sort/gpu/short.c',
+  'plan/sort/cpu/workspace.c',
   'plan/sort/gpu/kernels.c',
   'plan/sort/gpu/long.c',
+  'plan/sort/gpu/short.c',
+  'plan/sort/kernels.c',
   'plan/sort/short.c',
+  'plan/sort/sizes.c',
   'plan/variant.c',
   'program/cache.c',
   'program/entry.c',
   'program/folder.c',
   'program/programs.c',
   'program/source.c',
-  'run/launch.c',
-  'run/scratch.c',
-  'run/tables.c',
+  'run/submit.c',
 )
+
+# Drivers are loaded at run time, so of OpenCL the library needs only the headers.
+lib_dependencies = [
+  opencl.partial_dependency(compile_args: true, includes: true),
+  threads,
+  cc.find_library('dl', required: false),
+]
 
 # The same objects serve tests, which need internal symbols.
 clrs_internal = static_library(
@@ -72,7 +82,7 @@ clrs_internal = static_library(
   lib_sources,
   os_sources,
   kernels,
-  dependencies: [opencl, threads],
+  dependencies: lib_dependencies,
   include_directories: internal_include,
   link_whole: gen_core,
   gnu_symbol_visibility: 'hidden',
@@ -80,7 +90,7 @@ clrs_internal = static_library(
 )
 clrs_internal_dep = declare_dependency(
   link_with: clrs_internal,
-  dependencies: [opencl, threads],
+  dependencies: lib_dependencies,
   include_directories: internal_include,
 )
 
@@ -90,17 +100,26 @@ libclrs = library(
     clrs_internal.extract_all_objects(recursive: false),
     gen_core.extract_all_objects(recursive: false),
   ],
-  dependencies: [opencl, threads],
+  dependencies: lib_dependencies,
   soversion: soversion,
   install: true,
 )
-clrs_dep = declare_dependency(link_with: libclrs, dependencies: opencl, include_directories: public_include)
+clrs_core_dep = declare_dependency(link_with: libclrs, include_directories: public_include)
+clrs_dep = declare_dependency(dependencies: [clrs_core_dep, opencl])
+meson.override_dependency('clrs-core', clrs_core_dep)
 meson.override_dependency('clrs', clrs_dep)
 
-install_headers('../include/clrs.h')
+install_headers('../include/clrs.h', '../include/clrs_core.h')
+# Naming the library as text keeps its private need of OpenCL's headers out of clrs-core.
 pkgconfig.generate(
-  libclrs,
-  description: 'Sorts many small arrays on OpenCL devices',
-  requires: opencl,
+  name: 'clrs-core',
+  description: 'Sorts, top-k, medians and quantiles of many arrays, with no need of OpenCL',
+  libraries: ['-L${libdir}', '-lclrs'],
+  libraries_private: ['-pthread', '-ldl'],
+)
+pkgconfig.generate(
+  name: 'clrs',
+  description: 'Sorts, top-k, medians and quantiles of many arrays, also on OpenCL queues',
+  requires: ['clrs-core', opencl],
   variables: {'cldir': '${datadir}/clrs'},
 )

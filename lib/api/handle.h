@@ -1,20 +1,17 @@
 #ifndef CLRS_LIB_API_HANDLE_H
 #define CLRS_LIB_API_HANDLE_H
 
-#include "clrs.h"
-#include "lib/api/driver.h"
-#include "lib/plan/profile.h"
-#include "lib/run/tables.h"
+#include "lib/host/chunks.h"
 
 struct clrs_handle {
-    cl_context context;
-    cl_device_id device_id;
-    clrs_driver driver;
-    clrs_profile profile;
-    struct clrs_programs *programs;
-    struct clrs_scratch_pool *scratch;
-    _Atomic(struct clrs_runner *) runner; /* NULL until clrs_run or clrs_get_queue needs it */
-    clrs_tables tables;
+    clrs_runner runner;
+    clrs_spare_chunks spare_chunks;
 };
+
+/* Takes over `device`, also after a failure. */
+clrs_status clrs_make_handle(clrs_device *device, clrs_handle **handle);
+
+/* Refuses a handle that is NULL, or that this process cannot use. */
+clrs_status clrs_check_handle(const clrs_handle *handle);
 
 #endif

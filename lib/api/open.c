@@ -1,120 +1,64 @@
-/* Finds a device, and makes a handle with a context of its own. */
-#include <stdbool.h>
+/* Makes handles: by a device's name, or in an OpenCL context of the caller's. */
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "gen/common/text.h"
 #include "lib/api/handle.h"
 #include "lib/base/error.h"
+#include "lib/check/verify.h"
+#include "lib/device/opencl/opencl.h"
+#include "lib/device/opencl/search.h"
 
-enum { MAX_PLATFORMS = 32, MAX_DEVICES = 256 };
-
-/* What an ICD loader answers where no driver is installed. */
-enum { PLATFORM_NOT_FOUND_KHR = -1001 };
-
-#if defined __APPLE__
-#define HOW_TO_GET_A_DRIVER "OpenCL is part of macOS, but a virtual machine may have no device for it."
-#elif defined _WIN32
-#define HOW_TO_GET_A_DRIVER "Install your GPU's driver from its maker, or Intel's CPU Runtime for OpenCL."
-#else
-#define HOW_TO_GET_A_DRIVER                                                                                            \
-    "Install your GPU's OpenCL driver, or PoCL for the CPU: the package is pocl-opencl-icd on Debian and Ubuntu, and " \
-    "pocl on Fedora, Arch and conda-forge."
-#endif
-
-clrs_status clrs_list_devices(cl_uint capacity, cl_device_id *devices, cl_uint *count)
+/* Whether the driver is to be checked: as $CLRS_VERIFY says, or else unless it is a tested one. */
+static clrs_status should_verify(const clrs_opencl_device *device, bool *should)
 {
-    if (!count)
-        return clrs_fail(CLRS_INVALID_ARGUMENT, "count is NULL");
-    *count = 0;
-    if (capacity && !devices)
-        return clrs_fail(CLRS_INVALID_ARGUMENT, "capacity is %u, but devices is NULL", capacity);
-    cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint platform_count = 0;
-    const cl_int status = clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count);
-    if (status != CL_SUCCESS)
-        return status == PLATFORM_NOT_FOUND_KHR ? CLRS_OK : clrs_check_call(status, "clGetPlatformIDs");
-
-    for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS; i++) {
-        const cl_uint room = *count < capacity ? capacity - *count : 0;
-        cl_uint found = 0;
-        /* A driver whose hardware is missing fails in ways of its own, and must not hide the others. */
-        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room, room ? devices + *count : NULL, &found) ==
-            CL_SUCCESS)
-            *count += found;
-    }
+    const char *const setting = getenv("CLRS_VERIFY");
+    const bool is_set = setting && setting[0];
+    if (is_set && strcmp(setting, "0") != 0 && strcmp(setting, "1") != 0)
+        return clrs_fail(CLRS_INVALID_ARGUMENT, "CLRS_VERIFY is \"%s\", but must be 0 or 1", setting);
+    *should = is_set ? setting[0] == '1' : !device->is_tested;
     return CLRS_OK;
 }
 
-static bool contains(const char *text, const char *part)
+/* The check has a device of its own, so that it leaves nothing in the user's handle, or on disk. */
+static clrs_status check_driver(const clrs_opencl_device *device)
 {
-    const size_t length = strlen(part);
-    for (; *text; text++)
-        if (strncasecmp(text, part, length) == 0)
-            return true;
-    return length == 0;
-}
-
-static bool matches(const clrs_driver *driver, const char *wanted)
-{
-    if (strcasecmp(wanted, "gpu") == 0)
-        return driver->type & CL_DEVICE_TYPE_GPU;
-    if (strcasecmp(wanted, "cpu") == 0)
-        return driver->type & CL_DEVICE_TYPE_CPU;
-    return contains(driver->device, wanted) || contains(driver->platform, wanted);
-}
-
-static clrs_status open_device(cl_device_id device, cl_platform_id platform, clrs_handle **handle)
-{
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
-    cl_int status = CL_SUCCESS;
-    cl_context context = clCreateContext(properties, 1, &device, NULL, NULL, &status);
-    if (status != CL_SUCCESS)
-        return clrs_check_call(status, "clCreateContext");
-    status = clrs_create(context, device, handle);
-    clReleaseContext(context);
+    bool should = false;
+    clrs_status status = should_verify(device, &should);
+    if (status != CLRS_OK || !should)
+        return status;
+    clrs_device *twin = NULL;
+    clrs_handle *own = NULL;
+    status = clrs_open_opencl(device->context, device->id, &twin);
+    if (status == CLRS_OK)
+        status = clrs_make_handle(twin, &own);
+    if (status == CLRS_OK)
+        status = clrs_set_cache_dir(own, NULL);
+    if (status == CLRS_OK)
+        status = clrs_verify(&own->runner, device->names.platform, device->names.driver_version);
+    clrs_destroy(own);
     return status;
 }
 
-static bool is_worth_another_try(clrs_status status)
+/* Takes over `device`, also after a failure. */
+static clrs_status make_checked_handle(clrs_device *device, clrs_handle **handle)
 {
-    return status == CL_DEVICE_NOT_FOUND || status == CL_DEVICE_NOT_AVAILABLE || status == CLRS_UNSUPPORTED;
-}
-
-/* Opens the first device that matches and is neither busy nor too old. CL_DEVICE_NOT_FOUND if none matches. A device
- * whose driver cannot even name it matches nothing, so that it does not hide the others. */
-static clrs_status open_first(const cl_device_id *devices, cl_uint count, const char *wanted, clrs_handle **handle)
-{
-    clrs_status status = CL_DEVICE_NOT_FOUND;
-    for (cl_uint i = 0; i < count && is_worth_another_try(status); i++) {
-        clrs_driver driver;
-        if (clrs_identify_driver(devices[i], &driver) == CLRS_OK && matches(&driver, wanted))
-            status = open_device(devices[i], driver.platform_id, handle);
-    }
+    const clrs_status status = check_driver(clrs_as_opencl(device));
+    if (status == CLRS_OK)
+        return clrs_make_handle(device, handle);
+    device->driver->close(device);
     return status;
 }
 
-/* Lists the devices in the last error. `source` is where the name came from. */
-static clrs_status refuse_name(const cl_device_id *devices, cl_uint count, const char *source, const char *wanted)
+clrs_status clrs_create(cl_context context, cl_device_id device, clrs_handle **handle)
 {
-    clrs_text list = {0};
-    for (cl_uint i = 0; i < count; i++) {
-        clrs_driver driver;
-        if (clrs_identify_driver(devices[i], &driver) == CLRS_OK)
-            clrs_text_add(&list, "\n  %s (%s, %s)", driver.device,
-                          matches(&driver, "gpu")   ? "gpu"
-                          : matches(&driver, "cpu") ? "cpu"
-                                                    : "accelerator",
-                          driver.platform);
-        else
-            clrs_text_add(&list, "\n  one without a name: %s", clrs_last_error());
-    }
-    char *const text = clrs_text_finish(&list);
-    clrs_fail(CL_DEVICE_NOT_FOUND, "%s is \"%.200s\", which names none of the OpenCL devices:%s", source, wanted,
-              text ? text : "");
-    free(text);
-    return CL_DEVICE_NOT_FOUND;
+    if (!handle)
+        return clrs_fail(CLRS_INVALID_ARGUMENT, "handle is NULL");
+    *handle = NULL;
+    if (!context || !device)
+        return clrs_fail(CLRS_INVALID_ARGUMENT, "%s is NULL", context ? "device" : "context");
+    clrs_device *opened = NULL;
+    const clrs_status status = clrs_open_opencl(context, device, &opened);
+    return status == CLRS_OK ? make_checked_handle(opened, handle) : status;
 }
 
 clrs_status clrs_open(const char *device, clrs_handle **handle)
@@ -122,31 +66,8 @@ clrs_status clrs_open(const char *device, clrs_handle **handle)
     if (!handle)
         return clrs_fail(CLRS_INVALID_ARGUMENT, "handle is NULL");
     *handle = NULL;
-    cl_device_id devices[MAX_DEVICES];
-    cl_uint count = 0;
-    clrs_status status = clrs_list_devices(MAX_DEVICES, devices, &count);
-    if (status != CLRS_OK)
-        return status;
-    if (count == 0)
-        return clrs_fail(CL_DEVICE_NOT_FOUND, "there is no OpenCL device. " HOW_TO_GET_A_DRIVER);
-    count = count < MAX_DEVICES ? count : MAX_DEVICES;
-
-    const char *const wanted = device ? device : getenv("CLRS_DEVICE");
-    if (!wanted || !*wanted) {
-        status = open_first(devices, count, "gpu", handle);
-        return is_worth_another_try(status) ? open_first(devices, count, "", handle) : status;
-    }
-    status = open_first(devices, count, wanted, handle);
-    return status == CL_DEVICE_NOT_FOUND ? refuse_name(devices, count, device ? "device" : "CLRS_DEVICE", wanted)
-                                         : status;
-}
-
-cl_context clrs_get_context(const clrs_handle *handle)
-{
-    return handle ? handle->context : NULL;
-}
-
-cl_device_id clrs_get_device(const clrs_handle *handle)
-{
-    return handle ? handle->device_id : NULL;
+    const char *const named = device ? device : getenv("CLRS_DEVICE"), *const wanted = named ? named : "";
+    clrs_device *opened = NULL;
+    const clrs_status status = clrs_search_opencl(device ? "device" : "CLRS_DEVICE", wanted, &opened);
+    return status == CLRS_OK ? make_checked_handle(opened, handle) : status;
 }

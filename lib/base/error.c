@@ -20,14 +20,7 @@ clrs_status clrs_fail(clrs_status status, const char *format, ...)
     return status;
 }
 
-clrs_status clrs_check_call(cl_int status, const char *call)
-{
-    if (status == CL_SUCCESS)
-        return CLRS_OK;
-    return clrs_fail(status, "%s failed: %s (%d)", call, clrs_status_string(status), status);
-}
-
 clrs_status clrs_out_of_memory(void)
 {
-    return clrs_fail(CL_OUT_OF_HOST_MEMORY, "out of host memory");
+    return clrs_fail(CLRS_OUT_OF_HOST_MEMORY, "out of host memory");
 }

@@ -7,9 +7,14 @@
 typedef struct clrs_lock {
     void *state;
 } clrs_lock;
+#define CLRS_LOCK_INITIALIZER                                                                                          \
+    {                                                                                                                  \
+        0                                                                                                              \
+    }
 #else
 #include <pthread.h>
 typedef pthread_mutex_t clrs_lock;
+#define CLRS_LOCK_INITIALIZER PTHREAD_MUTEX_INITIALIZER
 #endif
 
 void clrs_lock_init(clrs_lock *lock);

@@ -1,5 +1,6 @@
 /* lib/base for Linux, macOS and other POSIX systems. */
 #include <dirent.h>
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@
 #include "gen/common/text.h"
 #include "lib/base/files.h"
 #include "lib/base/lock.h"
+#include "lib/base/system.h"
 
 #ifdef __APPLE__
 #define CACHES_IN_HOME "Library/Caches"
@@ -44,6 +46,39 @@ void clrs_lock_release(clrs_lock *lock)
 }
 
 /* ---- The process and the clock ---- */
+
+void *clrs_os_load_library(const char *name)
+{
+    return dlopen(name, RTLD_NOW | RTLD_LOCAL);
+}
+
+clrs_os_function *clrs_os_symbol(void *library, const char *name)
+{
+    const union {
+        void *object;
+        clrs_os_function *function;
+    } found = {dlsym(library, name)};
+    return found.function;
+}
+
+static unsigned forks; /* changed only in a new child, which has one thread */
+
+static void count_fork(void)
+{
+    forks++;
+}
+
+static void watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, count_fork);
+}
+
+unsigned clrs_os_fork_count(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+    return forks;
+}
 
 static int64_t microseconds(struct timespec time)
 {

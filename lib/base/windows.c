@@ -10,6 +10,7 @@
 #include "gen/common/text.h"
 #include "lib/base/files.h"
 #include "lib/base/lock.h"
+#include "lib/base/system.h"
 
 /* ---- Locks ---- */
 
@@ -33,6 +34,24 @@ void clrs_lock_acquire(clrs_lock *lock)
 void clrs_lock_release(clrs_lock *lock)
 {
     ReleaseSRWLockExclusive((SRWLOCK *)lock);
+}
+
+/* ---- The process ---- */
+
+/* The working directory is not searched, since anybody may have left a DLL there. */
+void *clrs_os_load_library(const char *name)
+{
+    return name ? LoadLibraryExA(name, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS) : GetModuleHandleA(NULL);
+}
+
+clrs_os_function *clrs_os_symbol(void *library, const char *name)
+{
+    return (clrs_os_function *)GetProcAddress(library, name);
+}
+
+unsigned clrs_os_fork_count(void)
+{
+    return 0;
 }
 
 /* ---- Paths. Windows takes UTF-16. The callers free the results, which are NULL after a failure. ---- */

@@ -5,29 +5,29 @@
 #include <string.h>
 
 #include "gen/common/key_type.h"
-#include "lib/api/handle.h"
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
+#include "lib/host/batch.h"
+#include "lib/host/filter.h"
 
-/* The arrays of numbers that a question has, on the host and on the device. A position is a key's place in its own
+/* The arrays of numbers that a question has. The outputs hold the right answer. A position is a key's place in its own
  * array. Positions are the values of a sort too, so that values and indices come out alike. */
 enum { KEYS, POSITIONS, OFFSETS, KEYS_OUT, POSITIONS_OUT, PARTS };
 
 typedef struct part {
     size_t count; /* 0 if the question has no such part */
     unsigned size;
-    unsigned char *host;
-    cl_mem buffer;
+    unsigned char *host; /* twice that many, since the second half of an output is for the device's answer */
 } part;
 
 /* A key is made from its level, a small number that has the key's order, so the host needs to sort only integers. */
-typedef struct sheet {
+typedef struct test_case {
     const clrs_question *question;
     const clrs_key_type *type;
     uint64_t levels;
     uint64_t *words; /* room for one array or window, as level << 32 | position */
     part parts[PARTS];
-} sheet;
+} test_case;
 
 /* What a question of quantiles asks for. */
 static const double quantiles[] = {0.75, 0.125, 1};
@@ -68,7 +68,7 @@ static uint64_t scattered(uint64_t seed, uint64_t bound)
 }
 
 /* Levels are spread evenly over the middle half of the type's range. Floats there lie between -2 and 2. */
-static uint64_t key_of(const sheet *s, uint64_t level)
+static uint64_t key_of(const test_case *s, uint64_t level)
 {
     const uint64_t sign = UINT64_C(1) << (8 * s->type->size - 1), step = sign / s->levels, middle = s->levels / 2;
     if (s->type->kind == CLRS_KEY_FLOAT && level < middle)
@@ -109,7 +109,7 @@ static int compare_words(const void *left, const void *right)
 }
 
 /* Fills in one array, whose first element is at `begin`, and its part of the outputs. */
-static void work_out_array(const sheet *s, size_t array, size_t begin)
+static void work_out_array(const test_case *s, size_t array, size_t begin)
 {
     const clrs_question *const q = s->question;
     const size_t length = length_of(q, array), stride = q->is_interleaved ? q->count : 1, results = results_of(q);
@@ -136,7 +136,7 @@ static size_t pixel_in_window(size_t centre, size_t step, size_t window, size_t 
 }
 
 /* Fills in one row of an image, and of its filtered image. */
-static void work_out_filtered_row(const sheet *s, size_t row)
+static void work_out_filtered_row(const test_case *s, size_t row)
 {
     const clrs_question *const q = s->question;
     const size_t keys = q->window * q->window;
@@ -152,7 +152,7 @@ static void work_out_filtered_row(const sheet *s, size_t row)
     }
 }
 
-static clrs_status work_out(sheet *s)
+static clrs_status work_out(test_case *s)
 {
     const clrs_question *const q = s->question;
     size_t keys = 0;
@@ -161,12 +161,12 @@ static clrs_status work_out(sheet *s)
     const size_t outputs = results_of(q) ? q->count * results_of(q) : keys;
     const bool has_positions = q->has_values || q->operation == CLRS_ARGSORT || q->operation == CLRS_SELECT;
     s->parts[KEYS] = (part){.count = keys, .size = s->type->size};
-    s->parts[POSITIONS] = (part){.count = q->has_values ? keys : 0, .size = sizeof(cl_uint)};
-    s->parts[OFFSETS] = (part){.count = q->is_ragged ? q->count + 1 : 0, .size = sizeof(cl_uint)};
+    s->parts[POSITIONS] = (part){.count = q->has_values ? keys : 0, .size = sizeof(uint32_t)};
+    s->parts[OFFSETS] = (part){.count = q->is_ragged ? q->count + 1 : 0, .size = sizeof(uint32_t)};
     s->parts[KEYS_OUT] = (part){.count = q->operation == CLRS_ARGSORT ? 0 : outputs, .size = s->type->size};
-    s->parts[POSITIONS_OUT] = (part){.count = has_positions ? outputs : 0, .size = sizeof(cl_uint)};
+    s->parts[POSITIONS_OUT] = (part){.count = has_positions ? outputs : 0, .size = sizeof(uint32_t)};
     for (part *p = s->parts; p < s->parts + PARTS; p++)
-        if (p->count && !(p->host = calloc(p->count, p->size)))
+        if (p->count && !(p->host = calloc(2 * p->count, p->size)))
             return clrs_out_of_memory();
     if (!(s->words = calloc(clrs_larger(q->length, q->window * q->window), sizeof *s->words)))
         return clrs_out_of_memory();
@@ -186,104 +186,73 @@ static clrs_status work_out(sheet *s)
 
 /* ---- The device's answer ---- */
 
-/* A sort is done in place, so its outputs have no buffers of their own. */
-static cl_mem output_buffer(const sheet *s, unsigned output)
+/* Where the device puts an output. A sort is done in place. */
+static unsigned char *answer_of(const test_case *s, unsigned output)
 {
-    const unsigned input = output == KEYS_OUT ? KEYS : POSITIONS;
-    return s->parts[s->question->operation == CLRS_SORT ? input : output].buffer;
+    const part *const right = &s->parts[output];
+    if (s->question->operation == CLRS_SORT)
+        return s->parts[output == KEYS_OUT ? KEYS : POSITIONS].host;
+    return right->count ? right->host + right->count * right->size : NULL;
 }
 
-static clrs_status make_buffers(sheet *s, cl_context context)
+static clrs_view view_of(const test_case *s, unsigned which)
 {
-    cl_int status = CL_SUCCESS;
-    const unsigned count = s->question->operation == CLRS_SORT ? KEYS_OUT : PARTS;
-    for (unsigned i = 0; i < count && status == CL_SUCCESS; i++) {
-        part *const p = &s->parts[i];
-        const bool is_input = i < KEYS_OUT;
-        if (p->count)
-            p->buffer = clCreateBuffer(context, is_input ? CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE, p->count * p->size,
-                                       is_input ? p->host : NULL, &status);
-    }
-    return clrs_check_call(status, "clCreateBuffer");
+    const bool is_output = which >= KEYS_OUT, is_in_place = s->question->operation == CLRS_SORT;
+    clrs_view view = clrs_host(!is_output ? s->parts[which].host : is_in_place ? NULL : answer_of(s, which));
+    view.layout = view.host && s->question->is_interleaved ? CLRS_INTERLEAVED : CLRS_PACKED;
+    return view;
 }
 
-static clrs_view view_of(const sheet *s, unsigned which)
-{
-    cl_mem buffer = s->parts[which].buffer;
-    return buffer && s->question->is_interleaved ? clrs_interleaved(buffer) : clrs_packed(buffer);
-}
-
-static clrs_status enqueue(const sheet *s, clrs_handle *handle, cl_command_queue queue)
+static clrs_status run(const test_case *s, const clrs_runner *runner, clrs_spare_chunks *spare)
 {
     const clrs_question *const q = s->question;
     if (q->window)
-        return clrs_filter(handle, queue,
-                           CLRS_FILTER_JOB(.type = q->type, .axes = 2, .shape = {q->count, q->length},
-                                           .window = {q->window, q->window}, .border = CLRS_BORDER_NEAREST,
-                                           .keys = {.buffer = s->parts[KEYS].buffer},
-                                           .keys_out = {.buffer = s->parts[KEYS_OUT].buffer}),
-                           0, NULL, NULL);
+        return clrs_run_host_filter(runner, spare,
+                                    CLRS_FILTER_JOB(.type = q->type, .axes = 2, .shape = {q->count, q->length},
+                                                    .window = {q->window, q->window}, .border = CLRS_BORDER_NEAREST,
+                                                    .keys = {.host = s->parts[KEYS].host},
+                                                    .keys_out = {.host = answer_of(s, KEYS_OUT)}));
 
     clrs_job job = *CLRS_JOB(.type = q->type, .length = q->is_ragged ? 0 : q->length, .count = q->count, .k = k_of(q),
-                             .descending = q->descending, .value_size = q->has_values ? sizeof(cl_uint) : 0,
+                             .descending = q->descending, .value_size = q->has_values ? sizeof(uint32_t) : 0,
                              .offset_type = q->is_ragged ? CLRS_U32 : 0, .keys = view_of(s, KEYS),
                              .values = view_of(s, POSITIONS), .offsets = view_of(s, OFFSETS),
                              .keys_out = view_of(s, KEYS_OUT), .indices_out = view_of(s, POSITIONS_OUT));
-    switch (q->operation) {
-    case CLRS_SORT:
-        return clrs_sort_small(handle, queue, &job, 0, NULL, NULL);
-    case CLRS_ARGSORT:
-        return clrs_argsort_small(handle, queue, &job, 0, NULL, NULL);
-    case CLRS_SELECT:
-        return clrs_select_small(handle, queue, &job, 0, NULL, NULL);
-    case CLRS_QUANTILE:
+    if (q->operation == CLRS_QUANTILE) {
         job.quantiles = quantiles;
         job.method = CLRS_METHOD_LOWER;
-        return clrs_quantile_small(handle, queue, &job, 0, NULL, NULL);
-    default:
+    } else if (q->operation == CLRS_MEDIAN) {
         job.median = CLRS_MEDIAN_LOWER;
-        return clrs_median_small(handle, queue, &job, 0, NULL, NULL);
     }
+    return clrs_run_batch(runner, spare, q->operation, &job);
 }
 
-static clrs_status compare(const sheet *s, cl_command_queue queue, unsigned output)
+static clrs_status compare(const test_case *s, unsigned output)
 {
     const part *const right = &s->parts[output];
-    if (!right->count)
-        return CLRS_OK;
-    unsigned char *const given = calloc(right->count, right->size);
-    if (!given)
-        return clrs_out_of_memory();
-    clrs_status status = clrs_check_call(clEnqueueReadBuffer(queue, output_buffer(s, output), CL_TRUE, 0,
-                                                             right->count * right->size, given, 0, NULL, NULL),
-                                         "clEnqueueReadBuffer");
-    for (size_t i = 0; i < right->count && status == CLRS_OK; i++) {
-        const uint64_t actual = get(given, right->size, i), expected = get(right->host, right->size, i);
+    for (size_t i = 0; i < right->count; i++) {
+        const uint64_t actual = get(answer_of(s, output), right->size, i), expected = get(right->host, right->size, i);
         if (actual != expected)
-            status = clrs_fail(CLRS_DRIVER_FAULT, "%s %zu of the output is 0x%" PRIx64 " instead of 0x%" PRIx64,
-                               output == KEYS_OUT ? "key" : "position", i, actual, expected);
+            return clrs_fail(CLRS_DRIVER_FAULT, "%s %zu of the output is 0x%" PRIx64 " instead of 0x%" PRIx64,
+                             output == KEYS_OUT ? "key" : "position", i, actual, expected);
     }
-    free(given);
-    return status;
+    return CLRS_OK;
 }
 
-clrs_status clrs_ask(clrs_handle *handle, cl_command_queue queue, const clrs_question *question)
+clrs_status clrs_ask(const clrs_runner *runner, const clrs_question *question)
 {
-    sheet s = {.question = question, .type = clrs_key_type_of(question->type)};
-    handle->profile.small_job_keys = question->is_small ? CLRS_SMALL_JOB_KEYS : 0;
+    test_case s = {.question = question, .type = clrs_key_type_of(question->type)};
+    clrs_spare_chunks spare = NULL;
+    runner->device->profile.small_job_keys = question->is_small ? CLRS_SMALL_JOB_KEYS : 0;
     clrs_status status = work_out(&s);
     if (status == CLRS_OK)
-        status = make_buffers(&s, handle->context);
-    if (status == CLRS_OK)
-        status = enqueue(&s, handle, queue);
+        status = run(&s, runner, &spare);
     for (unsigned output = KEYS_OUT; output < PARTS && status == CLRS_OK; output++)
-        status = compare(&s, queue, output);
+        status = compare(&s, output);
 
-    for (part *p = s.parts; p < s.parts + PARTS; p++) {
-        if (p->buffer)
-            clReleaseMemObject(p->buffer);
+    clrs_free_chunks(runner->device, atomic_load(&spare));
+    for (part *p = s.parts; p < s.parts + PARTS; p++)
         free(p->host);
-    }
     free(s.words);
     return status;
 }

@@ -3,9 +3,7 @@
 #ifndef CLRS_LIB_CHECK_QUESTION_H
 #define CLRS_LIB_CHECK_QUESTION_H
 
-#include <stdbool.h>
-
-#include "clrs.h"
+#include "lib/run/submit.h"
 
 typedef struct clrs_question {
     const char *name; /* the job in words */
@@ -23,7 +21,7 @@ typedef struct clrs_question {
 } clrs_question;
 
 /* Runs the job and waits for it. A wrong answer gives CLRS_DRIVER_FAULT, with the first wrong element as the message.
- * This changes the handle's profile, so the handle must be one that only asks questions. */
-clrs_status clrs_ask(clrs_handle *handle, cl_command_queue queue, const clrs_question *question);
+ * This changes the device's profile, so the runner must be one that only asks questions. */
+clrs_status clrs_ask(const clrs_runner *runner, const clrs_question *question);
 
 #endif

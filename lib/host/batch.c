@@ -1,73 +1,90 @@
-/* clrs_run: checks a job on host memory, and runs it whole or in chunks. */
 #include "lib/host/batch.h"
 
-#include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "lib/api/operations.h"
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
-#include "lib/host/whole.h"
-#include "lib/job/fields.h"
+#include "lib/host/batch_chunks.h"
+#include "lib/host/in_place.h"
+#include "lib/job/task.h"
+#include "lib/plan/families.h"
 
-static clrs_view *view_in(clrs_job *job, clrs_role role)
-{
-    return (clrs_view *)((char *)job + clrs_roles[role].offset);
-}
+/* A task with `lengths` or `offsets`, and what the host has read of those. */
+typedef struct ragged_batch {
+    clrs_task *task;
+    clrs_segments segments;
+    unsigned char *copies[CLRS_ROLES]; /* of those entries, where it needs any */
+} ragged_batch;
 
-/* ---- Checking ---- */
-
-/* Makes the task, for which host views pose as buffers. */
-static clrs_status make_task(const clrs_job *given, clrs_batch *batch)
-{
-    clrs_job job;
-    const clrs_status status = clrs_copy_struct(given, &job, sizeof job, "clrs_job", "CLRS_JOB or clrs_job_init");
-    if (status != CLRS_OK)
-        return status;
-    job.struct_size = sizeof job;
-    unsigned char **const host = batch->places.host;
-    for (clrs_role role = 0; role < CLRS_ROLES; role++) {
-        clrs_view *const view = view_in(&job, role);
-        if (view->reserved[2] != CLRS_HOST_MARK)
-            continue;
-        if (view->buffer)
-            return clrs_fail(CLRS_INVALID_ARGUMENT, "%s is host memory, but has a buffer too", clrs_roles[role].name);
-        const cl_ulong address = (cl_ulong)view->reserved[1] << 32 | view->reserved[0];
-        host[role] = (unsigned char *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr): as clrs_host stored it
-        memset(view->reserved, 0, sizeof view->reserved);
-        view->buffer = host[role] ? clrs_stand_in() : NULL;
-    }
-    if (batch->operation == CLRS_SORT && !job.keys_out.buffer) {
-        host[CLRS_KEYS_OUT] = host[CLRS_KEYS];
-        host[CLRS_VALUES_OUT] = host[CLRS_VALUES];
-    }
-    batch->places.operands = batch->task.operands;
-    batch->places.count = CLRS_ROLES;
-    return clrs_make_task(batch->operation, &job, false, &batch->task);
-}
-
-/* The name of an operand that `offsets` cut up, in host memory or in a buffer. NULL if there is none. */
-static const char *name_at_offsets(const clrs_batch *batch, bool in_host)
+/* The name of an operand in host memory that `offsets` cut up, or NULL. */
+static const char *host_operand_at_offsets(const clrs_task *task)
 {
     for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++)
-        if (batch->task.operands[role].at_offsets && (batch->places.host[role] != NULL) == in_host)
-            return batch->task.operands[role].name;
+        if (task->operands[role].at_offsets && clrs_is_in_host(&task->operands[role]))
+            return task->operands[role].name;
     return NULL;
 }
 
-/* The greatest offset that stays inside every buffer, and inside the address space. */
-static size_t find_limit(clrs_batch *batch)
+/* Finds the entries of `lengths`, `offsets` or `ends` in host memory, or brings a copy there. */
+static clrs_status read_entries(clrs_device *device, ragged_batch *batch, clrs_role role, const unsigned char **entries)
 {
-    for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++) {
-        clrs_operand *const operand = &batch->task.operands[role];
-        if (!operand->at_offsets)
-            continue;
-        const size_t bytes = batch->places.host[role] ? PTRDIFF_MAX / 2 : batch->places.facts[role].size;
-        const size_t items = bytes / operand->item_size;
-        operand->axes[CLRS_ELEMENT_AXIS].count = items - clrs_smaller(items, operand->offset);
+    const clrs_operand *const operand = &batch->task->operands[role];
+    if (!clrs_is_present(operand) || clrs_is_in_host(operand)) {
+        *entries = clrs_is_present(operand) ? clrs_address(operand) : NULL;
+        return CLRS_OK;
     }
-    return clrs_limit_of(&batch->task);
+    if (host_operand_at_offsets(batch->task))
+        return clrs_fail(CLRS_INVALID_ARGUMENT, "%s is a buffer, but must be host memory, since %s is", operand->name,
+                         host_operand_at_offsets(batch->task));
+    const size_t bytes = clrs_item_bytes(operand);
+    if (!(*entries = batch->copies[role] = malloc(bytes)))
+        return clrs_out_of_memory();
+    const clrs_transfer down = {
+        batch->copies[role], bytes, 1, 0, operand->memory.base, operand->offset * operand->item_size, true};
+    void *queue = NULL;
+    const clrs_status status = device->driver->begin(device, CLRS_MAIN_QUEUE, &queue);
+    return status == CLRS_OK ? device->driver->finish(device, queue, device->driver->transfer(device, queue, &down))
+                             : status;
+}
+
+/* Sets the count of each host operand that offsets cut up, as far as the address space allows. */
+static void set_host_counts(clrs_task *task, size_t count)
+{
+    for (clrs_operand *operand = task->operands; operand < task->operands + CLRS_DATA_ROLES; operand++)
+        if (operand->at_offsets && clrs_is_in_host(operand))
+            operand->axes[CLRS_ELEMENT_AXIS].count = clrs_smaller(count, PTRDIFF_MAX / 2 / operand->item_size);
+}
+
+/* Checks the memory, but for that which only the entries can bound, and reads the entries. */
+static clrs_status survey(clrs_device *device, const clrs_work *work, ragged_batch *batch)
+{
+    clrs_task *const task = batch->task;
+    const unsigned char *entries[CLRS_ROLES] = {NULL};
+    set_host_counts(task, 0);
+    clrs_status status = clrs_check_memory(device, work);
+    for (clrs_role role = CLRS_LENGTHS; role <= CLRS_ENDS && status == CLRS_OK; role++)
+        status = read_entries(device, batch, role, &entries[role]);
+    if (status != CLRS_OK)
+        return status;
+
+    set_host_counts(task, SIZE_MAX);
+    const size_t entry_size = clrs_item_size(&task->job, CLRS_OFFSETS);
+    const unsigned char *const begins = entries[CLRS_OFFSETS];
+    batch->segments = (clrs_segments){
+        .begins = begins,
+        .ends = !begins              ? entries[CLRS_LENGTHS]
+                : entries[CLRS_ENDS] ? entries[CLRS_ENDS]
+                                     : begins + entry_size,
+        .entry_size = entry_size,
+        .is_signed = task->job.offset_type == CLRS_I32 || task->job.offset_type == CLRS_I64,
+        .count = task->job.count,
+        .limit = clrs_limit_of(task),
+        .max_length = clrs_length_bound(task),
+    };
+    clrs_survey_segments(&batch->segments);
+    if (batch->segments.bad_count && !clrs_has(task, CLRS_SKIPPED))
+        return clrs_refuse_bad_array(&batch->segments);
+    return begins && task->operation == CLRS_SORT ? clrs_check_disjoint(&batch->segments) : CLRS_OK;
 }
 
 /* A bound on the lengths spares the passes and the scratch memory for longer arrays. It also chooses the kernels, so it
@@ -83,139 +100,86 @@ static size_t round_bound(const clrs_job *job, size_t longest)
     return bound;
 }
 
-/* Reads the offsets, and narrows the operands that they cut up to the part that they reach. */
-static clrs_status find_segments(clrs_batch *batch)
+/* Narrows what the offsets cut up to the part that they reach. */
+static void narrow(clrs_task *task, const clrs_segments *segments)
 {
-    clrs_task *const task = &batch->task;
-    clrs_job *const job = &task->job;
-    const clrs_role ends = clrs_has(task, CLRS_ENDS) ? CLRS_ENDS : CLRS_OFFSETS;
-    for (clrs_role role = CLRS_OFFSETS; role <= ends; role++) {
-        if (!batch->places.host[role])
-            return clrs_fail(CLRS_INVALID_ARGUMENT, "%s is a buffer, but must be host memory, since %s is",
-                             clrs_roles[role].name, name_at_offsets(batch, true));
-        const clrs_status status = clrs_find_box(&batch->places, role);
-        if (status != CLRS_OK)
-            return status;
-    }
-    const size_t entry_size = task->operands[CLRS_OFFSETS].item_size;
-    clrs_segments *const segments = &batch->segments;
-    *segments = (clrs_segments){
-        .begins = clrs_address(&batch->places.boxes[CLRS_OFFSETS]),
-        .ends = clrs_address(&batch->places.boxes[ends]) + (ends == CLRS_OFFSETS ? entry_size : 0),
-        .entry_size = entry_size,
-        .count = job->count,
-        .limit = find_limit(batch),
-        .max_length = clrs_length_bound(task),
-    };
-    clrs_survey_segments(segments);
-    job->longest = clrs_smaller(round_bound(job, segments->longest), clrs_larger(segments->max_length, 1));
+    task->job.longest = clrs_smaller(round_bound(&task->job, segments->longest), clrs_larger(segments->max_length, 1));
+    for (clrs_operand *operand = task->operands; operand < task->operands + CLRS_DATA_ROLES; operand++)
+        operand->offset += operand->at_offsets ? segments->least_begin : 0;
+    set_host_counts(task, segments->greatest_end - segments->least_begin);
+}
 
-    for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++) {
-        clrs_operand *const operand = &task->operands[role];
-        if (operand->at_offsets) {
-            operand->offset += segments->least_begin;
-            operand->axes[CLRS_ELEMENT_AXIS].count = segments->greatest_end - segments->least_begin;
-        }
+/* The memory before the least begin need not exist, so the job gets copies of its entries that count from there. */
+static clrs_status rebase(ragged_batch *batch)
+{
+    clrs_segments *const segments = &batch->segments;
+    for (clrs_role role = CLRS_OFFSETS; role <= CLRS_ENDS && clrs_has(batch->task, role); role++) {
+        clrs_operand *const operand = &batch->task->operands[role];
+        if (!(batch->copies[role] = malloc(clrs_item_bytes(operand))))
+            return clrs_out_of_memory();
+        clrs_rebase_entries(segments, clrs_address(operand), operand->axes[0].count, batch->copies[role]);
+        *operand = clrs_compact(operand, batch->copies[role]);
+        segments->begins = batch->copies[CLRS_OFFSETS];
+        segments->ends = role == CLRS_ENDS ? batch->copies[CLRS_ENDS] : segments->begins + segments->entry_size;
     }
+    segments->limit = segments->greatest_end -= segments->least_begin;
+    segments->least_begin = 0;
     return CLRS_OK;
 }
 
-static clrs_status check_memory(cl_context context, clrs_batch *batch)
+static clrs_status run(const clrs_runner *runner, clrs_spare_chunks *spare, const clrs_work *work,
+                       const clrs_segments *segments)
 {
-    batch->has_segments = name_at_offsets(batch, true) != NULL;
-    clrs_status status = clrs_query_places(context, &batch->places);
-    if (status == CLRS_OK && batch->has_segments)
-        status = find_segments(batch);
-    return status == CLRS_OK ? clrs_check_places(&batch->places) : status;
-}
-
-/* ---- Running ---- */
-
-clrs_status clrs_start_batch(const clrs_batch *batch, clrs_job *job, const clrs_box *boxes, cl_command_queue queue,
-                             cl_event *event)
-{
-    const bool is_in_place = batch->operation == CLRS_SORT && !job->keys_out.buffer;
-    for (clrs_role role = 0; role < CLRS_ROLES; role++) {
-        const clrs_box *const box = &boxes[role];
-        clrs_view *const view = view_in(job, role);
-        if (!box->buffer || (is_in_place && batch->task.operands[role].may_be_in_place)) {
-            *view = (clrs_view){0};
-            continue;
-        }
-        view->buffer = box->buffer;
-        view->offset = (size_t)box->offset;
-
-        /* A part of a group keeps the distance between elements that the whole group has. */
-        const clrs_axis elements = box->axes[CLRS_ELEMENT_AXIS], arrays = box->axes[CLRS_ARRAY_AXIS];
-        if (view->layout == CLRS_INTERLEAVED && elements.count > 1 && elements.stride != (ptrdiff_t)arrays.count)
-            view->layout = CLRS_STRIDED;
-        if (view->layout == CLRS_STRIDED) {
-            view->element_stride = elements.stride;
-            view->array_stride = arrays.stride;
-            view->group_stride = box->axes[CLRS_GROUP_AXIS].stride;
-        }
+    if (clrs_can_run_in_place(runner->device, work)) {
+        const clrs_status status = clrs_run_in_place(runner, work);
+        if (status != CLRS_UNSUPPORTED || !clrs_needs_transfers(runner->device, work))
+            return status;
     }
-    return clrs_enqueue(batch->operation, batch->handle, job, &(clrs_destination){.queue = queue, .event = event});
+    return clrs_run_batch_in_chunks(runner, spare, work, segments);
 }
 
-static clrs_status start_whole(void *state, const clrs_box *boxes, cl_command_queue queue, cl_event *event)
+static clrs_status run_ragged(const clrs_runner *runner, clrs_spare_chunks *spare, const clrs_work *work,
+                              ragged_batch *batch)
 {
-    const clrs_batch *const batch = state;
-    clrs_job job = batch->task.job;
-    return clrs_start_batch(batch, &job, boxes, queue, event);
-}
-
-/* The memory before the least begin need not exist, so the buffers start there. The job then gets copies of its offsets
- * and ends that count from there. */
-static clrs_status run_rebased(const clrs_runner *runner, clrs_batch *batch)
-{
-    clrs_places places = batch->places;
-    unsigned char *copies[CLRS_ROLES] = {NULL};
-    clrs_status status = CLRS_OK;
-    for (clrs_role role = CLRS_OFFSETS; role <= CLRS_ENDS && status == CLRS_OK; role++) {
-        clrs_box *const box = &places.boxes[role];
-        if (!box->host)
-            continue;
-        copies[role] = malloc(clrs_item_bytes(box));
-        if (copies[role])
-            clrs_rebase_entries(&batch->segments, clrs_address(box), box->axes[0].count, copies[role]);
-        else
-            status = clrs_out_of_memory();
-        box->host = copies[role];
-        box->offset = 0;
+    const bool cuts_up_host = host_operand_at_offsets(batch->task) != NULL;
+    clrs_status status = survey(runner->device, work, batch);
+    if (status == CLRS_OK && cuts_up_host) {
+        narrow(batch->task, &batch->segments);
+        status = clrs_check_memory(runner->device, work);
+        if (status == CLRS_OK && batch->segments.least_begin)
+            status = rebase(batch);
     }
-    if (status == CLRS_OK)
-        status = clrs_run_whole(runner, &places, start_whole, batch);
-    free(copies[CLRS_OFFSETS]);
-    free(copies[CLRS_ENDS]);
+    if (status != CLRS_OK)
+        return status;
+
+    /* The host has counted the bad arrays already, which spares a counter there its transfers. */
+    clrs_operand *const skipped = &work->operands[CLRS_SKIPPED];
+    uint32_t *const counter = clrs_is_in_host(skipped) ? (uint32_t *)clrs_address(skipped) : NULL;
+    if (counter)
+        *skipped = (clrs_operand){0};
+    status = run(runner, spare, work, cuts_up_host ? &batch->segments : NULL);
+    if (status == CLRS_OK && counter)
+        *counter += (uint32_t)batch->segments.bad_count;
     return status;
 }
 
-static clrs_status run_batch(clrs_runner *runner, clrs_batch *batch)
+clrs_status clrs_run_batch(const clrs_runner *runner, clrs_spare_chunks *spare, clrs_operation operation,
+                           const clrs_job *job)
 {
-    /* A chunk lays its arrays back to back, with offsets of its own. Those would be wrong for a view in a buffer. */
-    const char *const in_buffer = batch->has_segments ? name_at_offsets(batch, false) : NULL;
-    if (!in_buffer && !clrs_should_run_whole(&runner->link, &batch->places))
-        return clrs_run_batch_in_chunks(runner, batch);
-    if (in_buffer && !clrs_can_run_whole(&runner->link, &batch->places))
-        return clrs_fail(CLRS_UNSUPPORTED,
-                         "with offsets and %s in a buffer, each host view must fit one buffer of %zu bytes", in_buffer,
-                         runner->link.buffer_bytes);
-    const clrs_status status = batch->segments.least_begin ? run_rebased(runner, batch)
-                                                           : clrs_run_whole(runner, &batch->places, start_whole, batch);
-    const bool may_use_chunks = !in_buffer && clrs_uses_host(&batch->places);
-    return may_use_chunks && clrs_was_too_large(status) ? clrs_run_batch_in_chunks(runner, batch) : status;
-}
-
-clrs_status clrs_run(clrs_handle *handle, clrs_operation operation, const clrs_job *job)
-{
-    clrs_runner *runner = NULL;
-    clrs_batch batch = {.handle = handle, .operation = operation};
-    clrs_status status = clrs_runner_of(handle, &runner);
+    clrs_task task;
+    const clrs_work work = {clrs_plan_task, &task, task.operands, CLRS_ROLES};
+    clrs_status status = clrs_make_task(operation, job, false, &task);
     if (status == CLRS_OK)
-        status = make_task(job, &batch);
-    if (status != CLRS_OK || batch.task.is_empty)
+        status = clrs_check_spaces(runner->device, &work, true);
+    if (status != CLRS_OK || task.is_empty)
         return status;
-    status = check_memory(runner->context, &batch);
-    return status == CLRS_OK ? run_batch(runner, &batch) : status;
+    if (task.ragged == CLRS_FIXED) {
+        status = clrs_check_memory(runner->device, &work);
+        return status == CLRS_OK ? run(runner, spare, &work, NULL) : status;
+    }
+    ragged_batch batch = {.task = &task};
+    status = run_ragged(runner, spare, &work, &batch);
+    for (clrs_role role = CLRS_LENGTHS; role <= CLRS_ENDS; role++)
+        free(batch.copies[role]);
+    return status;
 }

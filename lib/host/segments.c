@@ -1,9 +1,11 @@
 #include "lib/host/segments.h"
 
-#include <stdint.h>
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "lib/base/arithmetic.h"
+#include "lib/base/error.h"
 
 static inline uint64_t read_entry(const unsigned char *entries, size_t size, size_t index)
 {
@@ -26,16 +28,16 @@ static inline void write_entry(unsigned char *entries, size_t size, size_t index
 }
 
 typedef struct segment {
-    bool is_skipped;
-    size_t begin, length; /* 0 if it is skipped */
+    bool is_bad;
+    size_t begin, length; /* 0 if it is bad */
 } segment;
 
 static inline segment segment_at(const clrs_segments *segments, size_t index)
 {
-    const uint64_t begin = read_entry(segments->begins, segments->entry_size, index);
+    const uint64_t begin = segments->begins ? read_entry(segments->begins, segments->entry_size, index) : 0;
     const uint64_t end = read_entry(segments->ends, segments->entry_size, index);
     if (end < begin || end > segments->limit || end - begin > segments->max_length)
-        return (segment){.is_skipped = true};
+        return (segment){.is_bad = true};
     return (segment){false, (size_t)begin, (size_t)(end - begin)};
 }
 
@@ -55,7 +57,7 @@ static inline uint64_t longest_step(const unsigned char *entries, size_t size, s
 static bool survey_back_to_back(clrs_segments *segments)
 {
     const size_t size = segments->entry_size, count = segments->count;
-    if (segments->ends != segments->begins + size)
+    if (!segments->begins || segments->ends != segments->begins + size)
         return false;
     const uint64_t first = read_entry(segments->begins, size, 0), last = read_entry(segments->begins, size, count);
     const uint64_t longest = size == sizeof(uint32_t) ? longest_step(segments->begins, sizeof(uint32_t), count)
@@ -70,26 +72,85 @@ static bool survey_back_to_back(clrs_segments *segments)
 
 void clrs_survey_segments(clrs_segments *segments)
 {
-    segments->has_skips = false;
-    segments->is_back_to_back = survey_back_to_back(segments);
+    segments->bad_count = 0;
+    segments->is_in_order = segments->is_back_to_back = survey_back_to_back(segments);
     if (segments->is_back_to_back)
         return;
-    size_t least = SIZE_MAX, greatest = 0, longest = 0;
-    bool has_skips = false;
+    size_t least = SIZE_MAX, greatest = 0, longest = 0, bad_count = 0, taken = 0;
+    bool is_in_order = true;
     for (size_t i = 0; i < segments->count; i++) {
         const segment array = segment_at(segments, i);
-        if (array.is_skipped) {
-            has_skips = true;
+        bad_count += array.is_bad;
+        if (array.is_bad)
             continue;
-        }
         least = clrs_smaller(least, array.begin);
         greatest = clrs_larger(greatest, array.begin + array.length);
         longest = clrs_larger(longest, array.length);
+        is_in_order &= array.length == 0 || array.begin >= taken;
+        taken = array.length ? array.begin + array.length : taken;
     }
     segments->least_begin = clrs_smaller(least, greatest);
     segments->greatest_end = greatest;
     segments->longest = longest;
-    segments->has_skips = has_skips;
+    segments->bad_count = bad_count;
+    segments->is_in_order = is_in_order;
+}
+
+clrs_status clrs_refuse_bad_array(const clrs_segments *segments)
+{
+    size_t i = 0;
+    while (!segment_at(segments, i).is_bad)
+        i++;
+    const uint64_t begin = segments->begins ? read_entry(segments->begins, segments->entry_size, i) : 0;
+    const uint64_t end = read_entry(segments->ends, segments->entry_size, i);
+    if (segments->is_signed && (begin | end) >> (8 * segments->entry_size - 1))
+        return clrs_fail(CLRS_INVALID_ARGUMENT, "array %zu has a negative %s", i,
+                         segments->begins ? "offset" : "length");
+    if (end < begin)
+        return clrs_fail(CLRS_INVALID_ARGUMENT, "array %zu ends at offset %" PRIu64 ", before it begins at %" PRIu64, i,
+                         end, begin);
+    if (segments->begins && end > segments->limit)
+        return clrs_fail(CLRS_OUT_OF_BOUNDS, "array %zu ends at offset %" PRIu64 ", but the job's memory ends at %zu",
+                         i, end, segments->limit);
+    return clrs_fail(CLRS_INVALID_ARGUMENT,
+                     "array %zu has %" PRIu64 " keys, but the job's length or longest allows %zu", i, end - begin,
+                     segments->max_length);
+}
+
+typedef struct numbered_array {
+    size_t begin;
+    uint32_t length, number;
+} numbered_array;
+
+static int by_begin(const void *left, const void *right)
+{
+    const numbered_array *const a = left, *const b = right;
+    return a->begin != b->begin ? (a->begin > b->begin) - (a->begin < b->begin)
+                                : (a->number > b->number) - (a->number < b->number);
+}
+
+clrs_status clrs_check_disjoint(const clrs_segments *segments)
+{
+    if (segments->is_in_order)
+        return CLRS_OK;
+    numbered_array *const arrays = calloc(segments->count, sizeof *arrays);
+    if (!arrays)
+        return clrs_out_of_memory();
+    size_t count = 0;
+    for (size_t i = 0; i < segments->count; i++) {
+        const segment array = segment_at(segments, i);
+        if (array.length)
+            arrays[count++] = (numbered_array){array.begin, (uint32_t)array.length, (uint32_t)i};
+    }
+    qsort(arrays, count, sizeof *arrays, by_begin);
+    clrs_status status = CLRS_OK;
+    for (size_t i = 1; i < count && status == CLRS_OK; i++)
+        if (arrays[i].begin < arrays[i - 1].begin + arrays[i - 1].length)
+            status = clrs_fail(CLRS_OVERLAP,
+                               "array %" PRIu32 " and array %" PRIu32 " both hold offset %zu, so they cannot be sorted",
+                               arrays[i - 1].number, arrays[i].number, arrays[i].begin);
+    free(arrays);
+    return status;
 }
 
 void clrs_rebase_entries(const clrs_segments *segments, const unsigned char *entries, size_t count, unsigned char *to)
@@ -151,32 +212,32 @@ void clrs_write_entries(const clrs_segments *segments, size_t first, size_t coun
         const segment array = segment_at(&local, first + i);
         write_entry(offsets, local.entry_size, i, keys);
         keys += array.length;
-        if (local.has_skips)
-            write_entry(ends, local.entry_size, i, array.is_skipped ? UINT64_MAX : keys);
+        if (local.bad_count)
+            write_entry(ends, local.entry_size, i, array.is_bad ? UINT64_MAX : keys);
     }
     write_entry(offsets, local.entry_size, count, keys);
 }
 
-static void copy_arrays(const clrs_segments *segments, size_t first, size_t count, const clrs_box *line,
+static void copy_arrays(const clrs_segments *segments, size_t first, size_t count, const clrs_operand *line,
                         unsigned char *packed, bool gathers)
 {
     for (size_t next = first; next < first + count;) {
         const segment run = take_run(segments, &next, first + count);
         if (run.length == 0)
             continue;
-        unsigned char *const spread = clrs_address(line) + (run.begin - segments->least_begin) * line->item_size;
+        unsigned char *const spread = clrs_address(line) + run.begin * line->item_size;
         memcpy(gathers ? packed : spread, gathers ? spread : packed, run.length * line->item_size);
         packed += run.length * line->item_size;
     }
 }
 
-void clrs_gather_arrays(const clrs_segments *segments, size_t first, size_t count, const clrs_box *line,
+void clrs_gather_arrays(const clrs_segments *segments, size_t first, size_t count, const clrs_operand *line,
                         unsigned char *packed)
 {
     copy_arrays(segments, first, count, line, packed, true);
 }
 
-void clrs_scatter_arrays(const clrs_segments *segments, size_t first, size_t count, const clrs_box *line,
+void clrs_scatter_arrays(const clrs_segments *segments, size_t first, size_t count, const clrs_operand *line,
                          unsigned char *packed)
 {
     copy_arrays(segments, first, count, line, packed, false);

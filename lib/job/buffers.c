@@ -2,25 +2,45 @@
 
 #include <stdint.h>
 
+#include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
 #include "lib/job/region.h"
 
+clrs_status clrs_bound_host_operand(clrs_operand *operand)
+{
+    const size_t size = operand->item_size, skew = (uintptr_t)operand->memory.base % size;
+    clrs_operand absolute = *operand;
+    clrs_region region;
+    if (operand->offset > PTRDIFF_MAX / size ||
+        __builtin_add_overflow(operand->offset, (uintptr_t)operand->memory.base / size, &absolute.offset) ||
+        clrs_region_of(&absolute, skew, SIZE_MAX - size, &region) != CLRS_OK ||
+        region.end - region.first > PTRDIFF_MAX / 2)
+        return clrs_fail(CLRS_OUT_OF_BOUNDS, "%s reaches outside any memory: from offset %zu at %p, %s", operand->name,
+                         operand->offset, operand->memory.base, clrs_describe_axes(operand).text);
+    operand->buffer_size = region.end - region.first;
+    if (operand->buffer_size)
+        operand->memory.base =
+            (unsigned char *)operand->memory.base + (ptrdiff_t)(region.first - (uintptr_t)operand->memory.base);
+    operand->offset = operand->buffer_size ? absolute.offset - region.first / size : 0;
+    return CLRS_OK;
+}
+
 static clrs_status check_use(const clrs_operand *operand, const clrs_buffer_facts *facts)
 {
-    if (operand->is_written && facts->flags & CL_MEM_READ_ONLY)
+    if (operand->is_written && facts->is_read_only)
         return clrs_fail(CLRS_INVALID_ARGUMENT, "%s is written, but is read-only", operand->name);
-    if (operand->is_read && facts->flags & CL_MEM_WRITE_ONLY)
+    if (operand->is_read && facts->is_write_only)
         return clrs_fail(CLRS_INVALID_ARGUMENT, "%s is read, but is write-only", operand->name);
-    if ((uintptr_t)facts->host % operand->alignment)
-        return clrs_fail(CLRS_INVALID_ARGUMENT, "%s uses host memory at %p, which is not aligned to %zu bytes",
-                         operand->name, facts->host, operand->alignment);
+    if ((uintptr_t)facts->address % operand->alignment)
+        return clrs_fail(CLRS_INVALID_ARGUMENT, "%s uses memory at %p, which is not aligned to %zu bytes",
+                         operand->name, facts->address, operand->alignment);
     return CLRS_OK;
 }
 
 static clrs_status find_region(clrs_operand *operand, const clrs_buffer_facts *facts, clrs_region *region)
 {
     operand->buffer_size = facts->size;
-    operand->write_only = facts->flags & CL_MEM_WRITE_ONLY;
+    operand->write_only = facts->is_write_only;
     if (operand->at_offsets) {
         const size_t items = facts->size / operand->item_size;
         if (operand->offset > items)
@@ -28,7 +48,7 @@ static clrs_status find_region(clrs_operand *operand, const clrs_buffer_facts *f
                              operand->offset, items);
         operand->axes[0].count = items - operand->offset;
     }
-    const clrs_status status = clrs_region_of(operand, facts->base, facts->size, region);
+    const clrs_status status = clrs_region_of(operand, facts->first_byte, facts->size, region);
     if (status == CLRS_OK && operand->is_written && clrs_region_repeats(region))
         return clrs_fail(CLRS_OVERLAP, "%s is written, but overlaps itself: %s", operand->name,
                          clrs_describe_axes(operand).text);
@@ -48,7 +68,7 @@ static bool is_in_place(const clrs_operand *in, const clrs_operand *out, const c
     return true;
 }
 
-clrs_status clrs_check_operands(clrs_operand *operands, const clrs_buffer_facts *facts, unsigned count)
+clrs_status clrs_check_buffers(clrs_operand *operands, const clrs_buffer_facts *facts, unsigned count)
 {
     clrs_region regions[CLRS_MAX_OPERANDS] = {0};
     for (unsigned i = 0; i < count; i++) {
@@ -68,9 +88,11 @@ clrs_status clrs_check_operands(clrs_operand *operands, const clrs_buffer_facts 
                 continue;
             const clrs_region *const a = &regions[earlier], *const b = &regions[i];
             const bool is_own_input = operand->may_be_in_place && earlier + 1 == i && is_in_place(other, operand, a, b);
+            const size_t origin = facts[i].root ? 0 : clrs_smaller(a->first, b->first); /* for small figures */
             if (!is_own_input && clrs_regions_meet(a, b))
                 return clrs_fail(CLRS_OVERLAP, "%s (bytes %zu to %zu of its buffer) overlaps %s (bytes %zu to %zu)",
-                                 operand->name, b->first, b->end, other->name, a->first, a->end);
+                                 operand->name, b->first - origin, b->end - origin, other->name, a->first - origin,
+                                 a->end - origin);
         }
     }
     return CLRS_OK;

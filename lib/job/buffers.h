@@ -7,15 +7,19 @@
 enum { CLRS_MAX_OPERANDS = 9 }; /* in one job of any kind */
 
 typedef struct clrs_buffer_facts {
-    cl_mem_flags flags;
     size_t size;
-    cl_mem root; /* the parent of a sub-buffer, else the buffer itself: only operands with one root can overlap */
-    size_t base; /* the byte of the root at which the buffer begins */
-    void *host;  /* under CL_MEM_USE_HOST_PTR, else NULL */
+    const void *root;  /* only operands with one root can overlap: the parent of a sub-buffer, or NULL for addresses */
+    size_t first_byte; /* of the root, at which the buffer begins */
+    void *address;     /* of the buffer's memory, if that is known */
+    bool is_read_only, is_write_only;
 } clrs_buffer_facts;
+
+/* Host memory has no known end, so this makes the operand's buffer just what lies from its lowest item to its highest.
+ * Refuses an operand that leaves the address space. */
+clrs_status clrs_bound_host_operand(clrs_operand *operand);
 
 /* `facts[i]` describes the buffer of `operands[i]`, if that is present. Completes the operands with what only the
  * buffers can tell. */
-clrs_status clrs_check_operands(clrs_operand *operands, const clrs_buffer_facts *facts, unsigned count);
+clrs_status clrs_check_buffers(clrs_operand *operands, const clrs_buffer_facts *facts, unsigned count);
 
 #endif

@@ -1,7 +1,6 @@
 #include "lib/job/fields.h"
 
 #include <stdint.h>
-#include <string.h>
 
 #include "gen/common/key_type.h"
 #include "gen/network/network.h"
@@ -9,24 +8,30 @@
 
 #define INVALID(...) clrs_fail(CLRS_INVALID_ARGUMENT, __VA_ARGS__)
 
-/* A caller's struct_size beyond this is a mistake rather than a later version's, and is not read. */
-enum { LARGEST_STRUCT = 4096 };
-
 static const char *const operation_names[] = {NULL, "sort", "argsort", "select", "median", "rearrange", "quantile"};
 
-clrs_status clrs_copy_struct(const void *given, void *copy, size_t size, const char *type_name, const char *makers)
+clrs_status clrs_check_struct(const void *given, size_t size, const char *type_name, const char *makers)
 {
     if (!given)
         return INVALID("job is NULL");
-    const size_t given_size = *(const size_t *)given;
-    if (given_size < sizeof given_size || given_size > LARGEST_STRUCT || given_size % sizeof(uint32_t))
-        return INVALID("struct_size is %zu, not the size of a %s (%zu): use %s", given_size, type_name, size, makers);
-    for (size_t i = size; i < given_size; i++)
-        if (((const char *)given)[i])
-            return clrs_fail(CLRS_UNSUPPORTED, "struct_size is %zu and byte %zu is set, but clrs %s knows only %zu",
-                             given_size, i, CLRS_VERSION, size);
-    memset(copy, 0, size);
-    memcpy(copy, given, given_size < size ? given_size : size);
+    if (*(const size_t *)given != size)
+        return INVALID("struct_size is %zu, not the size of a %s (%zu): use %s, and build with the headers of clrs %s",
+                       *(const size_t *)given, type_name, size, makers, CLRS_VERSION);
+    return CLRS_OK;
+}
+
+clrs_status clrs_find_memory(const char *name, void *buffer, void *host, void *cuda, size_t cuda_bytes,
+                             clrs_memory *memory)
+{
+    if (!!buffer + !!host + !!cuda > 1)
+        return INVALID("%s has both %s and %s memory", name, buffer ? "a buffer" : "CUDA memory",
+                       host ? "host" : "CUDA");
+    if (cuda_bytes && !cuda)
+        return INVALID("%s has cuda_bytes, but no CUDA memory", name);
+    *memory = buffer ? (clrs_memory){buffer, CLRS_OPENCL_SPACE, 0}
+              : host ? (clrs_memory){host, CLRS_HOST_SPACE, 0}
+              : cuda ? (clrs_memory){cuda, CLRS_CUDA_SPACE, 0}
+                     : (clrs_memory){0};
     return CLRS_OK;
 }
 
@@ -41,7 +46,7 @@ clrs_status clrs_check_types(clrs_type type, clrs_type result_type)
 
 static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
 {
-    const size_t most_length = job->offsets.buffer && operation != CLRS_REARRANGE ? SIZE_MAX : CLRS_MAX_LENGTH;
+    const size_t most_length = clrs_is_given(&job->offsets) && operation != CLRS_REARRANGE ? SIZE_MAX : CLRS_MAX_LENGTH;
     const struct {
         const char *name;
         size_t value, most;
@@ -52,10 +57,10 @@ static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
         {"rank", job->rank, CLRS_MAX_LENGTH, CLRS_IN_SELECT},
         {"k", job->k, operation == CLRS_QUANTILE ? CLRS_MAX_QUANTILES : CLRS_MAX_LENGTH,
          CLRS_IN_SELECT | CLRS_IN_QUANTILE},
-        {"descending", job->descending, CL_TRUE, CLRS_IN_SORT | CLRS_IN_ARGSORT | CLRS_IN_SELECT},
+        {"descending", job->descending, true, CLRS_IN_SORT | CLRS_IN_ARGSORT | CLRS_IN_SELECT},
         {"network", job->network, CLRS_NETWORK_BATCHER, CLRS_IN_ANY & ~CLRS_IN_REARRANGE},
         {"median", job->median, CLRS_MEDIAN_UPPER, CLRS_IN_MEDIAN},
-        {"skip_nan", job->skip_nan, CL_TRUE, CLRS_IN_SELECT | CLRS_IN_STATISTICS},
+        {"skip_nan", job->skip_nan, true, CLRS_IN_SELECT | CLRS_IN_STATISTICS},
         {"method", job->method, CLRS_METHOD_MIDPOINT, CLRS_IN_QUANTILE},
         {"result_type", job->result_type, CLRS_F64, CLRS_IN_STATISTICS},
         {"index_type", job->index_type, CLRS_F64, clrs_roles[CLRS_INDICES_OUT].used_by},
@@ -72,8 +77,6 @@ static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
         return status;
     if (job->index_type && job->index_type != CLRS_U32 && job->index_type != CLRS_I64)
         return INVALID("index_type is %u, not 0, CLRS_U32 or CLRS_I64", job->index_type);
-    if (job->reserved)
-        return clrs_fail(CLRS_UNSUPPORTED, "reserved is set, and clrs %s has no use for it", CLRS_VERSION);
     if (job->value_size > 2 && job->value_size % 4)
         return INVALID("value_size is %zu, not 1, 2 or a multiple of 4", job->value_size);
     if (job->group_size && job->count % job->group_size)
@@ -99,17 +102,13 @@ static clrs_status check_view(clrs_operation operation, const clrs_job *job, clr
     const clrs_view *const view = clrs_view_of(job, role);
     const char *const name = clrs_roles[role].name;
     const bool has_strides = view->element_stride || view->array_stride || view->group_stride;
-    if (view->reserved[2] == CLRS_HOST_MARK)
-        return INVALID("%s is host memory, which only clrs_run takes", name);
-    if (view->reserved[0] || view->reserved[1] || view->reserved[2])
-        return clrs_fail(CLRS_UNSUPPORTED, "%s.reserved is set, and clrs %s has no use for it", name, CLRS_VERSION);
     if (view->layout > CLRS_STRIDED)
         return INVALID("%s.layout is %u, not CLRS_PACKED, CLRS_INTERLEAVED or CLRS_STRIDED", name, view->layout);
     if (has_strides && view->layout != CLRS_STRIDED)
         return INVALID("%s has strides, but its layout is not CLRS_STRIDED", name);
-    if (!view->buffer && (view->offset || view->layout) && job->count)
+    if (!clrs_is_given(view) && (view->offset || view->layout) && job->count)
         return INVALID("%s has an offset or a layout, but its buffer is NULL", name);
-    if (view->buffer && !(clrs_roles[role].used_by >> operation & 1))
+    if (clrs_is_given(view) && !(clrs_roles[role].used_by >> operation & 1))
         return INVALID("%s is given, but %s has no use for it", name, operation_names[operation]);
     if (role >= CLRS_DATA_ROLES && view->layout != CLRS_PACKED)
         return INVALID("%s must be packed", name);
@@ -132,7 +131,7 @@ clrs_status clrs_check_fields(clrs_operation operation, const clrs_job *job)
 clrs_status clrs_check_lengths(const clrs_job *job, clrs_ragged ragged, bool no_arrays)
 {
     const bool is_offset_type = job->offset_type >= CLRS_I32 && job->offset_type <= CLRS_U64;
-    if (job->lengths.buffer && job->offsets.buffer)
+    if (clrs_is_given(&job->lengths) && clrs_is_given(&job->offsets))
         return INVALID("lengths and offsets are both given");
     if (job->network && (ragged || job->length > CLRS_NET_MAX_WIRES))
         return INVALID("network is %s, which takes fixed lengths up to %d, but the job has %s (length is %zu)",
@@ -142,9 +141,9 @@ clrs_status clrs_check_lengths(const clrs_job *job, clrs_ragged ragged, bool no_
         return INVALID("offset_type is %u, not CLRS_I32, CLRS_U32, CLRS_I64 or CLRS_U64", job->offset_type);
     if (no_arrays)
         return CLRS_OK;
-    if ((job->ends.buffer || job->longest) && !job->offsets.buffer)
+    if ((clrs_is_given(&job->ends) || job->longest) && !clrs_is_given(&job->offsets))
         return INVALID("%s is given without offsets", job->longest ? "longest" : "ends");
-    if (!ragged && (job->offset_type || job->skipped.buffer))
+    if (!ragged && (job->offset_type || clrs_is_given(&job->skipped)))
         return INVALID("%s is given without lengths or offsets", job->offset_type ? "offset_type" : "skipped");
     if (ragged && job->count > UINT32_MAX)
         return clrs_fail(CLRS_UNSUPPORTED, "count is %zu, and with lengths or offsets must be below 2^32", job->count);
@@ -158,22 +157,24 @@ clrs_status clrs_check_presence(clrs_operation operation, const clrs_job *job, c
     const bool has_slots = job->length || ragged == CLRS_BY_OFFSETS;
     for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++) {
         const bool has_items = role == CLRS_KEYS_OUT ? clrs_gives_statistics(operation) || job->length : has_slots;
-        if (clrs_roles[role].needed_by >> operation & 1 && has_items && !clrs_view_of(job, role)->buffer)
+        if (clrs_roles[role].needed_by >> operation & 1 && has_items && !clrs_is_given(clrs_view_of(job, role)))
             return INVALID("%s is missing, and %s needs it", clrs_roles[role].name, operation_names[operation]);
     }
-    if (has_slots && job->index_type && !job->indices_out.buffer)
+    if (has_slots && job->index_type && !clrs_is_given(&job->indices_out))
         return INVALID("index_type is given without indices_out");
-    if (job->values.buffer && !job->value_size)
+    if (clrs_is_given(&job->values) && !job->value_size)
         return INVALID("values is given, but value_size is 0");
-    if (has_slots && !job->values.buffer && (job->value_size || job->values_out.buffer))
+    if (has_slots && !clrs_is_given(&job->values) && (job->value_size || clrs_is_given(&job->values_out)))
         return INVALID("%s is given without values", job->value_size ? "value_size" : "values_out");
-    if (job->values_out.buffer && !job->value_size)
+    if (clrs_is_given(&job->values_out) && !job->value_size)
         return INVALID("values_out is given, but value_size is 0");
-    if (job->values.buffer && !job->values_out.buffer && (operation == CLRS_SELECT || job->keys_out.buffer))
+    if (clrs_is_given(&job->values) && !clrs_is_given(&job->values_out) &&
+        (operation == CLRS_SELECT || clrs_is_given(&job->keys_out)))
         return INVALID("values is given without values_out, and the %s is not in place", operation_names[operation]);
-    if (operation == CLRS_SORT && job->values_out.buffer && !job->keys_out.buffer)
+    if (operation == CLRS_SORT && clrs_is_given(&job->values_out) && !clrs_is_given(&job->keys_out))
         return INVALID("values_out is given without keys_out");
-    if (operation == CLRS_SELECT && !job->keys_out.buffer && !job->values_out.buffer && !job->indices_out.buffer)
+    if (operation == CLRS_SELECT && !clrs_is_given(&job->keys_out) && !clrs_is_given(&job->values_out) &&
+        !clrs_is_given(&job->indices_out))
         return INVALID("keys_out, values_out and indices_out are all missing");
     return CLRS_OK;
 }

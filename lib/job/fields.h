@@ -4,9 +4,15 @@
 
 #include "lib/job/task.h"
 
-/* Copies a caller's struct, which begins with its `struct_size` and may be of an older or a newer release, into `size`
- * bytes at `copy`. Messages call it `type_name`, and name `makers` as the ways to get a good one. */
-clrs_status clrs_copy_struct(const void *given, void *copy, size_t size, const char *type_name, const char *makers);
+/* Refuses a caller's struct that is NULL, or whose first field, `struct_size`, is not `size`. Messages call it
+ * `type_name`, and name `makers` as the ways to get a good one. */
+clrs_status clrs_check_struct(const void *given, size_t size, const char *type_name, const char *makers);
+
+/* Finds the memory of a view or a grid from its four fields, and refuses one that is in several places. */
+#define CLRS_FIND_MEMORY(name, view, memory)                                                                           \
+    clrs_find_memory(name, (view)->buffer, (view)->host, (view)->cuda, (view)->cuda_bytes, memory)
+clrs_status clrs_find_memory(const char *name, void *buffer, void *host, void *cuda, size_t cuda_bytes,
+                             clrs_memory *memory);
 
 /* The types of the keys and of the results, in a clrs_job or a clrs_filter_job. */
 clrs_status clrs_check_types(clrs_type type, clrs_type result_type);

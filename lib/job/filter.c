@@ -20,11 +20,11 @@ static clrs_status check_choices(const clrs_filter_job *job)
         size_t value, most;
         bool is_used;
     } fields[] = {
-        {"has_rank", job->has_rank, CL_TRUE, true},
+        {"has_rank", job->has_rank, true, true},
         {"border", job->border, CLRS_BORDER_SHRINK, true},
         {"rank", job->rank, SIZE_MAX, !is_median},
         {"median", job->median, CLRS_MEDIAN_UPPER, is_median},
-        {"skip_nan", job->skip_nan, CL_TRUE, is_median},
+        {"skip_nan", job->skip_nan, true, is_median},
         {"min_count", job->min_count, SIZE_MAX, is_median},
         {"result_type", job->result_type, SIZE_MAX, is_median},
     };
@@ -76,20 +76,16 @@ static clrs_status check_axes(const clrs_filter_job *job)
     return CLRS_OK;
 }
 
-static clrs_status check_grid(const clrs_grid *grid, const char *name, bool needs_memory)
+static clrs_status check_grid(const clrs_grid *grid, const char *name, bool needs_memory, clrs_memory *memory)
 {
     static const ptrdiff_t no_strides[CLRS_MAX_AXES];
-    if (grid->reserved)
-        return clrs_fail(CLRS_UNSUPPORTED, "%s.reserved is set, and clrs %s has no use for it", name, CLRS_VERSION);
     if (grid->layout != CLRS_PACKED && grid->layout != CLRS_STRIDED)
         return INVALID("%s.layout is %u, not CLRS_PACKED or CLRS_STRIDED", name, grid->layout);
     if (grid->layout == CLRS_PACKED && memcmp(grid->strides, no_strides, sizeof no_strides) != 0)
         return INVALID("%s has strides, but its layout is not CLRS_STRIDED", name);
-    if (grid->buffer && grid->host)
-        return INVALID("%s has both a buffer and host memory", name);
-    if (!grid->buffer && !grid->host && needs_memory)
+    if (!grid->buffer && !grid->host && !grid->cuda && needs_memory)
         return INVALID("%s is missing, and a filter needs it", name);
-    return CLRS_OK;
+    return CLRS_FIND_MEMORY(name, grid, memory);
 }
 
 static clrs_status count_keys(clrs_filter_task *task)
@@ -123,12 +119,14 @@ static uint64_t bits_of(const void *key, unsigned size)
 }
 
 /* A packed grid too large for any buffer gets strides that are too large as well, so the bounds check refuses it. */
-static clrs_operand operand_of(const clrs_filter_job *job, const clrs_grid *grid, const char *name, clrs_type type)
+static clrs_operand operand_of(const clrs_filter_job *job, const clrs_grid *grid, clrs_memory memory, const char *name,
+                               clrs_type type)
 {
     const size_t size = clrs_key_type_of(type)->size;
     clrs_operand operand = {
         .name = name,
-        .memory = {.buffer = grid->buffer},
+        .memory = memory,
+        .buffer_size = grid->cuda_bytes,
         .offset = grid->offset,
         .item_size = size,
         .alignment = size,
@@ -148,12 +146,14 @@ static clrs_operand operand_of(const clrs_filter_job *job, const clrs_grid *grid
 
 clrs_status clrs_make_filter_task(const clrs_filter_job *given, bool is_ahead, clrs_filter_task *task)
 {
-    *task = (clrs_filter_task){.is_empty = false};
-    clrs_filter_job *const job = &task->job;
     clrs_status status =
-        clrs_copy_struct(given, job, sizeof *job, "clrs_filter_job", "CLRS_FILTER_JOB or clrs_filter_job_init");
-    if (status == CLRS_OK)
-        status = check_choices(job);
+        clrs_check_struct(given, sizeof *given, "clrs_filter_job", "CLRS_FILTER_JOB or clrs_filter_job_init");
+    if (status != CLRS_OK)
+        return status;
+    *task = (clrs_filter_task){.job = *given};
+    clrs_filter_job *const job = &task->job;
+    clrs_memory in = {0}, out = {0};
+    status = check_choices(job);
     if (status == CLRS_OK)
         status = check_axes(job);
     for (size_t i = 0; status == CLRS_OK && i < job->axes; i++) {
@@ -161,9 +161,9 @@ clrs_status clrs_make_filter_task(const clrs_filter_job *given, bool is_ahead, c
         task->first[i] = -(ptrdiff_t)(job->window[i] / 2) - job->origin[i];
     }
     if (status == CLRS_OK)
-        status = check_grid(&job->keys, "keys", !task->is_empty && !is_ahead);
+        status = check_grid(&job->keys, "keys", !task->is_empty && !is_ahead, &in);
     if (status == CLRS_OK)
-        status = check_grid(&job->keys_out, "keys_out", !task->is_empty && !is_ahead);
+        status = check_grid(&job->keys_out, "keys_out", !task->is_empty && !is_ahead, &out);
     if (status == CLRS_OK)
         status = count_keys(task);
     if (status != CLRS_OK || task->is_empty)
@@ -171,8 +171,8 @@ clrs_status clrs_make_filter_task(const clrs_filter_job *given, bool is_ahead, c
 
     job->result_type = job->result_type ? job->result_type : job->type;
     task->fill = job->fill ? bits_of(job->fill, clrs_key_type_of(job->type)->size) : 0;
-    task->operands[CLRS_FILTER_IN] = operand_of(job, &job->keys, "keys", job->type);
-    task->operands[CLRS_FILTER_OUT] = operand_of(job, &job->keys_out, "keys_out", job->result_type);
+    task->operands[CLRS_FILTER_IN] = operand_of(job, &job->keys, in, "keys", job->type);
+    task->operands[CLRS_FILTER_OUT] = operand_of(job, &job->keys_out, out, "keys_out", job->result_type);
     return CLRS_OK;
 }
 
@@ -183,8 +183,9 @@ bool clrs_is_running_median(const clrs_task *task)
     const clrs_axis *const axes = task->operands[CLRS_KEYS].axes;
     const size_t step = clrs_stride_size(axes[CLRS_ARRAY_AXIS].stride);
     return task->operation == CLRS_MEDIAN && task->ragged == CLRS_FIXED && job->network == CLRS_NETWORK_BEST &&
-           job->keys.layout == CLRS_STRIDED && step != 0 && step == clrs_stride_size(axes[CLRS_ELEMENT_AXIS].stride) &&
-           job->length > 1 && job->length <= CLRS_MAX_WINDOW && job->group_size != 1;
+           task->operands[CLRS_KEYS].layout == CLRS_STRIDED && step != 0 &&
+           step == clrs_stride_size(axes[CLRS_ELEMENT_AXIS].stride) && job->length > 1 &&
+           job->length <= CLRS_MAX_WINDOW && job->group_size != 1;
 }
 
 void clrs_filter_of_running_median(const clrs_task *median, clrs_filter_task *filter)
@@ -214,6 +215,7 @@ void clrs_filter_of_running_median(const clrs_task *median, clrs_filter_task *fi
     /* Where the arrays run against the direction in which they move, the input begins at the first one's last key. */
     clrs_operand *const in = &filter->operands[CLRS_FILTER_IN];
     in->axes[sliding].count += job->length - 1;
-    if (job->keys.element_stride != job->keys.array_stride)
-        in->offset += (job->length - 1) * (size_t)job->keys.element_stride;
+    const ptrdiff_t element_stride = median->operands[CLRS_KEYS].axes[CLRS_ELEMENT_AXIS].stride;
+    if (element_stride != in->axes[sliding].stride)
+        in->offset += (job->length - 1) * (size_t)element_stride;
 }

@@ -24,8 +24,7 @@ typedef struct clrs_filter_task {
     clrs_operand operands[CLRS_FILTER_OPERANDS]; /* with the job's axes, in its order */
 } clrs_filter_task;
 
-/* Checks all that can be checked without looking at a buffer. A grid may be host memory, and then its operand has no
- * memory yet. With `is_ahead`, it may have neither. */
+/* Checks all that can be checked without looking at a buffer. With `is_ahead`, a grid may have no memory. */
 clrs_status clrs_make_filter_task(const clrs_filter_job *given, bool is_ahead, clrs_filter_task *task);
 
 /* Whether a task is a median over a sliding view, where each array is the one before moved on by an element. */

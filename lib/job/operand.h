@@ -5,13 +5,17 @@
 
 #include <stdbool.h>
 
-#include "clrs.h"
+#include "clrs_core.h"
 
 enum { CLRS_OPERAND_AXES = 5 };
 
+/* Where memory can be. */
+typedef enum clrs_space { CLRS_HOST_SPACE = 1, CLRS_OPENCL_SPACE, CLRS_CUDA_SPACE } clrs_space;
+
 /* A buffer that a kernel is given: the user's, or one that exists only while the job runs. All zeros is none. */
 typedef struct clrs_memory {
-    cl_mem buffer;
+    void *base; /* the cl_mem in OpenCL's space, and in the others the address from which offsets count */
+    clrs_space space;
     unsigned temporary; /* from clrs_add_scratch or clrs_add_table */
 } clrs_memory;
 
@@ -35,14 +39,14 @@ typedef struct clrs_operand {
     bool may_be_in_place; /* it may be exactly the operand before it in the job, which is its input */
     bool at_offsets;      /* it is one long axis, from `offset` to the buffer's end, which `offsets` cut into arrays */
 
-    /* clrs_check_operands learns these from the buffer, and with them the count of an operand that is `at_offsets`. */
+    /* clrs_check_buffers learns these from the buffer, and with them the count of an operand that is `at_offsets`. */
     bool write_only;
     size_t buffer_size;
 } clrs_operand;
 
 static inline bool clrs_is_present(const clrs_operand *operand)
 {
-    return operand->memory.buffer || operand->memory.temporary;
+    return operand->memory.base || operand->memory.temporary;
 }
 
 static inline size_t clrs_stride_size(ptrdiff_t stride)

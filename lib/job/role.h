@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "clrs.h"
+#include "clrs_core.h"
 
 /* In the order of clrs_job's fields. The first CLRS_DATA_ROLES hold the arrays themselves. */
 typedef enum clrs_role {
@@ -64,6 +64,11 @@ extern const clrs_role_facts clrs_roles[CLRS_ROLES];
 static inline const clrs_view *clrs_view_of(const clrs_job *job, clrs_role role)
 {
     return (const clrs_view *)((const char *)job + clrs_roles[role].offset);
+}
+
+static inline bool clrs_is_given(const clrs_view *view)
+{
+    return view->buffer || view->host || view->cuda;
 }
 
 /* The bytes in one element of the view. The job's fields must have passed clrs_check_fields. */

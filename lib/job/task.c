@@ -36,14 +36,17 @@ static clrs_status make_operand(clrs_task *task, clrs_role role)
     const clrs_view *const view = clrs_view_of(job, role);
     const clrs_role_facts *const facts = &clrs_roles[role];
     clrs_operand *const operand = &task->operands[role];
-    if (!view->buffer)
-        return CLRS_OK;
+    clrs_memory memory;
+    const clrs_status status = CLRS_FIND_MEMORY(facts->name, view, &memory);
+    if (status != CLRS_OK || !clrs_is_given(view))
+        return status;
 
     const size_t item_size = clrs_item_size(job, role);
     const bool holds_arrays = role < CLRS_DATA_ROLES;
     *operand = (clrs_operand){
         .name = facts->name,
-        .memory = {.buffer = view->buffer},
+        .memory = memory,
+        .buffer_size = view->cuda_bytes,
         .offset = view->offset,
         .item_size = item_size,
         .alignment = facts->item == CLRS_ITEM_VALUE && item_size > 4 ? 4 : item_size,
@@ -59,7 +62,7 @@ static clrs_status make_operand(clrs_task *task, clrs_role role)
     if (operand->at_offsets && view->layout != CLRS_PACKED)
         return clrs_fail(CLRS_INVALID_ARGUMENT, "%s must be packed, since offsets is given", operand->name);
     if (facts->item == CLRS_ITEM_OFFSET)
-        operand->axes[CLRS_ELEMENT_AXIS].count = job->count + (role == CLRS_OFFSETS && !job->ends.buffer);
+        operand->axes[CLRS_ELEMENT_AXIS].count = job->count + (role == CLRS_OFFSETS && !clrs_is_given(&job->ends));
     if (operand->at_offsets || !holds_arrays)
         return CLRS_OK;
     return spell_out(job, view, facts->is_written ? output_columns(task) : job->length, operand);
@@ -72,17 +75,18 @@ static void write_in_place(clrs_task *task, clrs_role input, clrs_role output)
     task->operands[output].may_be_in_place = true;
 }
 
-clrs_status clrs_make_task(clrs_operation operation, const clrs_job *given, bool for_any_count, clrs_task *task)
+clrs_status clrs_make_task(clrs_operation operation, const clrs_job *job, bool for_any_count, clrs_task *task)
 {
-    *task = (clrs_task){.operation = operation == CLRS_ARGSORT ? CLRS_SORT : operation};
-    const clrs_job *const job = &task->job;
-    clrs_status status = clrs_copy_struct(given, &task->job, sizeof task->job, "clrs_job", "CLRS_JOB or clrs_job_init");
+    clrs_status status = clrs_check_struct(job, sizeof *job, "clrs_job", "CLRS_JOB or clrs_job_init");
     if (status == CLRS_OK)
         status = clrs_check_fields(operation, job);
     if (status != CLRS_OK)
         return status;
 
-    task->ragged = job->offsets.buffer ? CLRS_BY_OFFSETS : job->lengths.buffer ? CLRS_BY_LENGTHS : CLRS_FIXED;
+    *task = (clrs_task){.operation = operation == CLRS_ARGSORT ? CLRS_SORT : operation, .job = *job};
+    task->ragged = clrs_is_given(&job->offsets)   ? CLRS_BY_OFFSETS
+                   : clrs_is_given(&job->lengths) ? CLRS_BY_LENGTHS
+                                                  : CLRS_FIXED;
     const bool no_arrays = job->count == 0 && !for_any_count;
     task->is_empty = ((operation == CLRS_SELECT || operation == CLRS_QUANTILE) && job->k == 0) || no_arrays ||
                      (job->length == 0 && !task->ragged && !clrs_gives_statistics(operation));
@@ -92,7 +96,7 @@ clrs_status clrs_make_task(clrs_operation operation, const clrs_job *given, bool
     status = clrs_check_presence(operation, job, task->ragged);
     for (clrs_role role = 0; status == CLRS_OK && role < CLRS_ROLES; role++)
         status = make_operand(task, role);
-    if (operation == CLRS_SORT && !job->keys_out.buffer) {
+    if (operation == CLRS_SORT && !clrs_is_given(&job->keys_out)) {
         write_in_place(task, CLRS_KEYS, CLRS_KEYS_OUT);
         write_in_place(task, CLRS_VALUES, CLRS_VALUES_OUT);
     }

@@ -24,7 +24,7 @@ typedef struct clrs_task {
 } clrs_task;
 
 /* Checks all that can be checked without looking at a buffer. With `for_any_count`, a count of 0 is like any other. */
-clrs_status clrs_make_task(clrs_operation operation, const clrs_job *given, bool for_any_count, clrs_task *task);
+clrs_status clrs_make_task(clrs_operation operation, const clrs_job *job, bool for_any_count, clrs_task *task);
 
 static inline bool clrs_has(const clrs_task *task, clrs_role role)
 {
@@ -35,7 +35,7 @@ static inline bool clrs_has(const clrs_task *task, clrs_role role)
 size_t clrs_length_bound(const clrs_task *task);
 
 /* The greatest offset, or without offsets the greatest length, that stays inside every buffer. The operands must have
- * passed clrs_check_operands. */
+ * passed clrs_check_buffers. */
 size_t clrs_limit_of(const clrs_task *task);
 
 /* The most keys that one array can have. The host never reads an offset, so this is the length's bound, or

@@ -25,15 +25,9 @@ static const gpu_budget unknown_gpu = {0, 256, 32 << 10};
  * kernel that holds 32 keys with values. */
 static const gpu_budget posing_cpu = {0, 128, 32 << 10};
 
-static bool is_cpu(const clrs_device_facts *device)
-{
-    /* The type is a set of bits, and a simulator may claim them all. */
-    return (device->type & CL_DEVICE_TYPE_CPU) && !(device->type & CL_DEVICE_TYPE_GPU);
-}
-
 static const gpu_budget *budget_of(const clrs_device_facts *device, clrs_target target)
 {
-    if (is_cpu(device) && target == CLRS_GPU)
+    if (device->is_cpu && target == CLRS_GPU)
         return &posing_cpu;
     for (size_t i = 0; i < sizeof gpu_budgets / sizeof *gpu_budgets; i++)
         if (gpu_budgets[i].vendor_id == device->vendor_id)
@@ -44,7 +38,7 @@ static const gpu_budget *budget_of(const clrs_device_facts *device, clrs_target 
 static clrs_target target_of(const clrs_device_facts *device)
 {
     /* Mesa runs a CPU as it would a GPU: it splits vectors into scalars, and fills SIMD lanes with work-items. */
-    return is_cpu(device) && strcmp(device->platform_name, "rusticl") != 0 ? CLRS_CPU : CLRS_GPU;
+    return device->is_cpu && strcmp(device->platform_name, "rusticl") != 0 ? CLRS_CPU : CLRS_GPU;
 }
 
 clrs_profile clrs_profile_of(const clrs_device_facts *device)
@@ -67,7 +61,7 @@ clrs_profile clrs_profile_of(const clrs_device_facts *device)
         .local_bytes = target == CLRS_GPU ? clrs_smaller(local_bytes - reserve, budget->local_bytes) : local_bytes,
         .parameter_bytes = device->parameter_bytes,
         .buffer_bytes = device->buffer_bytes,
-        .has_local_memory = device->local_type == CL_LOCAL,
+        .has_local_memory = device->has_local_memory,
         .small_job_keys = CLRS_SMALL_JOB_KEYS,
         .has_int64 = device->has_int64,
         .compares_pairs = (has_ptx && device->compute_capability >= 9) || device->vendor_id == CLRS_VENDOR_AMD,

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "clrs.h"
+#include "clrs_core.h"
 
 /* Where no buffer can have more bytes than this, kernels index with 32 bits. */
 #define CLRS_NARROW_BUFFER ((size_t)1 << 31)
@@ -45,15 +45,15 @@ typedef struct clrs_profile {
 
 /* What a driver says of a device. */
 typedef struct clrs_device_facts {
-    cl_device_type type;
+    bool is_cpu;
     uint32_t vendor_id;
     const char *platform_name;   /* which tells whose compiler builds the kernels */
     uint32_t compute_capability; /* the major one, of an NVIDIA GPU; else 0 */
     uint32_t compute_units;
-    uint32_t int_lanes; /* CL_DEVICE_NATIVE_VECTOR_WIDTH_INT */
+    uint32_t int_lanes; /* 32-bit integers in a SIMD register */
     size_t max_group;
     uint64_t local_bytes;
-    cl_device_local_mem_type local_type;
+    bool has_local_memory;
     size_t parameter_bytes;
     uint64_t buffer_bytes;
     bool has_int64;

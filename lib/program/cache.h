@@ -1,17 +1,14 @@
-/* The disk cache: a driver's binaries, kept in `folder` by their source and the driver's identity.
- * A failure here only costs a build, so none is reported and none sets the last error. */
+/* The disk cache: a device's binaries, kept in `folder` by their source and the device's identity. A failure here only
+ * costs a build, so none is reported. */
 #ifndef CLRS_LIB_PROGRAM_CACHE_H
 #define CLRS_LIB_PROGRAM_CACHE_H
 
-#include "lib/api/driver.h"
+#include "lib/device/device.h"
 
-/* A program for `device` that still needs clBuildProgram, or NULL. */
-cl_program clrs_cache_load(const char *folder, cl_context context, cl_device_id device, const clrs_driver *driver,
-                           const char *source);
+bool clrs_cache_load(const char *folder, clrs_device *device, const clrs_variant *variant, const char *source,
+                     clrs_built_kernel *kernel);
 
-/* Stores `program`, which was built from `source` for `device` alone, and keeps the folder within its limit. Some
- * drivers compile again for this. */
-void clrs_cache_store(const char *folder, cl_program program, cl_device_id device, const clrs_driver *driver,
-                      const char *source);
+/* Stores a kernel that was just compiled from `source`, and keeps the folder within its limit. */
+void clrs_cache_store(const char *folder, clrs_device *device, const char *source, const clrs_built_kernel *kernel);
 
 #endif

@@ -6,14 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "lib/base/bytes.h"
+
 /* Every entry begins with this, whichever version wrote it. Eviction tells them from other files by it. */
 #define CLRS_ENTRY_MAGIC "clrs-bin"
 enum { CLRS_ENTRY_MAGIC_SIZE = sizeof CLRS_ENTRY_MAGIC - 1 };
-
-typedef struct clrs_bytes {
-    const unsigned char *data;
-    size_t size;
-} clrs_bytes;
 
 /* 64-bit FNV-1a. It detects accidents, not forgeries. */
 uint64_t clrs_hash(const void *data, size_t size);

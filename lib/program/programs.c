@@ -13,107 +13,23 @@
 
 enum { BUCKETS = 256 };
 
-struct clrs_program {
+/* A variant that some job has asked for. */
+typedef struct program_slot {
     clrs_variant variant;
-    atomic_size_t wanted_for; /* the keys of the small jobs that did without it */
-    clrs_program *next;       /* in its bucket */
-
-    /* Held for the build, and after it from a launch's first argument to its enqueue. */
-    clrs_lock lock;
-    atomic_bool ready; /* once set, nothing below changes */
+    atomic_size_t wanted_for;  /* the keys of the small jobs that did without it */
+    struct program_slot *next; /* in its bucket */
+    clrs_lock lock;            /* held for the build */
+    atomic_bool ready;         /* once set, nothing below changes */
     char *source;
-    cl_program program;
-    cl_kernel kernel;
-    clrs_program_facts facts;
-};
+    clrs_program program;
+} program_slot;
 
 struct clrs_programs {
-    cl_context context;
-    cl_device_id device;
-    const clrs_driver *driver;
-
+    clrs_device *device;
     clrs_lock lock; /* for what follows; never held during a call to the driver */
     char *folder;   /* "" for none */
-    clrs_program *buckets[BUCKETS];
+    program_slot *buckets[BUCKETS];
 };
-
-/* ---- Building ---- */
-
-static void release_objects(clrs_program *program)
-{
-    if (program->kernel)
-        clReleaseKernel(program->kernel);
-    if (program->program)
-        clReleaseProgram(program->program);
-    program->kernel = NULL;
-    program->program = NULL;
-}
-
-/* Builds `program->program` and makes its kernel. `call` names the last call made. */
-static cl_int make_kernel(const clrs_programs *programs, clrs_program *program, const char **call)
-{
-    cl_device_id device = programs->device;
-    const char *const options = clrs_driver_breaks_optimised(programs->driver, program->variant.kernel->file)
-                                    ? CLRS_BUILD_OPTIONS " -cl-opt-disable"
-                                    : CLRS_BUILD_OPTIONS;
-    *call = "clBuildProgram";
-    cl_int status = clBuildProgram(program->program, 1, &device, options, NULL, NULL);
-    if (status != CL_SUCCESS)
-        return status;
-
-    *call = "clCreateKernel";
-    program->kernel = clCreateKernel(program->program, CLRS_KERNEL_NAME, &status);
-    if (status != CL_SUCCESS)
-        return status;
-
-    *call = "clGetKernelWorkGroupInfo";
-    clrs_program_facts *const facts = &program->facts;
-    status = clGetKernelWorkGroupInfo(program->kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof facts->max_group,
-                                      &facts->max_group, NULL);
-    if (status != CL_SUCCESS)
-        return status;
-    return clGetKernelWorkGroupInfo(program->kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof facts->private_bytes,
-                                    &facts->private_bytes, NULL);
-}
-
-static bool build_from_disk(const clrs_programs *programs, const char *folder, clrs_program *program)
-{
-    program->program = clrs_cache_load(folder, programs->context, programs->device, programs->driver, program->source);
-    const char *call;
-    if (program->program && make_kernel(programs, program, &call) == CL_SUCCESS)
-        return true;
-    release_objects(program);
-    return false;
-}
-
-static clrs_status fail_with_log(cl_program program, cl_device_id device, cl_int status, const char *call)
-{
-    size_t size = 0;
-    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *const log = calloc(size + 1, 1);
-    if (log && clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL) == CL_SUCCESS && log[0])
-        clrs_fail(status, "%s failed with %s. The build log:\n%s", call, clrs_status_string(status), log);
-    else
-        clrs_check_call(status, call);
-    free(log);
-    return status;
-}
-
-static clrs_status build_from_source(const clrs_programs *programs, clrs_program *program)
-{
-    cl_int status;
-    program->program = clCreateProgramWithSource(programs->context, 1, &program->facts.source, NULL, &status);
-    if (status != CL_SUCCESS)
-        return clrs_check_call(status, "clCreateProgramWithSource");
-
-    const char *call;
-    status = make_kernel(programs, program, &call);
-    if (status != CL_SUCCESS) {
-        fail_with_log(program->program, programs->device, status, call);
-        release_objects(program);
-    }
-    return status;
-}
 
 /* The cache's folder, for the caller to free. NULL if there is none, or no memory for its name. */
 static char *copy_folder(clrs_programs *programs)
@@ -127,123 +43,102 @@ static char *copy_folder(clrs_programs *programs)
 /* Without `may_compile`, only the disk is tried. A failure leaves nothing behind, so the next caller tries again.
  * A new program goes to disk at once. Some drivers compile again when they are asked for a binary, and later there may
  * be no safe time for that: the handle may never be destroyed, or only once the process has begun to exit. */
-static clrs_status build(clrs_programs *programs, clrs_program *program, bool may_compile, clrs_origin *origin)
+static clrs_status build(clrs_programs *programs, program_slot *slot, bool may_compile, clrs_origin *origin)
 {
-    program->facts.source = program->source = clrs_source(&program->variant, NULL, &program->facts.comparators);
-    if (!program->source)
+    clrs_device *const device = programs->device;
+    clrs_program *const program = &slot->program;
+    char *const source = clrs_source(&slot->variant, device->prelude, &program->comparators);
+    if (!source)
         return clrs_out_of_memory();
 
     char *const folder = copy_folder(programs);
-    *origin = folder && build_from_disk(programs, folder, program) ? CLRS_FROM_DISK : CLRS_FROM_SOURCE;
-    const clrs_status status = *origin == CLRS_FROM_DISK ? CLRS_OK
-                               : may_compile             ? build_from_source(programs, program)
-                                                         : CL_INVALID_BINARY;
-    if (folder && status == CLRS_OK && *origin == CLRS_FROM_SOURCE)
-        clrs_cache_store(folder, program->program, programs->device, programs->driver, program->source);
+    const bool is_on_disk = folder && clrs_cache_load(folder, device, &slot->variant, source, &program->kernel);
+    const clrs_status status = is_on_disk    ? CLRS_OK
+                               : may_compile ? device->driver->compile(device, &slot->variant, source, &program->kernel)
+                                             : CLRS_BUILD_FAILURE;
+    if (folder && status == CLRS_OK && !is_on_disk)
+        clrs_cache_store(folder, device, source, &program->kernel);
     free(folder);
-
-    if (status == CLRS_OK) {
-        atomic_store(&program->ready, true);
-    } else {
-        free(program->source);
-        program->source = NULL;
+    if (status != CLRS_OK) {
+        free(source);
+        return status;
     }
-    return status;
+    program->source = slot->source = source;
+    *origin = is_on_disk ? CLRS_FROM_DISK : CLRS_FROM_SOURCE;
+    atomic_store(&slot->ready, true);
+    return CLRS_OK;
 }
 
-/* ---- Finding ---- */
-
-/* NULL if memory ran out. */
-static clrs_program *find_or_add(clrs_programs *programs, const clrs_variant *variant)
-{
-    /* FNV's high bits are the well mixed ones. */
-    clrs_program **const bucket = &programs->buckets[(clrs_hash(variant, sizeof *variant) >> 32) % BUCKETS];
-    clrs_lock_acquire(&programs->lock);
-    clrs_program *program = *bucket;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): a variant has no padding
-    while (program && memcmp(&program->variant, variant, sizeof *variant) != 0)
-        program = program->next;
-    if (!program) {
-        program = calloc(1, sizeof *program);
-        if (program) {
-            clrs_lock_init(&program->lock);
-            program->variant = *variant;
-            program->next = *bucket;
-            *bucket = program;
-        }
-    }
-    clrs_lock_release(&programs->lock);
-    return program;
-}
-
-static clrs_status build_once(clrs_programs *programs, clrs_program *program, bool may_compile, clrs_origin *origin)
+static clrs_status build_once(clrs_programs *programs, program_slot *slot, bool may_compile, clrs_origin *origin)
 {
     clrs_status status = CLRS_OK;
-    *origin = CLRS_FROM_MEMORY;
-    if (!atomic_load(&program->ready)) {
-        clrs_lock_acquire(&program->lock);
-        if (!atomic_load(&program->ready))
-            status = build(programs, program, may_compile, origin);
-        clrs_lock_release(&program->lock);
+    if (!atomic_load(&slot->ready)) {
+        clrs_lock_acquire(&slot->lock);
+        if (!atomic_load(&slot->ready))
+            status = build(programs, slot, may_compile, origin);
+        clrs_lock_release(&slot->lock);
     }
     return status;
 }
 
-clrs_status clrs_programs_get(clrs_programs *programs, const clrs_variant *variant, clrs_program **program,
-                              clrs_origin *origin)
+/* NULL if memory ran out. */
+static program_slot *find_or_add(clrs_programs *programs, const clrs_variant *variant)
 {
-    clrs_program *const found = find_or_add(programs, variant);
-    const clrs_status status = found ? build_once(programs, found, true, origin) : clrs_out_of_memory();
-    *program = status == CLRS_OK ? found : NULL;
+    /* FNV's high bits are the well mixed ones. */
+    program_slot **const bucket = &programs->buckets[(clrs_hash(variant, sizeof *variant) >> 32) % BUCKETS];
+    clrs_lock_acquire(&programs->lock);
+    program_slot *slot = *bucket;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): a variant has no padding
+    while (slot && memcmp(&slot->variant, variant, sizeof *variant) != 0)
+        slot = slot->next;
+    if (!slot && (slot = calloc(1, sizeof *slot))) {
+        clrs_lock_init(&slot->lock);
+        slot->variant = *variant;
+        slot->next = *bucket;
+        *bucket = slot;
+    }
+    clrs_lock_release(&programs->lock);
+    return slot;
+}
+
+clrs_status clrs_programs_get(clrs_programs *programs, const clrs_variant *variant, clrs_program *program)
+{
+    const clrs_device *const device = programs->device;
+    *program = (clrs_program){.source = "", .origin = CLRS_FROM_MEMORY};
+    if (device->driver->find)
+        return device->driver->find(device, variant, &program->kernel)
+                   ? CLRS_OK
+                   : clrs_fail(CLRS_UNSUPPORTED, "the library was built without the kernel of %s that the job needs",
+                               variant->kernel->file);
+
+    clrs_origin origin = CLRS_FROM_MEMORY;
+    program_slot *const slot = find_or_add(programs, variant);
+    if (!slot)
+        return clrs_out_of_memory();
+    const clrs_status status = build_once(programs, slot, true, &origin);
+    if (status == CLRS_OK)
+        *program = slot->program;
+    program->origin = origin;
     return status;
 }
 
-bool clrs_programs_would_pay(clrs_programs *programs, const clrs_variant *variant, size_t keys, size_t enough)
+bool clrs_programs_would_pay(clrs_programs *programs, const clrs_variant *variant, size_t keys)
 {
-    clrs_program *const found = find_or_add(programs, variant);
-    if (!found || atomic_load(&found->ready))
+    const clrs_device *const device = programs->device;
+    if (device->driver->find)
+        return device->driver->find(device, variant, &(clrs_built_kernel){0});
+    if (keys >= device->profile.small_job_keys)
         return true;
-    const size_t earlier_keys = atomic_fetch_add(&found->wanted_for, keys);
+    program_slot *const slot = find_or_add(programs, variant);
+    if (!slot || atomic_load(&slot->ready))
+        return true;
+    const size_t earlier_keys = atomic_fetch_add(&slot->wanted_for, keys);
     /* Only the first such job looks on the disk. */
-    clrs_origin origin;
-    return earlier_keys + keys >= enough ||
-           (earlier_keys == 0 && build_once(programs, found, false, &origin) == CLRS_OK);
+    return earlier_keys + keys >= CLRS_SMALL_JOBS_IN_A_BUILD * device->profile.small_job_keys ||
+           (earlier_keys == 0 && build_once(programs, slot, false, &(clrs_origin){0}) == CLRS_OK);
 }
 
-const clrs_program_facts *clrs_program_facts_of(const clrs_program *program)
-{
-    return &program->facts;
-}
-
-/* ---- Launching ---- */
-
-static clrs_status launch_locked(clrs_program *program, cl_command_queue queue, const clrs_launch *launch,
-                                 cl_uint wait_count, const cl_event *wait_list, cl_event *event)
-{
-    for (cl_uint i = 0; i < launch->argument_count; i++) {
-        const cl_int status = clSetKernelArg(program->kernel, i, launch->arguments[i].size, launch->arguments[i].value);
-        if (status != CL_SUCCESS)
-            return clrs_check_call(status, "clSetKernelArg");
-    }
-
-    return clrs_check_call(clEnqueueNDRangeKernel(queue, program->kernel, 1, NULL, &launch->global_size,
-                                                  &launch->local_size, wait_count, wait_list, event),
-                           "clEnqueueNDRangeKernel");
-}
-
-clrs_status clrs_program_launch(clrs_program *program, cl_command_queue queue, const clrs_launch *launch,
-                                cl_uint wait_count, const cl_event *wait_list, cl_event *event)
-{
-    clrs_lock_acquire(&program->lock);
-    const clrs_status status = launch_locked(program, queue, launch, wait_count, wait_list, event);
-    clrs_lock_release(&program->lock);
-    return status;
-}
-
-/* ---- The set ---- */
-
-clrs_status clrs_programs_create(cl_context context, cl_device_id device, const clrs_driver *driver,
-                                 clrs_programs **programs)
+clrs_status clrs_programs_create(clrs_device *device, clrs_programs **programs)
 {
     clrs_programs *const created = calloc(1, sizeof *created);
     char *const folder = clrs_os_default_cache();
@@ -253,9 +148,7 @@ clrs_status clrs_programs_create(cl_context context, cl_device_id device, const 
         return clrs_out_of_memory();
     }
     clrs_lock_init(&created->lock);
-    created->context = context;
     created->device = device;
-    created->driver = driver;
     created->folder = folder;
     *programs = created;
     return CLRS_OK;
@@ -278,12 +171,13 @@ void clrs_programs_destroy(clrs_programs *programs)
     if (!programs)
         return;
     for (size_t i = 0; i < BUCKETS; i++) {
-        for (clrs_program *program = programs->buckets[i], *next; program; program = next) {
-            next = program->next;
-            release_objects(program);
-            clrs_lock_destroy(&program->lock);
-            free(program->source);
-            free(program);
+        for (program_slot *slot = programs->buckets[i], *next; slot; slot = next) {
+            next = slot->next;
+            if (atomic_load(&slot->ready))
+                programs->device->driver->unload(programs->device, &slot->program.kernel);
+            clrs_lock_destroy(&slot->lock);
+            free(slot->source);
+            free(slot);
         }
     }
     clrs_lock_destroy(&programs->lock);

@@ -24,7 +24,7 @@ static bool starts_with(const char *text, const char *start)
 
 static void print_constants(clrs_text *text, const clrs_variant *variant)
 {
-    const cl_uint *value = variant->constants;
+    const uint32_t *value = variant->constants;
     for (unsigned i = 0; i < CLRS_MAX_TABLES && variant->kernel->tables[i]; i++)
         for (const clrs_constant *constant = variant->kernel->tables[i]; constant->name; constant++)
             clrs_text_add(text, "#define %s %u /* %s */\n", constant->name, *value++, constant->meaning);

@@ -4,12 +4,6 @@
 
 #include "lib/plan/variant.h"
 
-/* Every program has this one kernel. */
-#define CLRS_KERNEL_NAME "clrs_kernel"
-
-/* Warnings are off because some drivers print them to the host program's standard error. */
-#define CLRS_BUILD_OPTIONS "-cl-std=CL1.2 -w"
-
 /* The prelude with which a GPU's kernel is CUDA C++. */
 #define CLRS_CUDA_PRELUDE "clsrc/common/cuda.cuh"
 

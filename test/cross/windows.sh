@@ -35,7 +35,7 @@ check_generator() {
 }
 
 check_command() {
-    under_wine lib/check/cli/clrs-check.exe --only 'a few' | grep -q '^0 of 1 jobs went wrong' || fail "clrs-check"
+    under_wine tools/clrs-check/clrs-check.exe --only 'a few' | grep -q '^0 of 1 jobs went wrong' || fail "clrs-check"
     echo "ok: clrs-check under Wine"
 }
 

@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static clrs_grid read_grid(reader *in, struct _cl_mem buffers[BUFFERS], size_t own, size_t axes)
 {
     const unsigned choice = byte(in);
-    clrs_grid grid = {.buffer = choice == 255 ? NULL : &buffers[(own + choice) % BUFFERS], .reserved = choice == 254};
+    clrs_grid grid = {.buffer = choice == 255 ? NULL : &buffers[(own + choice) % BUFFERS], .cuda_bytes = choice == 254};
     if (choice & 16)
         grid.offset = number(in, 240);
     if (choice & 64) {

@@ -29,7 +29,7 @@ static clrs_view read_view(reader *in, struct _cl_mem buffers[BUFFERS], bool usu
         view.array_stride = stride(in);
         view.group_stride = stride(in);
     }
-    view.reserved[1] = choice == 254;
+    view.cuda_bytes = choice == 254;
     return view;
 }
 

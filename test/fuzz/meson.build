@@ -1,4 +1,4 @@
-# The mock's definitions come first, so the linker takes neither lib/program/programs.c nor the driver.
+# The mock's definitions come first, so the linker takes no lib/program/programs.c.
 fuzz_targets = {
   'entry': files('fuzz_entry.c'),
   'filter': files('fuzz_filter.c', 'mock.c', 'oracle.c', 'reader.c'),

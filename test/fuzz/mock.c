@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/device/opencl/kernels.h"
 #include "lib/program/programs.h"
 #include "lib/program/source.h"
 
@@ -134,10 +135,31 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
     return clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, event);
 }
 
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    return CL_SUCCESS;
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                              const size_t *global, const size_t *local, EVENT_PARAMETERS)
+{
+    require(*global > 0 && *global % *local == 0, "a grid that OpenCL 1.2 refuses");
+    return clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, event);
+}
+
+__attribute__((constructor)) static void replace_driver(void)
+{
+    require(clrs_load_opencl(), "no OpenCL loader");
+#define MOCK(name) clrs_cl.name = cl##name
+    MOCK(GetContextInfo), MOCK(GetCommandQueueInfo), MOCK(GetDeviceInfo), MOCK(GetPlatformInfo), MOCK(GetEventInfo);
+    MOCK(GetMemObjectInfo), MOCK(RetainContext), MOCK(ReleaseContext), MOCK(RetainDevice), MOCK(ReleaseDevice);
+    MOCK(RetainEvent), MOCK(ReleaseEvent), MOCK(ReleaseMemObject), MOCK(CreateBuffer), MOCK(SetKernelArg);
+    MOCK(EnqueueMarkerWithWaitList), MOCK(EnqueueFillBuffer), MOCK(EnqueueNDRangeKernel);
+}
+
 /* ---- Programs ---- */
 
-clrs_status clrs_programs_create(cl_context context, cl_device_id device, const clrs_driver *driver,
-                                 clrs_programs **programs)
+clrs_status clrs_programs_create(clrs_device *device, clrs_programs **programs)
 {
     return CLRS_OK;
 }
@@ -151,33 +173,18 @@ clrs_status clrs_programs_set_dir(clrs_programs *programs, const char *path)
     return CLRS_OK;
 }
 
-clrs_status clrs_programs_get(clrs_programs *programs, const clrs_variant *variant, clrs_program **program,
-                              clrs_origin *origin)
+clrs_status clrs_programs_get(clrs_programs *programs, const clrs_variant *variant, clrs_program *program)
 {
-    unsigned comparators;
+    static clrs_opencl_kernel kernel = {.lock = CLRS_LOCK_INITIALIZER};
+    *program = (clrs_program){{&kernel, .max_group = 1024}, "", .origin = CLRS_FROM_MEMORY};
     if (mock_generates)
-        free(clrs_source(variant, NULL, &comparators));
-    *program = NULL;
-    *origin = CLRS_FROM_MEMORY;
+        free(clrs_source(variant, NULL, &program->comparators));
     return CLRS_OK;
 }
 
-bool clrs_programs_would_pay(clrs_programs *programs, const clrs_variant *variant, size_t keys, size_t enough)
+bool clrs_programs_would_pay(clrs_programs *programs, const clrs_variant *variant, size_t keys)
 {
     return keys % 2;
-}
-
-const clrs_program_facts *clrs_program_facts_of(const clrs_program *program)
-{
-    static const clrs_program_facts facts = {.source = "", .max_group = 1024};
-    return &facts;
-}
-
-clrs_status clrs_program_launch(clrs_program *program, cl_command_queue queue, const clrs_launch *launch,
-                                EVENT_PARAMETERS)
-{
-    require(launch->global_size > 0 && launch->global_size % launch->local_size == 0, "a grid that OpenCL 1.2 refuses");
-    return clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, event);
 }
 
 // NOLINTEND(misc-unused-parameters,readability-inconsistent-declaration-parameter-name)

@@ -69,7 +69,7 @@ clrs_handle *read_handle(reader *in)
 {
     clrs_handle *handle;
     require(clrs_create(mock_context, (cl_device_id)mock_context, &handle) == CLRS_OK, "no handle");
-    handle->profile = read_device(in, handle->profile);
+    handle->runner.device->profile = read_device(in, handle->runner.device->profile);
     mock_generates = byte(in) == 1;
     mock_commands = 0;
     return handle;
@@ -77,7 +77,8 @@ clrs_handle *read_handle(reader *in)
 
 size_t reach_of(const clrs_handle *handle)
 {
-    const bool is_narrow = !handle->profile.has_int64 || handle->profile.buffer_bytes < MOCK_BUFFER_BYTES;
+    const bool is_narrow =
+        !handle->runner.device->profile.has_int64 || handle->runner.device->profile.buffer_bytes < MOCK_BUFFER_BYTES;
     return is_narrow ? (size_t)1 << 31 : MOCK_BUFFER_BYTES;
 }
 

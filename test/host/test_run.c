@@ -9,7 +9,7 @@
 #include <time.h>
 
 #include "lib/api/handle.h"
-#include "lib/host/runner.h"
+#include "lib/device/opencl/state.h"
 #include "test/host/guarded.h"
 #include "test/host/ways.h"
 #include "test/lib/fixture.h"
@@ -42,9 +42,13 @@ static bool sorts(clrs_handle *handle)
 }
 
 /* Makes the handle as it was before its first clrs_run, but for its kernels. */
-static void forget_runner(void)
+static void forget_chunks(void)
 {
-    clrs_runner_destroy(atomic_exchange(&the.handle->runner, NULL));
+    clrs_opencl_device *const opencl = clrs_as_opencl(the.handle->runner.device);
+    clrs_free_chunks(&opencl->base, atomic_exchange(&the.handle->spare_chunks, NULL));
+    for (size_t i = 0; i < COUNT_OF(opencl->queues); i++)
+        if (opencl->queues[i])
+            CL_MUST(clReleaseCommandQueue(atomic_exchange(&opencl->queues[i], NULL)));
 }
 
 static void assert_refused(clrs_status status, clrs_status expected, const char *part)
@@ -141,7 +145,7 @@ static void bad_host_views_are_refused_before_anything_is_touched(void **state)
         assert_sort_refused(CLRS_OVERLAP, "itself", .keys = host_strided(keys, 1, 1));
         assert_sort_refused(CLRS_INVALID_ARGUMENT, "not aligned to 4", .keys = clrs_host(keys + 2));
         assert_sort_refused(CLRS_INVALID_ARGUMENT, "keys is missing", .keys = clrs_host(NULL));
-        assert_sort_refused(CLRS_INVALID_ARGUMENT, "a buffer too", .keys = both);
+        assert_sort_refused(CLRS_INVALID_ARGUMENT, "both a buffer and host memory", .keys = both);
         assert_sort_refused(CLRS_OUT_OF_BOUNDS, "any memory", .keys = far);
         assert_sort_refused(CLRS_OUT_OF_BOUNDS, "any memory", .keys = host_strided(keys, 1, PTRDIFF_MIN / ROWS));
         assert_sort_refused(CLRS_OUT_OF_BOUNDS, "keys_out", .keys = clrs_host(keys), .keys_out = clrs_packed(small));
@@ -152,13 +156,12 @@ static void bad_host_views_are_refused_before_anything_is_touched(void **state)
     assert_sort_refused(CLRS_UNSUPPORTED, "one array takes 16 bytes", .keys = clrs_host(keys));
 
     /* The array that is too long comes last, after one that would make a chunk of its own. */
-    clrs_runner *runner = NULL;
     take_way(the.handle, WAY_CHUNKS, 1, 1);
-    CL_MUST(clrs_runner_of(the.handle, &runner));
-    runner->link.buffer_bytes = 39;
+    the.handle->runner.device->profile.buffer_bytes = 39;
     const clrs_job *const uneven = CLRS_JOB(.type = CLRS_I32, .count = 2, .keys = clrs_host(keys),
                                             .offset_type = CLRS_I32, .offsets = clrs_host((cl_int[]){0, 2, 12}));
     assert_refused(clrs_run(the.handle, CLRS_SORT, uneven), CLRS_UNSUPPORTED, "an array of 10 elements");
+    rig_pretend(&the, the.native);
 
     clrs_filter_job *const filter =
         CLRS_FILTER_JOB(.type = CLRS_I32, .axes = 2, .shape = {ROWS, LENGTH}, .window = {3, 3}, .keys = {.host = keys},
@@ -244,10 +247,8 @@ static void gaps_are_spared_in_a_job_that_must_run_whole(void **state)
 static void a_job_that_needs_too_large_a_buffer_goes_in_chunks(void **state)
 {
     (void)state;
-    clrs_runner *runner = NULL;
     take_way(the.handle, WAY_SHADOWED, 0, 0);
-    CL_MUST(clrs_runner_of(the.handle, &runner));
-    runner->link.chunk_bytes = BYTES / CHUNKS;
+    the.handle->runner.device->chunk_bytes = BYTES / CHUNKS;
     cl_int keys[ITEMS], out[ITEMS] = {0};
     fill(keys);
     spy_driver.buffer_limit = BYTES / 2;
@@ -271,11 +272,9 @@ static void a_cpu_that_is_the_default_device_shares_memory(void **state)
     spy_driver.answers[0] = (spy_answer){CL_DEVICE_TYPE, &type, sizeof type};
     spy_driver.answers[1] = (spy_answer){CL_DEVICE_HOST_UNIFIED_MEMORY, &is_unified, sizeof is_unified};
     clrs_handle *handle = NULL;
-    clrs_runner *runner = NULL;
     CL_MUST(clrs_create(the.device.context, the.device.id, &handle));
-    CL_MUST(clrs_runner_of(handle, &runner));
     spy_driver = (spy_disguise){0};
-    assert_true(runner->link.shares_memory);
+    assert_true(handle->runner.device->shares_memory);
     clrs_destroy(handle);
 }
 
@@ -288,7 +287,7 @@ static void a_cpu_makes_no_copy_and_other_devices_reuse_their_room(void **state)
     if (!the.device.is_gpu)
         assert_int_equal(spy_count.transfers, transfers);
 
-    forget_runner();
+    forget_chunks();
     take_way(the.handle, WAY_CHUNKS, 2 * (size_t)BYTES, CHUNKS);
     assert_true(sorts(the.handle));
     const long buffers = spy_count.buffers;
@@ -358,7 +357,7 @@ static void threads_share_a_handle(void **state)
 
 /* ---- Faults ---- */
 
-/* Rows by offsets that do not begin at 0, so that every kind of cargo travels. */
+/* Rows by offsets that do not begin at 0, so that every kind of operand travels. */
 static clrs_status sort_by_offsets(cl_int *keys)
 {
     static const cl_int offsets[] = {LENGTH, 2 * LENGTH, 3 * LENGTH, 2 * LENGTH};
@@ -366,6 +365,16 @@ static clrs_status sort_by_offsets(cl_int *keys)
     return clrs_run(the.handle, CLRS_SORT,
                     CLRS_JOB(.type = CLRS_I32, .length = LENGTH, .count = 3, .keys = clrs_host(keys),
                              .offsets = clrs_host(offsets), .offset_type = CLRS_I32, .skipped = clrs_host(&skipped)));
+}
+
+/* The host reads lengths from a copy where it may not read their buffer. */
+static cl_mem hidden_lengths;
+
+static clrs_status sort_by_hidden_lengths(cl_int *keys)
+{
+    return clrs_run(the.handle, CLRS_SORT,
+                    CLRS_JOB(.type = CLRS_I32, .length = LENGTH, .count = 2, .keys = clrs_host(keys),
+                             .lengths = clrs_packed(hidden_lengths), .offset_type = CLRS_I32));
 }
 
 static clrs_status sort_rows(cl_int *keys)
@@ -389,7 +398,7 @@ static void fail_each_call(way which, clrs_status (*job)(cl_int *), size_t bytes
     CL_MUST(job(expected));
     const char *failed = "";
     for (long successes = 0; failed; successes++) {
-        forget_runner();
+        forget_chunks();
         const long blocks = spy_count.blocks;
         if (which != WAY_NATIVE)
             take_way(the.handle, which, bytes, 4);
@@ -403,7 +412,7 @@ static void fail_each_call(way which, clrs_status (*job)(cl_int *), size_t bytes
             CL_MUST(job(keys));
         }
         assert_memory_equal(keys, expected, sizeof keys);
-        forget_runner();
+        forget_chunks();
         if (job == sort_rows) /* which has no scratch memory for the handle to keep */
             assert_int_equal(spy_count.blocks, blocks);
     }
@@ -413,13 +422,17 @@ static void a_failed_call_leaks_nothing_and_leaves_the_handle_usable(void **stat
 {
     (void)state;
     for (way which = WAY_NATIVE; which <= WAY_CHUNKS; which++) {
-        forget_runner();
+        forget_chunks();
         const long references = spy_count.references;
         fail_each_call(which, sort_rows, BYTES);
         assert_int_equal(spy_count.references, references);
         fail_each_call(which, sort_by_offsets, 4 * sizeof(cl_int[LENGTH]));
     }
     fail_each_call(WAY_CHUNKS, sort_columns, BYTES);
+    hidden_lengths = clCreateBuffer(the.device.context, CL_MEM_COPY_HOST_PTR | CL_MEM_HOST_NO_ACCESS, sizeof(cl_int[2]),
+                                    (cl_int[]){2, LENGTH}, NULL);
+    fail_each_call(WAY_NATIVE, sort_by_hidden_lengths, BYTES);
+    CL_MUST(clReleaseMemObject(hidden_lengths));
 }
 
 static void a_failed_open_leaks_nothing(void **state)
@@ -445,7 +458,7 @@ static void every_call_was_failed(void **state)
 {
     (void)state;
     for (char **call = spied_calls; *call; call++)
-        if (!spy_has_failed(*call))
+        if (!spy_has_failed(*call) && strcmp(*call, "clFinish") != 0) /* which only follows another failure */
             fail_msg("no sweep has failed %s", *call);
 }
 

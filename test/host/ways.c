@@ -1,10 +1,11 @@
 #include "test/host/ways.h"
 
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "lib/api/handle.h"
 #include "lib/base/arithmetic.h"
-#include "lib/host/runner.h"
 #include "test/host/guarded.h"
 #include "test/support/reference.h"
 
@@ -12,21 +13,23 @@ const char *const way_names[WAYS] = {"as the device is", "as if shadowed", "in c
 
 void take_way(clrs_handle *handle, way which, size_t bytes, size_t chunks)
 {
-    static clrs_host_link native; /* of the one device that a test program has */
-    clrs_runner *runner = NULL;
-    CL_MUST(clrs_runner_of(handle, &runner));
-    if (native.memory_bytes == 0)
-        native = runner->link;
-    runner->link = native;
+    static clrs_device native; /* of the one device that a test program has */
+    clrs_device *const device = handle->runner.device;
+    if (!native.driver)
+        native = *device;
+    device->shares_memory = native.shares_memory;
+    device->never_shadows = native.never_shadows;
+    device->memory_bytes = native.memory_bytes;
+    device->chunk_bytes = native.chunk_bytes;
     if (which == WAY_SHADOWED) {
-        runner->link.shares_memory = true;
-        runner->link.never_shadows = false;
+        device->shares_memory = true;
+        device->never_shadows = false;
     } else if (which == WAY_CHUNKS) {
-        runner->link.shares_memory = false;
-        runner->link.chunk_bytes = bytes / chunks;
+        device->shares_memory = false;
+        device->chunk_bytes = bytes / chunks;
     } else if (which == WAY_CRAMPED) {
-        runner->link.shares_memory = true;
-        runner->link.memory_bytes = bytes;
+        device->shares_memory = true;
+        device->memory_bytes = bytes;
     }
 }
 
@@ -87,20 +90,60 @@ static reach widen(reach r, size_t first, size_t end)
     return (reach){clrs_smaller(r.first, first), clrs_larger(r.end, end)};
 }
 
-/* From the least begin to the greatest end of the arrays that are not skipped. */
+/* The elements of an array of a ragged batch. False if it is bad. */
+static bool find_array(const host_job *h, size_t i, reach *array)
+{
+    const bool has_offsets = host_job_has(h, OFFSETS);
+    const size_t slots = h->operation == CLRS_REARRANGE || !has_offsets ? h->job.length : SIZE_MAX;
+    const size_t longest = h->job.longest ? clrs_smaller(h->job.longest, slots) : slots;
+    const uint64_t begin = has_offsets ? entry(h, OFFSETS, i) : 0;
+    const uint64_t end = !has_offsets            ? entry(h, LENGTHS, i)
+                         : host_job_has(h, ENDS) ? entry(h, ENDS, i)
+                                                 : entry(h, OFFSETS, i + 1);
+    *array = (reach){(size_t)begin, (size_t)end};
+    return begin <= end && end <= offset_limit(h) && end - begin <= longest;
+}
+
+/* From the least begin to the greatest end of the arrays that are not bad. */
 static reach segments_reach(const host_job *h)
 {
-    const size_t limit = offset_limit(h);
-    const size_t slots = h->operation == CLRS_REARRANGE ? h->job.length : SIZE_MAX;
-    const size_t longest = h->job.longest ? clrs_smaller(h->job.longest, slots) : slots;
-    reach r = nothing;
-    for (size_t i = 0; i < h->job.count; i++) {
-        const uint64_t begin = entry(h, OFFSETS, i);
-        const uint64_t end = host_job_has(h, ENDS) ? entry(h, ENDS, i) : entry(h, OFFSETS, i + 1);
-        if (begin <= end && end <= limit && end - begin <= longest)
-            r = widen(r, (size_t)begin, (size_t)end);
-    }
+    reach r = nothing, array;
+    for (size_t i = 0; i < h->job.count; i++)
+        if (find_array(h, i, &array))
+            r = widen(r, array.first, array.end);
     return r;
+}
+
+/* Whether the job has a bad array and nowhere to count it, or sorts an element as part of two arrays. */
+static bool must_be_refused(const host_job *h)
+{
+    const bool has_offsets = host_job_has(h, OFFSETS),
+               sorts = h->operation == CLRS_SORT || h->operation == CLRS_ARGSORT;
+    const bool is_idle = h->job.k == 0 && (h->operation == CLRS_SELECT || h->operation == CLRS_QUANTILE);
+    if (is_idle || (!has_offsets && !host_job_has(h, LENGTHS)))
+        return false;
+    bool *const is_taken = must_calloc(has_offsets ? offset_limit(h) + 1 : 1, sizeof *is_taken);
+    bool must = false;
+    reach array;
+    for (size_t i = 0; i < h->job.count && !must; i++) {
+        if (!find_array(h, i, &array))
+            must = !host_job_has(h, SKIPPED);
+        else
+            for (size_t at = array.first; has_offsets && sorts && at < array.end; at++) {
+                must |= is_taken[at];
+                is_taken[at] = true;
+            }
+    }
+    free(is_taken);
+    return must;
+}
+
+static bool is_untouched(const host_job *h)
+{
+    for (size_t b = 1; b < COUNT_OF(h->buffers); b++)
+        if (h->buffers[b].bytes && memcmp(h->buffers[b].before, h->buffers[b].after, h->buffers[b].bytes) != 0)
+            return false;
+    return true;
 }
 
 /* Widens `r` by the bytes that a view covers in its buffer. */
@@ -159,9 +202,8 @@ static clrs_status run_subject(clrs_handle *handle, const subject *s, clrs_job j
     for (role which = KEYS; which < ROLES; which++) {
         host[which] = memory[s->memory->buffer_of[which]].data;
         if (host[which]) {
-            const clrs_view marked = clrs_host(host[which]);
             job_view(&job, which)->buffer = NULL;
-            memcpy(job_view(&job, which)->reserved, marked.reserved, sizeof marked.reserved);
+            job_view(&job, which)->host = host[which];
         }
     }
     if (!s->filter)
@@ -184,8 +226,11 @@ static bool run_once(const rig *on, const subject *s, unsigned in_host, bool mee
         if (h->buffers[b].bytes && in_host >> b & 1)
             memory[b] = guard_buffer(s, b, meets_end);
     const clrs_status status = run_subject(on->handle, s, u.job, memory);
-    if (status != CLRS_OK)
-        fprintf(report, "  %s: %s\n", clrs_status_string(status), clrs_last_error());
+    const bool is_bad = !s->filter && must_be_refused(h);
+    const bool is_right_status = is_bad ? status != CLRS_OK && strstr(clrs_last_error(), "array ") : status == CLRS_OK;
+    if (!is_right_status)
+        fprintf(report, "  %s: %s\n", clrs_status_string(status),
+                status ? clrs_last_error() : "a bad job was accepted");
     const bool has_guards = trial_download(&on->device, &u, h, report);
     for (size_t b = 1; b < COUNT_OF(memory); b++)
         if (memory[b].data) {
@@ -193,7 +238,9 @@ static bool run_once(const rig *on, const subject *s, unsigned in_host, bool mee
             memcpy(h->buffers[b].after, memory[b].data, h->buffers[b].bytes);
             guarded_free(&memory[b]);
         }
-    return has_guards && status == CLRS_OK &&
+    if (is_bad)
+        return has_guards && is_right_status && is_untouched(h);
+    return has_guards && is_right_status &&
            (s->filter ? host_filter_check(s->filter, 0, s->filter->job.shape[0], report) : reference_check(h, report));
 }
 

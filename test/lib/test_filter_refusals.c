@@ -88,7 +88,7 @@ static void bad_grids(void **state)
     INVALID("keys.layout is 1", .keys.layout = CLRS_INTERLEAVED);
     INVALID("keys has strides", .keys.strides = {WIDTH, 1});
     INVALID("keys_out.strides[2] is set", .keys_out.layout = CLRS_STRIDED, .keys_out.strides = {WIDTH, 1, 1});
-    REFUSED(CLRS_UNSUPPORTED, "keys.reserved", .keys.reserved = 1);
+    INVALID("keys has cuda_bytes", .keys.cuda_bytes = 1);
 
     REFUSED(CLRS_OUT_OF_BOUNDS, "keys reaches element 200", .keys.offset = 1);
     REFUSED(CLRS_OUT_OF_BOUNDS, "keys_out reaches element 199", .result_type = CLRS_F64);
@@ -101,7 +101,7 @@ static void bad_grids(void **state)
 static void wide_types_need_a_device_with_64_bit_integers(void **state)
 {
     (void)state;
-    the.handle->profile.has_int64 = false;
+    the.handle->runner.device->profile.has_int64 = false;
     REFUSED(CLRS_UNSUPPORTED, "type needs 64-bit", .type = CLRS_I64, .shape = {2, 2});
     REFUSED(CLRS_UNSUPPORTED, "result_type needs 64-bit", .result_type = CLRS_F64, .shape = {2, 2});
     rig_pretend(&the, the.native);

@@ -219,7 +219,7 @@ static void scratch_is_a_quarter_of_the_input_or_16_mebibytes(void **state)
     (void)state;
     static const size_t windows[][3] = {{1, 1, 10001}, {1, 100, 100}, {21, 21, 21},
                                         {1, 31, 31},   {1, 2, 5000},  {1, 255, 39}};
-    clrs_profile profile = the.handle->profile;
+    clrs_profile profile = the.handle->runner.device->profile;
     profile.compute_units = 132;
     for (size_t i = 0; i < COUNT_OF(windows); i++)
         for (clrs_type type = CLRS_I8; type <= CLRS_F64; type++)
@@ -252,7 +252,7 @@ static void each_window_gets_the_kernel_that_suits_it(void **state)
         {CLRS_U8, 17, 17, {"buckets.cl", "histogram.cl"}},  {CLRS_F64, 1, 31, {"gpu/tile.cl", "cpu/tile.cl"}},
         {CLRS_F32, 1, 101, {"gpu/tile.cl", "bitset.cl"}},   {CLRS_F32, 1001, 1, {"wavelet.cl", "bitset.cl"}},
     };
-    clrs_profile profile = the.handle->profile;
+    clrs_profile profile = the.handle->runner.device->profile;
     profile.vector_bytes = 64;
     profile.register_bytes = 512;
     for (size_t i = 0; i < COUNT_OF(windows); i++) {

@@ -80,14 +80,14 @@ static bool compile_variant(const clrs_variant *variant, unsigned capability)
 static clrs_profile profile_of(unsigned capability)
 {
     const clrs_device_facts facts = {
-        .type = CL_DEVICE_TYPE_GPU,
+        .is_cpu = false,
         .vendor_id = CLRS_VENDOR_NVIDIA,
         .platform_name = "NVIDIA CUDA",
         .compute_capability = capability / 10,
         .compute_units = 100,
         .max_group = 1024,
         .local_bytes = 48 << 10,
-        .local_type = CL_LOCAL,
+        .has_local_memory = true,
         .parameter_bytes = 4096,
         .buffer_bytes = (uint64_t)16 << 30,
         .has_int64 = true,

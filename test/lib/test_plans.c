@@ -14,7 +14,7 @@
 static const char *clang;
 
 static const clrs_device_facts h100 = {
-    .type = CL_DEVICE_TYPE_GPU,
+    .is_cpu = false,
     .vendor_id = CLRS_VENDOR_NVIDIA,
     .platform_name = "NVIDIA CUDA",
     .compute_capability = 9,
@@ -22,7 +22,7 @@ static const clrs_device_facts h100 = {
     .int_lanes = 1,
     .max_group = 1024,
     .local_bytes = 48 << 10,
-    .local_type = CL_LOCAL,
+    .has_local_memory = true,
     .parameter_bytes = 4352,
     .buffer_bytes = (cl_ulong)20 << 30,
     .has_int64 = true,
@@ -39,7 +39,7 @@ static const clrs_device_facts h100 = {
 static clrs_profile cpu_profile(void)
 {
     clrs_profile profile;
-    PROFILE_WITH(profile, facts.type = CL_DEVICE_TYPE_CPU, facts.platform_name = "Portable Computing Language",
+    PROFILE_WITH(profile, facts.is_cpu = true, facts.platform_name = "Portable Computing Language",
                  facts.compute_capability = 0, facts.int_lanes = 16, facts.local_bytes = 1 << 20);
     return profile;
 }
@@ -64,10 +64,10 @@ static void a_profile_follows_the_type_the_limits_and_the_vendor(void **state)
     assert_true(other.local_bytes == 32 << 10 && other.register_bytes < nvidia.register_bytes);
     PROFILE_WITH(other, facts.vendor_id = CLRS_VENDOR_INTEL, facts.local_bytes = 16 << 10);
     assert_true(other.local_bytes == (16 << 10) - 512 && other.register_bytes == 256);
-    PROFILE_WITH(other, facts.type = CL_DEVICE_TYPE_CPU, facts.platform_name = "rusticl");
+    PROFILE_WITH(other, facts.is_cpu = true, facts.platform_name = "rusticl");
     assert_int_equal(other.register_bytes, 128);
     assert_int_equal(other.target, CLRS_GPU);
-    PROFILE_WITH(other, facts.local_type = CL_GLOBAL);
+    PROFILE_WITH(other, facts.has_local_memory = false);
     assert_true(nvidia.has_local_memory && !other.has_local_memory);
     PROFILE_WITH(other, facts.parameter_bytes = 256);
     assert_true(clrs_index_size(&nvidia) == 8 && clrs_index_size(&other) == 4);

@@ -111,7 +111,6 @@ static void fields_out_of_range(void **state)
     OUTSIDE("keys_out", CLRS_QUANTILE, .keys_out = out, .k = LENGTH / 2 + 1, .quantiles = many,
             .result_type = CLRS_F64);
     OUTSIDE("indices_out", CLRS_ARGSORT, .indices_out = out, .index_type = CLRS_I64);
-    REFUSED(CLRS_UNSUPPORTED, "reserved", CLRS_SORT, .reserved = 1);
     static const size_t value_sizes[] = {0, 3, 6, 68, SIZE_MAX - 3};
     for (size_t i = 0; i < COUNT_OF(value_sizes); i++)
         INVALID("value_size", CLRS_SORT, .count = 1, .values = out, .value_size = value_sizes[i]);
@@ -206,7 +205,8 @@ static void views_one_element_too_far(void **state)
     OUTSIDE("keys", CLRS_SORT, .keys = clrs_interleaved(a), .count = COUNT + 1);
     OUTSIDE("keys", CLRS_SORT, .type = CLRS_F64);
     OUTSIDE("keys", CLRS_SORT, .keys = clrs_strided(a, LENGTH - 2, -1, LENGTH));
-    OUTSIDE("keys", CLRS_SORT, .keys = {a, 0, 1, LENGTH, ELEMENTS / 2 + 1, CLRS_STRIDED, {0}}, .group_size = COUNT / 2);
+    OUTSIDE("keys", CLRS_SORT, .keys = {a, 0, 1, LENGTH, ELEMENTS / 2 + 1, .layout = CLRS_STRIDED},
+            .group_size = COUNT / 2);
     OUTSIDE("keys_out", CLRS_SORT, .keys_out = at(b, 1));
     OUTSIDE("keys_out", CLRS_MEDIAN, .keys_out = at(b, ELEMENTS - COUNT + 1));
     OUTSIDE("keys_out", CLRS_SELECT, .keys_out = at(b, ELEMENTS - 2 * COUNT + 1), .k = 2);
@@ -242,7 +242,7 @@ static void outputs_that_overlap(void **state)
     OVERLAPS("keys", CLRS_SORT, .keys = clrs_strided(a, 0, 1, 1));
     OVERLAPS("keys", CLRS_SORT, .keys = clrs_strided(a, 0, 0, 1));
     OVERLAPS("keys_out", CLRS_SORT, .keys_out = clrs_strided(b, 0, 1, LENGTH - 1));
-    OVERLAPS("keys_out", CLRS_SORT, .keys_out = {b, 0, 1, LENGTH, 0, CLRS_STRIDED, {0}}, .group_size = 2);
+    OVERLAPS("keys_out", CLRS_SORT, .keys_out = {b, 0, 1, LENGTH, 0, .layout = CLRS_STRIDED}, .group_size = 2);
     OVERLAPS("keys_out", CLRS_MEDIAN, .keys_out = clrs_strided(b, 0, 1, 0));
     OVERLAPS("keys_out", CLRS_SORT, .count = 2, .keys_out = at(a, 2 * LENGTH - 1));
     OVERLAPS("keys_out", CLRS_REARRANGE, .keys_out = clrs_interleaved(a));
@@ -287,54 +287,24 @@ static void sub_buffers_alias_their_parent(void **state)
     CL_MUST(clReleaseMemObject(low) | clReleaseMemObject(high) | clReleaseMemObject(whole));
 }
 
-static void bytes_from_a_later_version(void **state)
+static void structs_of_another_size(void **state)
 {
     (void)state;
     INVALID("struct_size", CLRS_SORT, .struct_size = 0);
-    for (role which = KEYS; which < ROLES; which++) {
-        clrs_job job = *JOB(.k = 0);
-        job_view(&job, which)->reserved[which % 3] = 1;
-        assert_refused(CLRS_UNSUPPORTED, role_name(which), CLRS_SORT, &job, __LINE__);
-    }
-    struct {
-        clrs_job job;
-        unsigned char more[16];
-    } later = {*JOB(.struct_size = sizeof later), {[15] = 1}};
-    assert_refused(CLRS_UNSUPPORTED, "struct_size", CLRS_SORT, &later.job, __LINE__);
-    later.more[15] = 0;
-    assert_int_equal(clrs_prepare(the.handle, CLRS_SORT, &later.job, NULL), CLRS_OK);
+    INVALID("struct_size", CLRS_SORT, .struct_size = sizeof(clrs_job) - 8);
+    INVALID("struct_size", CLRS_SORT, .struct_size = sizeof(clrs_job) + 8);
+    clrs_info info = {.struct_size = sizeof info - 8};
+    assert_int_equal(clrs_prepare(the.handle, CLRS_SORT, JOB(.k = 0), &info), CLRS_INVALID_ARGUMENT);
+    assert_null(info.source);
 }
 
-static void fields_past_struct_size_count_as_zero(void **state)
+static void memory_of_another_kind(void **state)
 {
     (void)state;
-    clrs_job earlier = *JOB(.struct_size = offsetof(clrs_job, values));
-    memset(&earlier.values, 0xFF, sizeof earlier - earlier.struct_size);
-    assert_int_equal(clrs_sort_small(the.handle, the.device.queue, &earlier, 0, NULL, NULL), CLRS_OK);
-
-    clrs_info info = {.struct_size = offsetof(clrs_info, comparators), .comparators = 12345, .origin = 678};
-    assert_int_equal(clrs_prepare(the.handle, CLRS_SORT, &earlier, &info), CLRS_OK);
-    assert_non_null(info.source);
-    assert_true(info.struct_size == offsetof(clrs_info, comparators) && info.comparators == 12345 &&
-                info.origin == 678);
-}
-
-/* Programs that were compiled against an earlier release rely on these places, so fields are only ever appended. */
-static void structs_keep_their_layouts(void **state)
-{
-    (void)state;
-    const size_t word = sizeof(size_t), view = 5 * word + 16, views = 7 * word + 24;
-    assert_int_equal(sizeof(clrs_view), view);
-    assert_int_equal(offsetof(clrs_view, layout), 5 * word);
-    assert_int_equal(offsetof(clrs_job, type), 7 * word);
-    assert_int_equal(offsetof(clrs_job, keys), views);
-    assert_int_equal(offsetof(clrs_job, skipped), views + 8 * view);
-    assert_int_equal(offsetof(clrs_job, longest), views + 9 * view); /* where version 1.0's struct ends */
-    assert_int_equal(offsetof(clrs_job, reserved), views + 9 * view + 2 * word + 12);
-    assert_int_equal(offsetof(clrs_info, origin), 2 * word + 12);
-    assert_int_equal(sizeof(clrs_grid), 8 * word + 8);
-    assert_int_equal(offsetof(clrs_filter_job, keys), 21 * word);
-    assert_int_equal(offsetof(clrs_filter_job, result_type), 21 * word + 2 * sizeof(clrs_grid) + 20);
+    int keys[1];
+    INVALID("keys has both a buffer and host memory", CLRS_SORT, .keys = {a, .host = keys});
+    INVALID("keys has both a buffer and CUDA memory", CLRS_SORT, .keys = {a, .cuda = keys});
+    INVALID("keys_out is CUDA memory", CLRS_SORT, .keys_out = {.cuda = keys, .cuda_bytes = sizeof keys});
 }
 
 static void a_device_without_64_bit_integers(void **state)
@@ -355,6 +325,9 @@ static void every_status_has_a_name(void **state)
     assert_string_equal(clrs_status_string(CLRS_OVERLAP), "CLRS_OVERLAP");
     assert_string_equal(clrs_status_string(CL_OUT_OF_RESOURCES), "CL_OUT_OF_RESOURCES");
     assert_string_equal(clrs_status_string(CL_INVALID_EVENT_WAIT_LIST), "CL_INVALID_EVENT_WAIT_LIST");
+    assert_string_equal(clrs_status_string(CL_KERNEL_ARG_INFO_NOT_AVAILABLE), "CL_KERNEL_ARG_INFO_NOT_AVAILABLE");
+    assert_string_equal(clrs_status_string(CL_INVALID_DEVICE_PARTITION_COUNT), "CL_INVALID_DEVICE_PARTITION_COUNT");
+    assert_string_equal(clrs_status_string(CLRS_INTERRUPTED), "CLRS_INTERRUPTED");
     assert_non_null(clrs_status_string(INT32_MIN));
     assert_non_null(clrs_status_string(1));
     assert_string_equal(clrs_version(), CLRS_VERSION);
@@ -375,9 +348,8 @@ int main(int argc, char **argv)
         TEST(sizes_that_wrap),
         TEST(outputs_that_overlap),
         TEST(sub_buffers_alias_their_parent),
-        TEST(bytes_from_a_later_version),
-        TEST(fields_past_struct_size_count_as_zero),
-        TEST(structs_keep_their_layouts),
+        TEST(structs_of_another_size),
+        TEST(memory_of_another_kind),
         TEST(a_device_without_64_bit_integers),
         TEST(every_status_has_a_name),
     };

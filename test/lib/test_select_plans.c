@@ -20,13 +20,13 @@ static cl_mem any_buffer(void)
 
 static clrs_profile gpu(cl_uint vendor_id, cl_uint compute_units)
 {
-    return clrs_profile_of(&(clrs_device_facts){.type = CL_DEVICE_TYPE_GPU,
+    return clrs_profile_of(&(clrs_device_facts){.is_cpu = false,
                                                 .vendor_id = vendor_id,
                                                 .platform_name = "",
                                                 .compute_units = compute_units,
                                                 .max_group = 1024,
                                                 .local_bytes = 48 << 10,
-                                                .local_type = CL_LOCAL,
+                                                .has_local_memory = true,
                                                 .parameter_bytes = 1024,
                                                 .buffer_bytes = (cl_ulong)1 << 36,
                                                 .has_int64 = true});

@@ -2,11 +2,11 @@
 device_support = static_library(
   'device-support',
   files('device.c', 'device_open.c', 'timing.c'),
-  dependencies: clrs_internal_dep,
+  dependencies: [clrs_internal_dep, opencl],
 )
 device_support_dep = declare_dependency(
   link_with: device_support,
-  dependencies: clrs_internal_dep,
+  dependencies: [clrs_internal_dep, opencl],
 )
 
 # The reference, and drawing and running jobs. No cmocka here either: the benchmark's --check uses it.

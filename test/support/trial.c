@@ -4,9 +4,18 @@
 #include <string.h>
 
 #include "lib/api/handle.h"
+#include "lib/device/opencl/opencl.h"
 #include "test/support/reference.h"
 
 enum { GUARD_BYTES = 4096, GUARD_FILL = 0xA5, GPU_GROUP = 1024, GPU_LOCAL_BYTES = 48 << 10 };
+
+/* PoCL's work-item loops can lose a work-item among these kernels' barriers. Only tests give them to a CPU. */
+static const char *options_on_pocl(const clrs_variant *variant)
+{
+    const char *const file = variant->kernel->file;
+    const bool is_fragile = strstr(file, "/select/gpu/") || strstr(file, "/buckets.cl") || strstr(file, "/wavelet.cl");
+    return is_fragile ? CLRS_BUILD_OPTIONS " -cl-opt-disable" : CLRS_BUILD_OPTIONS;
+}
 
 rig rig_open(void)
 {
@@ -15,8 +24,11 @@ rig rig_open(void)
         die("clrs_create: %s", clrs_last_error());
     if (!getenv("CLRS_CACHE_DIR"))
         CL_MUST(clrs_set_cache_dir(r.handle, NULL));
-    r.handle->profile.small_job_keys = 0;
-    r.native = r.handle->profile;
+    r.handle->runner.device->profile.small_job_keys = 0;
+    clrs_opencl_device *const opencl = clrs_opencl_of(r.handle->runner.device);
+    if (opencl->is_pocl && !r.device.is_gpu)
+        opencl->options_for = options_on_pocl;
+    r.native = r.handle->runner.device->profile;
     return r;
 }
 
@@ -45,7 +57,7 @@ clrs_profile rig_shape(const rig *r, shape kind)
 
 void rig_pretend(const rig *r, clrs_profile device)
 {
-    r->handle->profile = device;
+    r->handle->runner.device->profile = device;
 }
 
 size_t trial_alignment(const host_job *h, size_t buffer)
@@ -146,7 +158,7 @@ void trial_print(const rig *r, const host_job *h, FILE *to)
 
 void rig_print(const rig *r, FILE *to)
 {
-    const clrs_profile *d = &r->handle->profile;
+    const clrs_profile *d = &r->handle->runner.device->profile;
     fprintf(to,
             "  planned for: shape %d, vector_bytes %u, max_group %zu, local_bytes %zu, buffer_bytes %llu, "
             "has_int64 %d, compute_units %u, register_bytes %u, has_local_memory %d, parameter_bytes %zu, "

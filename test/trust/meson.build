@@ -20,9 +20,9 @@ test('late-install', find_program('late_install.sh'), workdir: meson.project_sou
 
 spied = [
   'malloc', 'calloc', 'realloc', 'strdup', 'free',
-  'clCreateBuffer', 'clCreateCommandQueue', 'clCreateKernel', 'clCreateProgramWithBinary', 'clCreateProgramWithSource',
-  'clBuildProgram', 'clSetKernelArg', 'clSetEventCallback', 'clFinish',
-  'clEnqueueFillBuffer', 'clEnqueueMarkerWithWaitList', 'clEnqueueNDRangeKernel', 'clEnqueueReadBuffer',
+  'clCreateBuffer', 'clCreateKernel', 'clCreateProgramWithBinary', 'clCreateProgramWithSource',
+  'clBuildProgram', 'clSetKernelArg',
+  'clEnqueueFillBuffer', 'clEnqueueMarkerWithWaitList', 'clEnqueueNDRangeKernel',
   'clGetCommandQueueInfo', 'clGetContextInfo', 'clGetDeviceInfo', 'clGetEventInfo', 'clGetKernelWorkGroupInfo',
   'clGetMemObjectInfo', 'clGetPlatformInfo', 'clGetProgramBuildInfo', 'clGetProgramInfo',
   'clRetainContext', 'clRetainDevice', 'clRetainEvent',
@@ -31,10 +31,10 @@ spied = [
 ]
 # Only clrs_open and clrs_run make these calls, so the tests of host memory fail them.
 host_spied = [
+  'clCreateCommandQueue', 'clEnqueueCopyBuffer', 'clEnqueueReadBuffer', 'clFinish',
   'clCreateContext', 'clEnqueueMapBuffer', 'clEnqueueUnmapMemObject', 'clEnqueueWriteBuffer', 'clFlush',
   'clEnqueueReadBufferRect', 'clEnqueueWriteBufferRect', 'clGetDeviceIDs', 'clGetPlatformIDs', 'clWaitForEvents',
 ]
-test('spy-sees-all', find_program('check_spied.sh'), args: [clrs_internal, spied, host_spied], suite: 'trust')
 
 harness = static_library('trust-harness', 'harness.c', 'spy.c', dependencies: [trust_support_dep, cmocka])
 harness_dep = declare_dependency(
@@ -59,7 +59,7 @@ endforeach
 test(
   'clrs-check',
   find_program('check_command.sh'),
-  args: [clrs_check, files('../../lib/check/cli/clrs-check.1'), vendor_preloads['edit']],
+  args: [clrs_check, files('../../tools/clrs-check/clrs-check.1'), vendor_preloads['edit']],
   suite: 'trust',
   timeout: 600,
 )

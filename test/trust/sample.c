@@ -147,7 +147,7 @@ clrs_handle *handle_for(const test_device *device, const char *folder)
     clrs_handle *handle;
     if (clrs_create(device->context, device->id, &handle) != CLRS_OK || clrs_set_cache_dir(handle, folder) != CLRS_OK)
         die("%s", clrs_last_error());
-    handle->profile.small_job_keys = 0; /* so that a job and its clrs_prepare mean the same programs */
+    handle->runner.device->profile.small_job_keys = 0; /* so that a job and its clrs_prepare mean the same programs */
     return handle;
 }
 

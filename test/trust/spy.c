@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/device/opencl/calls.h"
 #include "test/support/device.h"
 
 spy_counts spy_count;
@@ -435,10 +436,20 @@ WRAP(cl_int, clFinish, (cl_command_queue queue))
     return fails("clFinish") ? CL_OUT_OF_RESOURCES : status;
 }
 
-WRAP(cl_int, clSetEventCallback,
-     (cl_event event, cl_int when, void(CL_CALLBACK *notify)(cl_event, cl_int, void *), void *data))
+WRAP(cl_int, clEnqueueCopyBuffer,
+     (cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset, size_t size,
+      EVENT_PARAMETERS))
 {
-    return fails("clSetEventCallback") ? CL_OUT_OF_RESOURCES : __real_clSetEventCallback(event, when, notify, data);
+    return ENQUEUE(clEnqueueCopyBuffer, queue, from, to, from_offset, to_offset, size);
+}
+
+/* The library finds OpenCL at run time, out of the linker's sight. A function that lacks a wrapper does not compile. */
+__attribute__((constructor)) static void stand_before_driver(void)
+{
+    if (!clrs_load_opencl())
+        die("there is no OpenCL loader");
+#define INTERCEPT(name) clrs_cl.name = __wrap_cl##name;
+    CLRS_OPENCL_CALLS(INTERCEPT)
 }
 
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)

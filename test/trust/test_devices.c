@@ -103,7 +103,7 @@ static void small_groups_that_only_a_built_kernel_reveals(void **state)
 {
     (void)state;
     clrs_handle *const handle = handle_for(&device, NULL);
-    handle->profile.target = CLRS_GPU;
+    handle->runner.device->profile.target = CLRS_GPU;
     spy_driver.kernel_group_limit = 24;
     assert_sorts(&device, handle, SAMPLE_PLAIN);
     assert_sorts(&device, handle, SAMPLE_RAGGED);
@@ -119,8 +119,8 @@ static void small_local_memory_is_the_reason_given(void **state)
     (void)state;
     sample s = sample_make(&device, SAMPLE_LONG, 1, 1);
     clrs_handle *const handle = handle_for(&device, NULL);
-    handle->profile.target = CLRS_GPU;
-    handle->profile.local_bytes = 0;
+    handle->runner.device->profile.target = CLRS_GPU;
+    handle->runner.device->profile.local_bytes = 0;
     assert_int_equal(sample_enqueue(&s, handle, NULL), CLRS_UNSUPPORTED);
     assert_error_mentions("local memory");
     assert_true(sample_is_untouched(&s));
@@ -135,12 +135,12 @@ static void small_devices_may_lack_64_bit_integers(void **state)
     spy_driver.answers[0] = (spy_answer){CL_DEVICE_PROFILE, profile, sizeof profile};
     spy_driver.answers[1] = (spy_answer){CL_DEVICE_EXTENSIONS, with, sizeof with};
     clrs_handle *handle = handle_for(&device, NULL);
-    assert_true(handle->profile.has_int64);
+    assert_true(handle->runner.device->profile.has_int64);
     clrs_destroy(handle);
 
     spy_driver.answers[1] = (spy_answer){CL_DEVICE_EXTENSIONS, without, sizeof without};
     handle = handle_for(&device, NULL);
-    assert_false(handle->profile.has_int64);
+    assert_false(handle->runner.device->profile.has_int64);
     sample s = sample_make(&device, SAMPLE_PLAIN, 1, 1);
     assert_int_equal(clrs_sort_small(handle, device.queue,
                                      CLRS_JOB(.type = CLRS_I64, .length = 5, .count = 1, .keys = s.job.keys), 0, NULL,

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "lib/host/runner.h"
+#include "lib/api/handle.h"
 #include "test/trust/harness.h"
 
 extern char **environ;
@@ -35,9 +35,7 @@ static void destroy_handle(void)
 /* Leaves the handle with the queues and the mapped buffers of a job that went in chunks. */
 static void run_in_chunks(void)
 {
-    clrs_runner *runner = NULL;
-    CL_MUST(clrs_runner_of(handle, &runner));
-    runner->link.shares_memory = false;
+    handle->runner.device->shares_memory = false;
     cl_uint keys[] = {5, 4, 3, 2, 1, 0, 0, 0, 0, 0};
     clrs_view spread = clrs_host(keys);
     spread.layout = CLRS_STRIDED;

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/run/scratch.h"
+#include "lib/device/opencl/state.h"
 #include "test/trust/harness.h"
 
 typedef enum stage { CREATING, BUILDING, RUNNING_AGAIN, DESTROYING } stage;
@@ -246,7 +246,7 @@ static void faults_in_a_job_among_many_busy_queues(void **state)
     (void)state;
     fill_cache(SAMPLE_LONG);
     sweep((trial){SAMPLE_LONG, folder.text, .has_busy_queues = true, .faulty = RUNNING_AGAIN,
-                  .must_reach = "clSetEventCallback"});
+                  .must_reach = "clGetEventInfo"});
 }
 
 /* In particular it asks for no binary, which makes some drivers compile. */

@@ -3,7 +3,7 @@
 #include <time.h>
 
 #include "lib/api/handle.h"
-#include "lib/run/scratch.h"
+#include "lib/device/opencl/state.h"
 #include "test/trust/harness.h"
 
 /* The bytes in the buffers that one job of this sample leaves with a new handle. */
@@ -81,7 +81,7 @@ static void a_chain_of_jobs_shares_one_set(void **state)
     sample_free(&s);
 }
 
-static void each_busy_queue_has_one_set_until_it_finishes(void **state)
+static void each_busy_queue_has_one_set_and_the_next_job_frees_the_idle_ones(void **state)
 {
     (void)state;
     enum { QUEUES = 3 * CLRS_KEPT_SETS, ROUNDS = 3 };
@@ -105,9 +105,9 @@ static void each_busy_queue_has_one_set_until_it_finishes(void **state)
     gate_open(gate);
     for (size_t i = 0; i < QUEUES; i++)
         assert_true(sample_is_sorted(&samples[i]));
+    assert_true(sample_sorts(&samples[0], handle));
     assert_bytes_fall_to(before + CLRS_KEPT_SETS * set);
 
-    assert_true(sample_sorts(&samples[0], handle));
     clrs_destroy(handle);
     assert_bytes_fall_to(before);
     for (size_t i = 0; i < QUEUES; i++) {
@@ -123,9 +123,10 @@ static void borrow_and_return(clrs_handle *handle, unsigned large, size_t size)
     sizes[large] = size;
     clrs_scratch *set;
     cl_event done;
-    CL_MUST(clrs_scratch_borrow(handle->scratch, device.queue, 0, NULL, sizes, large + 1, &set));
+    CL_MUST(clrs_scratch_borrow(&clrs_as_opencl(handle->runner.device)->scratch, device.queue, 0, NULL, sizes,
+                                large + 1, &set));
     CL_MUST(clEnqueueMarkerWithWaitList(device.queue, 0, NULL, &done));
-    clrs_scratch_return(handle->scratch, set, device.queue, done, true);
+    clrs_scratch_return(&clrs_as_opencl(handle->runner.device)->scratch, set, device.queue, done, true);
     CL_MUST(clFinish(device.queue));
 }
 
@@ -206,8 +207,8 @@ static void on_apples_platform_every_fill_has_an_event(void **state)
 {
     (void)state;
     sample s = sample_make(&device, SAMPLE_RAGGED, 1, 1);
+    spy_driver.answers[0] = (spy_answer){CL_PLATFORM_NAME, "Apple", sizeof "Apple"};
     clrs_handle *const handle = handle_for(&device, NULL);
-    memcpy(handle->driver.platform, "Apple", sizeof "Apple");
     const long bare_fills = spy_count.bare_fills;
     assert_true(sample_sorts(&s, handle));
     assert_int_equal(spy_count.bare_fills, bare_fills);
@@ -220,7 +221,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TRUST_TEST(a_chain_through_other_commands_leaves_few_sets),
         TRUST_TEST(a_chain_of_jobs_shares_one_set),
-        TRUST_TEST(each_busy_queue_has_one_set_until_it_finishes),
+        TRUST_TEST(each_busy_queue_has_one_set_and_the_next_job_frees_the_idle_ones),
         TRUST_TEST(a_set_holds_at_most_twice_what_one_job_needs),
         TRUST_TEST(a_small_selection_in_a_large_buffer_takes_little),
         TRUST_TEST(a_table_too_large_to_keep_pushes_out_no_other),

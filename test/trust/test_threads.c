@@ -279,7 +279,7 @@ static void a_cpu_kernel_has_one_grid(void **state)
 {
     (void)state;
     clrs_handle *const handle = handle_for(&device, NULL);
-    handle->profile.target = CLRS_CPU;
+    handle->runner.device->profile.target = CLRS_CPU;
     for (sample_kind kind = 0; kind < SAMPLE_KINDS; kind++) {
         sample s = sample_make(&device, kind, 20, 1);
         assert_true(sample_sorts(&s, handle));

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/host/runner.h"
+#include "lib/api/handle.h"
 #include "test/support/host_job.h"
 #include "test/support/timing.h"
 
@@ -160,10 +160,8 @@ int main(int argc, char **argv)
     if (argc > 2 || (end && *end) || mib < 1 || mib > 4096)
         die("usage: clrs-bench-host [MIB], from 1 to 4096");
     clrs_handle *handle = NULL;
-    clrs_runner *runner = NULL;
     must(clrs_create(device.context, device.id, &handle));
-    must(clrs_runner_of(handle, &runner));
-    const bool shares_memory = runner->link.shares_memory;
+    const bool shares_memory = handle->runner.device->shares_memory;
     printf("%s (%s), %zu MiB of floats\nThe ratio is to %s, and its target is %.1f.\n%-32s %10s %10s %10s %6s\n",
            device.name, device.driver, mib, shares_memory ? "the job on buffers" : "the transfers",
            shares_memory ? SHARED_TARGET : DISCRETE_TARGET, "ms", "clrs_run", "buffers", "transfers", "ratio");

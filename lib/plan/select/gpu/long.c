@@ -194,7 +194,7 @@ static clrs_status add_sort(const clrs_long_selection *it, clrs_plan *plan)
 {
     static const clrs_type unsigned_types[] = {[1] = CLRS_U8, [2] = CLRS_U16, [4] = CLRS_U32, [8] = CLRS_U64};
     const clrs_base_constants *const base = &it->constants->base;
-    const clrs_view stand_in = clrs_packed(it->task->job.keys.buffer);
+    const clrs_view stand_in = clrs_host(it); /* until the operands get their scratch memory */
     clrs_job job = *CLRS_JOB(.type = unsigned_types[base->key_size], .length = it->numbers.chosen_capacity,
                              .count = it->task->job.count, .keys = stand_in);
     if (base->stable) {
