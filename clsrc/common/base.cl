@@ -38,6 +38,10 @@
 #define ROLLED _Pragma("nounroll")
 #endif
 
+/* For a CPU's loop that counts into a histogram. Clang 14 can make it AVX-512's gathers and scatters, and lose counts.
+ */
+#define SCALAR_LOOP _Pragma("clang loop vectorize(disable)")
+
 #define PASTE_(left, right) left##right
 #define PASTE(left, right) PASTE_(left, right)
 

@@ -20,7 +20,7 @@ INLINE void sort_pixels(pixel_list *sorted, pixel_list *spare, uint count, globa
 {
     for (uint i = 0; i < PASSES * DIGITS; i++)
         counters[i] = 0;
-    ROLLED
+    SCALAR_LOOP
     for (uint i = 0; i < count; i++) {
         const KEY value = sorted->values[i];
         sorted->pixels[i] = i;
@@ -37,6 +37,7 @@ INLINE void sort_pixels(pixel_list *sorted, pixel_list *spare, uint count, globa
             before += counters[digit];
             counters[digit] = before - counters[digit];
         }
+        SCALAR_LOOP
         for (uint i = 0; i < count; i++) {
             const KEY value = from.values[i];
             const uint at = counters[DIGIT_OF(value, pass)]++;
@@ -201,6 +202,7 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
 
         global uint *const marks = spare.pixels;
         uint flags = 0;
+        SCALAR_LOOP
         for (uint rank = 0; rank < count; rank++)
             marks[sorted.pixels[rank]] = rank;
         /* Missing keys have the greatest pixels. */

@@ -47,6 +47,7 @@ INLINE void count_digits(histogram *made, WORKSPACE row_word *aside, const row *
             const lane_mask is_outside = precedes(words, low) | precedes(high, words);
             count += store_kept(aside + count, words, first_lanes((int)(of->length - start)) & ~is_outside);
         }
+        SCALAR_LOOP
         for (uint i = 0; i < count; i++) {
             const split_word one = {aside[i]};
             made->counts[((ULIMB)one.limb[limb] - base) >> shift]++;

@@ -87,7 +87,7 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS cpu_short_numbers given)
     job_t job = JOB_FROM(given.job);
     take_options(&job, &given.job, (uint)given.options);
     const index_t tiles = divide_up(job.count, LANES);
-    const uint slices = IN_SLICES ? (uint)divide_up(job.length, WIRES) : 1;
+    const uint slices = IN_SLICES ? max((uint)divide_up(job.length, WIRES), 1u) : 1;
 
     const share ours = share_of(tiles * slices);
     uint unpolled = 0;
