@@ -1,4 +1,4 @@
-"""Sorts, medians, quantiles, top-k and rank filters of NumPy arrays, on any OpenCL device.
+"""Sorts, medians, quantiles, top-k and rank filters of NumPy arrays, on a CPU or a GPU.
 
 A call that has a namesake in NumPy, SciPy or bottleneck takes its arguments and gives its results:
 

@@ -1,46 +1,53 @@
-"""Chooses the device that works on host arrays."""
+"""Chooses the device that works on host arrays, and keeps it safe across fork and exit."""
 
-import threading
-from ctypes import c_uint32, c_void_p, create_string_buffer
+import atexit
+import os
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
 
-from ._library import call, device_query, driver
+from . import _native
 
-_CL_DEVICE_NAME = 0x102B
-_MOST_DEVICES = 256
-_NAME_BYTES = 1024
+_BUILT_IN = "host"
+_POLL_SECONDS = 0.002
 
 # Handles live as long as the process, since they hold its built kernels.
-_handles: dict[str | None, c_void_p] = {}
-_opening = threading.Lock()
+_handles: dict[str | None, Any] = {}
 _chosen: str | None = None
 
-
-def _handle_of(device: str | None) -> c_void_p:
-    if device not in _handles:
-        # In a forked child, `driver` raises before the lock, which nobody there would release, can be waited for.
-        with driver, _opening:
-            if device not in _handles:
-                handle = c_void_p()
-                call("clrs_open", None if device is None else device.encode(), handle)
-                _handles[device] = handle
-    return _handles[device]
+# What to call at exit, after the last call of the library has returned.
+last_waits: list[Callable[[], None]] = []
 
 
-def current_handle() -> c_void_p:
-    return _handle_of(_chosen)
+def _handle_of(name: str) -> Any:
+    # Where threads race, one handle wins and the others are dropped. A lock could be inherited by a forked child.
+    return _handles.get(name) or _handles.setdefault(name, _native.open_device(name))
+
+
+def _has_built_in() -> bool:
+    """The library may have been built without it."""
+    try:
+        _handle_of(_BUILT_IN)
+    except RuntimeError:
+        return False
+    return True
+
+
+def _open(device: str | None) -> Any:
+    name = device or os.environ.get("CLRS_DEVICE", "")
+    if name.lower() == _BUILT_IN or (name.lower() in ("", "cpu") and _has_built_in()):
+        name = _BUILT_IN
+    return _handles.setdefault(device, _handle_of(name))
+
+
+def current_handle() -> Any:
+    return _handles.get(_chosen) or _open(_chosen)
 
 
 def devices() -> list[str]:
-    """Return the names of the OpenCL devices. `use` takes any of them."""
-    ids, count = (c_void_p * _MOST_DEVICES)(), c_uint32()
-    call("clrs_list_devices", len(ids), ids, count)
-    names = []
-    for device in ids[: count.value]:
-        name = create_string_buffer(_NAME_BYTES)
-        if status := device_query()(device, _CL_DEVICE_NAME, len(name), name, None):
-            raise RuntimeError(f"clGetDeviceInfo failed with status {status}")
-        names.append(name.value.decode(errors="replace"))
-    return names
+    """Return the names of the devices: "host", which is the built-in one, and then OpenCL's. `use` takes any of them."""
+    return [_BUILT_IN] * _has_built_in() + _native.list_opencl()
 
 
 class Choice:
@@ -60,14 +67,28 @@ class Choice:
 def use(device: str | None) -> Choice:
     """Open a device, and run later calls of all threads on it: from now on, or until the end of a `with`.
 
-    `device` is "gpu", "cpu", or part of a device's or platform's name, in any letter case. None is the default:
-    `$CLRS_DEVICE`, else a GPU, else any device. A name that fits no device raises RuntimeError, which lists them.
+    `device` is "host" or "cpu" for the built-in device, "gpu", or part of an OpenCL device's or platform's name, in any
+    letter case. None is the default: `$CLRS_DEVICE`, else the built-in device. A name that fits no device raises
+    RuntimeError, which lists them.
     """
     global _chosen
     if not isinstance(device, str | None):
         raise TypeError(f"device must be a name or None, not {type(device).__name__}")
     if device and "\0" in device:
         raise ValueError("device has a null character")
-    _handle_of(device)
+    _open(device)
     earlier, _chosen = _chosen, device
     return Choice(earlier)
+
+
+@atexit.register
+def _before_exit() -> None:
+    """Lets daemon threads leave the library, since a driver crashes if the process exits while it compiles."""
+    while _native.begin_exit():
+        time.sleep(_POLL_SECONDS)
+    for wait in last_waits:
+        wait()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_native.after_fork)

@@ -1,78 +1,87 @@
-"""Turns arrays of any shape and strides into the library's filter jobs."""
+"""Runs a filter on an array: as it lies, or else on copies of a block at a time."""
 
+import itertools
 import operator
-from collections.abc import Sequence
-from ctypes import sizeof
 from typing import NamedTuple, SupportsIndex
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ._abi import MAX_AXES, Border, FilterJob, Grid, Layout
-from ._batch import Axis, memory_order, merge_axes, normalize_axis, shifts_along, take_keys
+from . import _native
+from ._arguments import take_keys
+from ._axes import blocks, memory_order, normalize_axis
 from ._memory import Memory
-from ._types import Array, DeviceArray, array_call, is_float, key_type, median_dtype, result_type
+from ._types import Array, DeviceArray, DType, array_call, is_float, median_dtype, native, result_type
+
+# A block is at least this many windows long, so that the margins which it shares with others cost little.
+_WINDOWS_IN_BLOCK = 8
 
 
 class Window(NamedTuple):
     """With an entry for each axis of the keys."""
 
-    shape: Sequence[int]
-    origins: Sequence[int]
-    footprint: NDArray[np.bool_] | None = None
+    shape: tuple[int, ...]
+    origins: tuple[int, ...]
+    footprint: bytes = b""  # in C order; empty for a full window
 
 
-def _point_at(grid: Grid, memory: Memory, array: Array, shift: int, strides: Sequence[int]) -> None:
-    buffer, start = memory.locate(array)
-    size = array.dtype.itemsize
-    if buffer is None:
-        grid.host = start + shift
-    else:
-        grid.buffer, grid.offset = buffer, (start + shift) // size
-    grid.layout = Layout.STRIDED
-    grid.strides = tuple([stride // size for stride in strides])
+class FilterJob(NamedTuple):
+    """The fields of a clrs_filter_job that its arrays do not give. python/native/filter.c reads them in this order."""
+
+    type: int
+    window: tuple[int, ...]
+    origins: tuple[int, ...]
+    footprint: bytes
+    border: int
+    fill: bytes = b""
+    rank: int = -1  # for the median
+    min_count: int = 0
+    skip_nan: bool = False
+    result_type: int = 0
 
 
-def _run(memory: Memory, job: FilterJob, keys: Array, out: Array, window: Window) -> None:
-    # Axes that the window does not reach along are merged where they can be, and looped over where they are too many.
-    wide = [i for i in range(keys.ndim) if window.shape[i] > 1]
-    if len(wide) > MAX_AXES:
-        raise ValueError(f"the window is wider than 1 on {len(wide)} axes, and may be on at most {MAX_AXES}")
-    flat = [i for i in range(keys.ndim) if i not in wide]
-    batch = merge_axes([keys.shape[i] for i in flat], [[array.strides[i] for i in flat] for array in (keys, out)])
-    batch.sort(key=lambda axis: -axis.size)
-    looped = batch[MAX_AXES - len(wide) :]
-
-    # Each of the job's axes, with the axis of the window that it is, if any. The library wants the slowest first.
-    axes: list[tuple[Axis, int | None]] = [(axis, None) for axis in batch[: MAX_AXES - len(wide)]]
-    axes += [(Axis(keys.shape[i], [keys.strides[i], out.strides[i]]), i) for i in wide]
-    axes.sort(key=lambda pair: -abs(pair[0].strides[0]))
-    axes = axes or [(Axis(1, [0, 0]), None)]
-    job.axes = len(axes)
-    job.shape = tuple([axis.size for axis, _ in axes])
-    job.window = tuple([1 if i is None else window.shape[i] for _, i in axes])
-    job.origin = tuple([0 if i is None else window.origins[i] for _, i in axes])
-    if window.footprint is not None:
-        footprint = np.ascontiguousarray(window.footprint.transpose(flat + [i for _, i in axes if i is not None]))
-        job.footprint = footprint.ctypes.data
-    for shifts in shifts_along(looped, 2):
-        _point_at(job.keys, memory, keys, shifts[0], [axis.strides[0] for axis, _ in axes])
-        _point_at(job.keys_out, memory, out, shifts[1], [axis.strides[1] for axis, _ in axes])
-        memory.run_filter(job, keys, out)
+def _reach(part: slice, size: int, window: int, origin: int, wraps: bool) -> range:
+    """The indices on one axis that the windows of a part need. They leave the axis only where it wraps."""
+    before = window // 2 + origin
+    start, stop = part.start - before, part.stop + window - 1 - before
+    if part.stop - part.start == size:
+        return range(size)
+    if wraps:
+        return range(start, stop)
+    # A block that ends with the axis has its border, which may reflect up to a window's length of it.
+    return range(max(min(start, size - window), 0), min(max(stop, window), size))
 
 
-def run_filter(memory: Memory, job: FilterJob, keys: Array, window: Window, out: Array | None = None) -> Array:
-    """Completes the job and runs it. The result is in native byte order, and is `out` if it could be written there."""
-    if not memory.is_addressable(keys):
-        keys = memory.compact(keys, memory_order(keys))
-    dtype = keys.dtype if job.has_rank else median_dtype(keys.dtype)
-    if out is None or out.dtype != dtype or not memory.is_addressable(out) or memory.may_overlap(keys, out):
-        out = memory.allocate_result(keys.shape, dtype, memory_order(keys))
-    job.type = key_type(keys.dtype)
-    job.result_type = result_type(keys.dtype, dtype)
-    if keys.size:
-        _run(memory, job, keys, out, window)
-    return out
+def _runs(reach: range, size: int) -> list[tuple[slice, slice]]:
+    """Pairs of a slice of the reach and the slice of the axis that it holds."""
+    runs = []
+    for turn in range(reach.start // size * size, reach.stop, size):
+        start, stop = max(reach.start, turn), min(reach.stop, turn + size)
+        runs.append((slice(start - reach.start, stop - reach.start), slice(start - turn, stop - turn)))
+    return runs
+
+
+def _part(array: Array, index: tuple[slice, ...]) -> Array:
+    return array[index] if index else array
+
+
+def run_filter(memory: Memory, job: FilterJob, keys: Array, dtype: DType, out: Array) -> None:
+    """The job takes the keys as `dtype`. Its results are cast to those of `out`, which must not overlap the keys."""
+    computed = dtype if job.rank >= 0 else median_dtype(dtype)
+    if not keys.size or (
+        (keys.dtype, out.dtype) == (dtype, computed) and memory.run(_native.run_filter, job, keys, out)
+    ):
+        return
+    order, wraps = memory_order(keys), job.border == _native.BORDER_WRAP
+    least = [1 if window == 1 else _WINDOWS_IN_BLOCK * window for window in job.window]
+    for index in blocks(keys, least, memory.block_bytes // computed.itemsize):
+        reaches = [_reach(*axis, wraps) for axis in zip(index, keys.shape, job.window, job.origins, strict=True)]
+        shape = tuple([len(reach) for reach in reaches])
+        block, results = (memory.allocate_in_order(shape, each, order) for each in (dtype, computed))
+        for runs in itertools.product(*map(_runs, reaches, keys.shape)):
+            memory.copy(_part(block, tuple([run[0] for run in runs])), _part(keys, tuple([run[1] for run in runs])))
+        memory.run(_native.run_filter, job, block, results)
+        inside = [slice(part.start - reach.start, part.stop - reach.start) for part, reach in zip(index, reaches)]
+        memory.copy(_part(out, index), _part(results, tuple(inside)))
 
 
 @array_call
@@ -84,7 +93,7 @@ def move_median(
     NaNs are left out. A window with fewer than `min_count` numbers, by default `window`, gives NaN. Integers and
     booleans give float64.
     """
-    memory, keys = take_keys(a)
+    memory, keys, clrs_type = take_keys(a)
     length = operator.index(window)
     least = length if min_count is None else operator.index(min_count)
     along = normalize_axis(axis, keys.ndim)
@@ -94,5 +103,15 @@ def move_median(
         raise ValueError(f"min_count is {least}, and must be from 1 to window, {length}")
     shape, origins = [1] * keys.ndim, [0] * keys.ndim
     shape[along], origins[along] = length, (length - 1) // 2
-    job = FilterJob(sizeof(FilterJob), border=Border.SHRINK, min_count=least, skip_nan=is_float(keys.dtype))
-    return memory.deliver(run_filter(memory, job, keys, Window(shape, origins)), median_dtype(keys.dtype))
+    dtype = native(keys.dtype)
+    job = FilterJob(
+        clrs_type,
+        *Window(tuple(shape), tuple(origins)),
+        _native.BORDER_SHRINK,
+        min_count=least,
+        skip_nan=is_float(dtype),
+        result_type=result_type(dtype, median_dtype(dtype)),
+    )
+    result = memory.allocate_like(keys, keys.shape, median_dtype(keys.dtype))
+    run_filter(memory, job, keys, dtype, result)
+    return memory.present(result, a)

@@ -1,35 +1,34 @@
-"""The generator of sorting networks. It needs no OpenCL."""
+"""The generator of sorting networks. It needs no device."""
 
 import operator
-from ctypes import c_char_p, sizeof
-from enum import IntEnum
+from typing import Any
 
-from ._abi import GenLanguage, GenMedian, GenNetwork, GenOptions, GenWhat, Status
-from ._library import error_for, generator
+from . import _native
 
-_CHOICES: dict[str, type[IntEnum]] = {
-    "what": GenWhat,
-    "network": GenNetwork,
-    "median": GenMedian,
-    "language": GenLanguage,
+# Each with the prefix of its constants, and their names. The extension module takes all options in this order.
+_CHOICES = {
+    "what": ("GEN_", ("sort", "median", "select", "topk", "array", "bundle", "diagram")),
+    "network": ("GEN_NETWORK_", ("best", "bubble", "shell", "odd-even", "batcher")),
+    "median": ("GEN_MEDIAN_", ("mean", "lower", "upper")),
+    "language": ("GEN_LANGUAGE_", ("opencl", "c", "cuda", "glsl", "hlsl", "wgsl", "metal", "json")),
 }
 _TEXTS = ("type", "name", "payload", "less")
 _NUMBERS = ("length", "lanes", "align", "rank")
 _FLAGS = ("descending", "skip_nan", "no_nan", "runtime_count", "in_vector")
 
 
-def _field(option: str, value: str | int) -> bytes | int:
+def _field(option: str, value: str | int) -> Any:
     if option in _CHOICES:
-        names = {choice.name.lower().replace("_", "-"): choice for choice in _CHOICES[option]}
+        prefix, names = _CHOICES[option]
         if value not in names:
             raise ValueError(f"{option} is {value!r}, not one of {', '.join(names)}")
-        return names[str(value)]
+        return getattr(_native, prefix + str(value).upper().replace("-", "_"))
     if option in _TEXTS:
         if not isinstance(value, str):
             raise TypeError(f"{option} must be a str, not {type(value).__name__}")
         if "\0" in value:
             raise ValueError(f"{option} has a null character")
-        return value.encode()
+        return value
     if option in _NUMBERS:
         if isinstance(value, str):
             raise TypeError(f"{option} must be an integer, not str")
@@ -52,11 +51,10 @@ def generate(what: str, **options: str | int | None) -> str:
     """
     given = {"what": what, **{option: value for option, value in options.items() if value is not None}}
     fields = {option: _field(option, value) for option, value in given.items()}
-    library, source = generator(), c_char_p()
-    status = library.clrs_gen_source(GenOptions(sizeof(GenOptions), has_rank="rank" in given, **fields), source)
-    if status != Status.OK:
-        raise error_for(status, library.clrs_gen_last_error())
-    try:
-        return (source.value or b"").decode()
-    finally:
-        library.clrs_gen_free(source)
+    return _native.generate(
+        tuple(fields.get(option, 0) for option in _CHOICES),
+        tuple(fields.get(option) for option in _TEXTS),
+        tuple(fields.get(option, 0) for option in _NUMBERS),
+        tuple(fields.get(option, False) for option in _FLAGS),
+        "rank" in fields,
+    )

@@ -1,55 +1,70 @@
-"""What differs between arrays in host memory and arrays on a device. The rest of the package treats both alike."""
+"""What differs between kinds of array: how to reach their memory, make results, and queue a job.
+
+The rest of the package treats every kind alike. `_arguments.take_keys` picks the kind of a call.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ._abi import FilterJob, Job, Operation
+from ._axes import memory_order
 from ._device import current_handle
-from ._library import call
+from ._meanings import is_quantity, plain_array, refuse_meanings, with_unit_of
 from ._types import Array, DType, native
 
 
 class Memory(ABC):
     """Where the arrays of one call live."""
 
-    is_host: bool
+    is_host = False
+
+    # How much of an array is copied at once, where the kernels cannot follow it.
+    block_bytes = 256 << 20
 
     @abstractmethod
-    def accept(self, a: Any) -> Array:
-        """One of the caller's inputs as an array in this memory."""
+    def accept(self, a: Any, name: str, keeps_unit: bool = False) -> Array:
+        """One of the caller's inputs as an array in this memory. With `keeps_unit`, `present` will be given it."""
 
     @abstractmethod
-    def accept_output(self, out: Any, shape: tuple[int, ...], dtype: DType) -> None:
-        """Raises unless `copy` can bring a result of this shape and dtype to `out`."""
+    def accept_output(self, out: Any, dtype: DType, like: Any) -> Array:
+        """The caller's `out` as an array in this memory, to which `copy` can bring a result of this dtype.
 
-    @abstractmethod
-    def is_addressable(self, array: Array) -> bool:
-        """Whether the library can read the array as it is: in native byte order, and aligned."""
+        The result is of the same kind as the argument `like`, which is None for indices.
+        """
+
+    def present(self, result: Array, like: Any) -> Any:
+        """A new array as the caller gets it. `like` is as above."""
+        return result
 
     @abstractmethod
     def allocate(self, shape: tuple[int, ...], dtype: DType) -> Array:
         """A new array in C order."""
 
     @abstractmethod
-    def copy(self, to: Array, source: Array) -> None:
-        """The two have one shape."""
+    def zero_counter(self) -> Array:
+        """A new array of one uint32."""
 
     @abstractmethod
-    def locate(self, array: Array) -> tuple[int | None, int]:
-        """The array's cl_mem and its byte offset in that, or None and its address."""
+    def copy(self, to: Array, source: Array) -> None:
+        """Broadcasts `source` to the shape of `to`."""
+
+    @abstractmethod
+    def read(self, array: Array) -> NDArray[Any]:
+        """The elements of an array in C order, on the host. This waits."""
+
+    @abstractmethod
+    def locate(self, array: Array) -> object:
+        """What two arrays have in common only if they start at the same byte."""
 
     @abstractmethod
     def may_overlap(self, a: Array, b: Array) -> bool: ...
 
     @abstractmethod
-    def run(self, operation: Operation, job: Job, inputs: Sequence[Array], outputs: Sequence[Array]) -> None:
-        """Runs a job, whose views are of these arrays."""
-
-    @abstractmethod
-    def run_filter(self, job: FilterJob, keys: Array, out: Array) -> None: ...
+    def run(self, function: Callable[..., bool], job: tuple[Any, ...], source: Array, *outputs: Array | None) -> bool:
+        """Calls one of `_native`'s run functions with a Target, the job, and the arrays in a form that it takes."""
 
     def allocate_in_order(self, shape: tuple[int, ...], dtype: DType, order: Sequence[int]) -> Array:
         """A new array whose axes lie in memory in the given order, the slowest first."""
@@ -57,66 +72,79 @@ class Memory(ABC):
         inverse = sorted(range(len(order)), key=order.__getitem__)
         return array if inverse == sorted(inverse) else array.transpose(inverse)
 
-    def allocate_result(self, shape: tuple[int, ...], dtype: DType, order: Sequence[int]) -> Array:
-        """An array for the caller. In the order of the input, it is the fastest to write."""
-        return self.allocate_in_order(shape, dtype, order)
+    def allocate_like(self, keys: Array, shape: tuple[int, ...], dtype: DType) -> Array:
+        """A result with as many axes as the keys. In their order, it would be the fastest to write."""
+        return self.allocate(shape, dtype)
 
-    def compact(self, array: Array, order: Sequence[int]) -> Array:
-        """An addressable copy with no gaps, and its axes in the given order."""
-        compacted = self.allocate_in_order(array.shape, native(array.dtype), order)
-        self.copy(compacted, array)
+    def compact(self, array: Array, order: Sequence[int], dtype: DType | None = None) -> Array:
+        """A copy with no gaps and its axes in the given order, by default in native byte order."""
+        compacted = self.allocate_in_order(array.shape, native(array.dtype) if dtype is None else dtype, order)
+        if array.ndim > 1:
+            self.copy(compacted.transpose(order), array.transpose(order))  # so that the writes are in sequence
+        else:
+            self.copy(compacted, array)
         return compacted
 
-    def deliver(self, result: Array, dtype: DType, out: Array | None = None) -> Array:
-        """The result as the caller gets it: in `out`, or else with this dtype."""
-        if out is result or (out is None and result.dtype == dtype):
-            return result
-        if out is None:
-            out = self.allocate(result.shape, dtype)
-        self.copy(out, result)
-        return out
+    def convert(self, result: Array, dtype: DType) -> Array:
+        """A new array with another dtype. It may use up the old one."""
+        return result if result.dtype == dtype else self.compact(result, memory_order(result), dtype)
 
 
 class HostMemory(Memory):
+    """NumPy's arrays, and all that turns into one."""
+
     is_host = True
+    block_bytes = 4 << 20
 
-    def accept(self, a: Any) -> Array:
-        if type(a) is not np.ndarray and isinstance(a, np.ma.MaskedArray):
-            raise TypeError("masked arrays are not supported: fill the masked entries with NaN, and use a nan call")
-        return np.asarray(a)
+    def accept(self, a: Any, name: str, keeps_unit: bool = False) -> Array:
+        return plain_array(a, name, keeps_unit)
 
-    def accept_output(self, out: Any, shape: tuple[int, ...], dtype: DType) -> None:
+    def accept_output(self, out: Any, dtype: DType, like: Any) -> Array:
+        refuse_meanings(out, "the output", keeps_unit=True)
         if not isinstance(out, np.ndarray):
             raise TypeError(f"the output must be an ndarray, not {type(out).__name__}")
-        self.accept(out)
-        if out.shape != shape:
-            raise ValueError(f"the output has shape {out.shape}, but the result has shape {shape}")
         if not out.flags.writeable:
             raise ValueError("the output is read-only")
+        unit, wanted = [getattr(array, "unit", None) if is_quantity(array) else None for array in (out, like)]
+        if (unit is None) != (wanted is None) or unit != wanted:
+            needed = "a plain ndarray" if wanted is None else f"a Quantity in the result's unit, '{wanted}'"
+            raise TypeError(f"the output has {'no unit' if unit is None else f'the unit {unit}'}: pass {needed}")
+        return np.asarray(out)
 
-    def is_addressable(self, array: Array) -> bool:
-        size = array.itemsize
-        is_aligned = self.locate(array)[1] % size == 0 and not any([stride % size for stride in array.strides])
-        return bool(array.dtype.isnative and is_aligned)
+    def present(self, result: Array, like: Any) -> Any:
+        return result if type(like) is np.ndarray or not is_quantity(like) else with_unit_of(like, result)
 
     def allocate(self, shape: tuple[int, ...], dtype: DType) -> Array:
         return np.empty(shape, dtype)
+
+    def allocate_like(self, keys: Array, shape: tuple[int, ...], dtype: DType) -> Array:
+        if keys.flags.c_contiguous:
+            return np.empty(shape, dtype)
+        return self.allocate_in_order(shape, dtype, memory_order(keys))
+
+    def zero_counter(self) -> Array:
+        return np.zeros(1, np.uint32)
 
     def copy(self, to: Array, source: Array) -> None:
         with np.errstate(all="ignore"):
             np.copyto(to, source, casting="unsafe")
 
-    def locate(self, array: Array) -> tuple[int | None, int]:
-        return None, array.ctypes.data
+    def convert(self, result: Array, dtype: DType) -> Array:
+        if result.dtype != dtype and result.dtype == native(dtype):
+            return result.byteswap(inplace=True).view(dtype)
+        return super().convert(result, dtype)
+
+    def read(self, array: Array) -> NDArray[Any]:
+        return np.asarray(array)
+
+    def locate(self, array: Array) -> object:
+        return array.__array_interface__["data"][0]
 
     def may_overlap(self, a: Array, b: Array) -> bool:
         return np.may_share_memory(a, b)
 
-    def run(self, operation: Operation, job: Job, inputs: Sequence[Array], outputs: Sequence[Array]) -> None:
-        call("clrs_run", current_handle(), operation, job)
-
-    def run_filter(self, job: FilterJob, keys: Array, out: Array) -> None:
-        call("clrs_run_filter", current_handle(), job)
+    def run(self, function: Callable[..., bool], job: tuple[Any, ...], source: Array, *outputs: Array | None) -> bool:
+        return function(current_handle(), job, source, *outputs)
 
 
 HOST = HostMemory()

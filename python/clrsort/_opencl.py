@@ -1,58 +1,50 @@
 """pyopencl's arrays. This module is imported only once the caller has passed one."""
 
 import math
-import weakref
-from collections.abc import Sequence
-from ctypes import c_void_p, sizeof
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 import pyopencl as cl
 import pyopencl.array as cl_array
+from numpy.typing import NDArray
 
-from ._abi import FilterJob, Job, Operation
-from ._batch import memory_order, rows_of, run_batch
-from ._library import ENQUEUES, call, driver
+from . import _native
+from ._axes import memory_order
 from ._memory import Memory
 from ._pending import remember
+from ._rows import RowJob
 from ._types import Array, DType, key_type
 
 # A handle keeps its context alive, so only those of the latest few contexts are kept.
-_KEPT_HANDLES = 8
+_handle_of = lru_cache(8)(_native.adopt_opencl)
 
 
-def _destroy(handle: c_void_p) -> None:
-    if not driver.is_inherited:
-        with driver as library:
-            library.clrs_destroy(handle)
-
-
-class _Handle:
-    def __init__(self, context: int, device: int) -> None:
-        self.pointer = c_void_p()
-        call("clrs_create", context, device, self.pointer)
-        weakref.finalize(self, _destroy, self.pointer).atexit = False
-
-
-_handle_of = lru_cache(_KEPT_HANDLES)(_Handle)
-
-
-def _as_words(array: Array) -> Array:
-    """A view of any dtype as unsigned integers, with one more axis where an element takes several."""
+def _as_words(array: Array, shape: tuple[int, ...]) -> Array:
+    """A view of any dtype as unsigned integers, broadcast to a shape. Where an element takes several, they add an axis."""
     size = array.dtype.itemsize
     word = math.gcd(size, 8)
-    shape, strides = array.shape, array.strides
+    strides = [0] * (len(shape) - array.ndim) + [step * (n > 1) for n, step in zip(array.shape, array.strides)]
     if word < size:
-        shape, strides = (*shape, size // word), (*strides, word)
-    place = {"data": array.base_data, "offset": array.offset, "strides": strides, "events": array.events}
-    return cl_array.Array(array.context, shape, np.dtype(f"u{word}"), **place)
+        shape, strides = (*shape, size // word), [*strides, word]
+    where = {"data": array.base_data, "offset": array.offset, "strides": tuple(strides), "events": array.events}
+    return cl_array.Array(array.context, shape, np.dtype(f"u{word}"), **where)
 
 
-class DeviceMemory(Memory):
-    """Enqueues on the queue of the call's first array, and never waits."""
+def _layout(array: Array | None) -> Any:
+    if array is None:
+        return None
+    return array.base_data.int_ptr if array.size else 0, array.offset, array.dtype.itemsize, array.shape, array.strides
 
-    is_host = False
+
+def _is_kept_by_driver(buffer: Any) -> bool:
+    """The driver keeps a buffer while a command uses it. But a pool would lend it again, and host memory be freed."""
+    return buffer is None or (type(buffer) is cl.Buffer and not buffer.flags & cl.mem_flags.USE_HOST_PTR)
+
+
+class OpenclMemory(Memory):
+    """Enqueues on the queue of the call's first array. Results are in C order, which most of pyopencl needs."""
 
     def __init__(self, first: Array) -> None:
         if first.queue is None:
@@ -61,72 +53,73 @@ class DeviceMemory(Memory):
         self._allocator = first.allocator
         self._handle = _handle_of(first.queue.context.int_ptr, first.queue.device.int_ptr)
 
-    def accept(self, a: Any) -> Array:
+    def accept(self, a: Any, name: str, keeps_unit: bool = False) -> Array:
         if not isinstance(a, cl_array.Array):
-            raise TypeError(f"beside a pyopencl array, every array must be one, not {type(a).__name__}")
+            raise TypeError(f"beside a pyopencl array, every array must be one, but {name} is a {type(a).__name__}")
         if a.size and not hasattr(a.base_data, "int_ptr"):
             raise TypeError("pyopencl arrays in shared virtual memory are not supported")
-        if not self.is_addressable(a):
+        if not a.dtype.isnative or any(step % a.dtype.itemsize for step in (a.offset, *a.strides)):
             raise TypeError("a pyopencl array must be aligned and in native byte order")
         return a
 
-    def accept_output(self, out: Any, shape: tuple[int, ...], dtype: DType) -> None:
-        self.accept(out)
-        if out.shape != shape:
-            raise ValueError(f"the output has shape {out.shape}, but the result has shape {shape}")
-        self._check_dtype(out, dtype)
+    def accept_output(self, out: Any, dtype: DType, like: Any) -> Array:
+        self._check_dtype(self.accept(out, "the output"), dtype)
+        return out
 
     @staticmethod
     def _check_dtype(out: Array, dtype: DType) -> None:
         if out.dtype != dtype:
             raise TypeError(f"on a device, a result of dtype {dtype} cannot be converted to {out.dtype}")
 
-    def is_addressable(self, array: Array) -> bool:
-        size = array.dtype.itemsize
-        return bool(array.dtype.isnative) and not any(step % size for step in (array.offset, *array.strides))
-
     def allocate(self, shape: tuple[int, ...], dtype: DType) -> Array:
         return cl_array.Array(self._queue, shape, dtype, allocator=self._allocator)
 
-    def allocate_result(self, shape: tuple[int, ...], dtype: DType, order: Sequence[int]) -> Array:
-        """In C order, since most of pyopencl takes only contiguous arrays."""
-        return self.allocate(shape, dtype)
+    def zero_counter(self) -> Array:
+        return cl_array.zeros(self._queue, 1, np.uint32, allocator=self._allocator)
 
-    def compact(self, array: Array, order: Sequence[int]) -> Array:
-        if array.flags.c_contiguous and list(order) == sorted(order):
-            return array.with_queue(self._queue).copy()  # which needs no kernel
-        return super().compact(array, order)
+    def compact(self, array: Array, order: Sequence[int], dtype: DType | None = None) -> Array:
+        is_same = (dtype is None or dtype == array.dtype) and list(order) == sorted(order)
+        if not (array.size and array.flags.c_contiguous and is_same):
+            return super().compact(array, order, dtype)
+        copied = array.with_queue(self._queue).copy()  # which needs no kernel
+        remember(copied.events[-1], [array.base_data, copied.base_data, *array.events])
+        return copied
 
     def copy(self, to: Array, source: Array) -> None:
         self._check_dtype(to, source.dtype)
-        if source.size == 0:
-            return
-        to, source = _as_words(to), _as_words(source)
-        along = memory_order(source)[-1:]
-        rows = {"keys": rows_of(source, along), "keys_out": rows_of(to, along)}
-        run_batch(self, Operation.REARRANGE, Job(sizeof(Job), type=key_type(source.dtype)), rows)
+        if to.size:
+            to, source = _as_words(to, to.shape), _as_words(source, to.shape)
+            along = memory_order(source)[-1:]
+            job = RowJob(_native.REARRANGE, key_type(source.dtype), tuple(along), along[0] if along else -1)
+            self.run(_native.run_rows, job, source, to, None)
 
-    def locate(self, array: Array) -> tuple[int | None, int]:
-        return array.base_data.int_ptr, array.offset
+    def read(self, array: Array) -> NDArray[Any]:
+        return np.asarray(array.get(self._queue))
+
+    def locate(self, array: Array) -> object:
+        return _layout(array)[:2]
 
     def may_overlap(self, a: Array, b: Array) -> bool:
         return bool(a.size and b.size and a.base_data.int_ptr == b.base_data.int_ptr)
 
-    def run(self, operation: Operation, job: Job, inputs: Sequence[Array], outputs: Sequence[Array]) -> None:
-        self._enqueue(ENQUEUES[operation], job, inputs, outputs)
+    def run(self, function: Callable[..., bool], job: tuple[Any, ...], source: Array, *outputs: Array | None) -> bool:
+        return _native.call_driver(partial(self._enqueue, function, job, source, outputs))
 
-    def run_filter(self, job: FilterJob, keys: Array, out: Array) -> None:
-        self._enqueue("clrs_filter", job, [keys], [out])
-
-    def _enqueue(self, function: str, job: Job | FilterJob, inputs: Sequence[Array], outputs: Sequence[Array]) -> None:
-        awaited = [event for array in (*inputs, *outputs) for event in array.events]
-        wait_list = (c_void_p * len(awaited))(*[event.int_ptr for event in awaited]) if awaited else None
-        done = c_void_p()
-        with driver:  # so that the process cannot exit between the call and `remember`
-            call(function, self._handle.pointer, self._queue.int_ptr, job, len(awaited), wait_list, done)
-            assert done.value is not None
-            event = cl.Event.from_int_ptr(done.value, retain=False)
-            remember(event, awaited)
-        # This event follows all that an output had, so it replaces them. pyopencl's add_event would sometimes wait.
-        for array in outputs:
-            array.events[:] = [event]
+    def _enqueue(
+        self, function: Callable[..., bool], job: tuple[Any, ...], source: Array, outputs: Sequence[Array | None]
+    ) -> bool:
+        written = [array for array in outputs if array is not None]
+        awaited = [event for array in (source, *written) for event in array.events]
+        # The awaited events are kept too, since dropping that of an unfinished upload would block.
+        used = awaited + [array.base_data for array in (source, *written) if not _is_kept_by_driver(array.base_data)]
+        enqueued: list[int] = []
+        target = self._handle, self._queue.int_ptr, tuple([event.int_ptr for event in awaited]), enqueued
+        try:
+            return function(target, job, _layout(source), *map(_layout, outputs))
+        finally:
+            events = [cl.Event.from_int_ptr(event, retain=False) for event in enqueued]
+            for event in events:
+                remember(event, used)
+            # These follow all that an output had, so they replace it. pyopencl's add_event would sometimes wait.
+            for array in written if events else []:
+                array.events[:] = events

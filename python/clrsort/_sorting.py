@@ -1,19 +1,21 @@
 """Sorts, argsorts and top-k."""
 
 import operator
-from ctypes import sizeof
+from functools import cache
 from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._abi import Job, Operation, Type
-from ._batch import Rows, is_one_job, memory_order, normalize_axis, readable_rows, rows_of, run_batch, take_keys
+from . import _native
+from ._arguments import check_indices_fit, check_keys_fit, take_keys, take_output
+from ._axes import is_in_c_order, memory_order, normalize_axis
+from ._device import current_handle
 from ._memory import Memory
-from ._types import Array, DeviceArray, DType, array_call, is_float, key_type
+from ._rows import RowJob, run_in_blocks, run_rows
+from ._types import Array, DeviceArray, DType, array_call, is_float, key_type, native
 
-_INTP = np.dtype(np.intp)
-_INDEX_TYPE = Type.I64 if _INTP.itemsize == 8 else Type.U32
+_INTP, _UINT32 = np.dtype(np.intp), np.dtype(np.uint32)
 
 
 def _wants_stable(kind: str | None, order: object, stable: bool | None) -> bool:
@@ -31,32 +33,31 @@ def _wants_stable(kind: str | None, order: object, stable: bool | None) -> bool:
     return initial in "ms"
 
 
-def _rows_along(memory: Memory, keys: Array, axis: SupportsIndex | None) -> tuple[Rows, int]:
-    """The rows to sort, and the axis that they run along. With no axis, the array is flattened in C order."""
-    if axis is None:
-        if keys.ndim > 1 and not keys.flags.c_contiguous:
-            keys = memory.compact(keys, range(keys.ndim))
-        keys, axis = keys if keys.ndim == 1 else keys.reshape(keys.size), 0
-    along = normalize_axis(axis, keys.ndim)
-    return readable_rows(memory, keys, [along]), along
+def _flatten(memory: Memory, keys: Array) -> Array:
+    """In C order. It is one row, so where it must be copied, it is copied whole."""
+    if keys.ndim == 1:
+        return keys
+    return (keys if is_in_c_order(keys) else memory.compact(keys, range(keys.ndim))).reshape(keys.size)
 
 
-def _new_rows(memory: Memory, like: Rows, along: int, length: int, dtype: DType) -> Rows:
-    shape = (*like.outer_shape[:along], length, *like.outer_shape[along:])
-    return rows_of(memory.allocate_result(shape, dtype, memory_order(like.array)), [along])
+@cache
+def _job(operation: int, type: int, along: int, descending: bool) -> RowJob:
+    return RowJob(operation, type, (along,), along, descending)
 
 
-def _accept_output(memory: Memory, out: Any, shape: tuple[int, ...], dtype: DType) -> None:
-    memory.accept_output(out, shape, dtype)
-    if not np.can_cast(dtype, out.dtype, "same_kind"):
-        raise TypeError(f"a result of dtype {dtype} cannot be stored in an output of dtype {out.dtype}")
+@cache
+def _plain_sort(dtype: DType, ndim: int, axis: int) -> RowJob:
+    return _job(_native.SORT, key_type(dtype), normalize_axis(axis, ndim), False)
 
 
-def _can_sort_into(memory: Memory, rows: Rows, along: int, out: Array) -> bool:
-    keys = rows.array
-    if out.dtype != keys.dtype or not memory.is_addressable(out) or not is_one_job(rows, rows_of(out, [along])):
-        return False
-    return not memory.may_overlap(keys, out) or (memory.locate(out), out.strides) == (memory.locate(keys), keys.strides)
+def _sort_into(memory: Memory, job: RowJob, keys: Array, out: Array, is_stable: bool) -> None:
+    # Only floats can tie and still differ, and only a job with indices or values is stable.
+    index_dtype = _UINT32 if is_stable and is_float(keys.dtype) else None
+    if out.dtype == keys.dtype:
+        indices = None if index_dtype is None else memory.allocate_like(keys, keys.shape, index_dtype)
+        if memory.run(_native.run_rows, job, keys, out, indices):
+            return
+    run_in_blocks(memory, job, keys, [out, None], [native(keys.dtype), index_dtype])
 
 
 @array_call
@@ -75,19 +76,38 @@ def sort(
     NaNs come last, or first when `descending`. A stable sort keeps the order of -0.0 and +0.0; otherwise `kind` makes
     no difference. With `out` the result goes there, and `out=a` sorts in place.
     """
+    # A small sort takes a microsecond, so the commonest call skips the steps below.
+    if type(a) is np.ndarray and type(axis) is int and kind is order is stable is out is None and not descending:
+        result = np.empty_like(a)
+        if _native.run_rows(current_handle(), _plain_sort(a.dtype, a.ndim, axis), a, result, None):
+            return result
+        del result
     is_stable = _wants_stable(kind, order, stable)
-    memory, keys = take_keys(a)
-    rows, along = _rows_along(memory, keys, axis)
-    if out is not None:
-        _accept_output(memory, out, rows.array.shape, keys.dtype)
-    is_direct = out is not None and _can_sort_into(memory, rows, along, out)
-    result = rows_of(out, [along]) if is_direct else _new_rows(memory, rows, along, rows.length, rows.array.dtype)
-    views = {"keys": rows, "keys_out": result}
-    # Only floats can tie and still differ, and only a job with indices or values is stable.
-    if is_stable and is_float(keys.dtype):
-        views["indices_out"] = _new_rows(memory, rows, along, rows.length, np.dtype(np.uint32))
-    run_batch(memory, Operation.SORT, Job(sizeof(Job), type=key_type(keys.dtype), descending=bool(descending)), views)
-    return memory.deliver(result.array, keys.dtype, out)
+    memory, keys, clrs_type = take_keys(a)
+    dtype = keys.dtype
+    if axis is None:
+        keys, axis = _flatten(memory, keys), 0
+    job = _job(_native.SORT, clrs_type, normalize_axis(axis, keys.ndim), bool(descending))
+    if out is None:
+        result = memory.allocate_like(keys, keys.shape, dtype)
+        if is_stable:
+            _sort_into(memory, job, keys, result, True)
+        elif not memory.run(_native.run_rows, job, keys, result, None):
+            del result
+            copied = memory.compact(keys, memory_order(keys))
+            run_rows(memory, job, copied, copied, None)
+            result = memory.convert(copied, dtype)
+        return memory.present(result, a)
+    filled = take_output(memory, out, keys.shape, dtype, a)
+    check_keys_fit(memory, filled, keys)
+    is_in_place = (memory.locate(filled), filled.strides, filled.dtype) == (memory.locate(keys), keys.strides, dtype)
+    result = filled
+    if not is_in_place and memory.may_overlap(keys, filled):
+        result = memory.allocate_like(keys, keys.shape, keys.dtype)
+    _sort_into(memory, job, keys, result, is_stable)
+    if result is not filled:
+        memory.copy(filled, result)
+    return out
 
 
 @array_call
@@ -105,12 +125,13 @@ def argsort(
     It is always stable, also when `descending`: equal keys keep their order.
     """
     _wants_stable(kind, order, stable)
-    memory, keys = take_keys(a)
-    rows, along = _rows_along(memory, keys if keys.ndim else keys.reshape(1), axis)
-    indices = _new_rows(memory, rows, along, rows.length, _INTP)
-    job = Job(sizeof(Job), type=key_type(keys.dtype), descending=bool(descending), index_type=_INDEX_TYPE)
-    run_batch(memory, Operation.ARGSORT, job, {"keys": rows, "indices_out": indices})
-    return indices.array
+    memory, keys, clrs_type = take_keys(a)
+    if axis is None or not keys.ndim:
+        keys = _flatten(memory, keys)
+    job = _job(_native.ARGSORT, clrs_type, 0 if axis is None else normalize_axis(axis, keys.ndim), bool(descending))
+    indices = memory.allocate_like(keys, keys.shape, _INTP)
+    run_rows(memory, job, keys, None, indices)
+    return memory.present(indices, None)
 
 
 class TopK(NamedTuple):
@@ -141,21 +162,27 @@ def topk(
         axis = dim
     if out is not None and not (isinstance(out, tuple | list) and len(out) == 2):
         raise TypeError("out must be a pair of arrays, for the values and the indices")
-    memory, keys = take_keys(a)
+    memory, given, clrs_type = take_keys(a)
+    keys = given if given.ndim else given.reshape(1)
     count = operator.index(k)
-    rows, along = _rows_along(memory, keys if keys.ndim else keys.reshape(1), -1 if axis is None else axis)
-    if not 0 <= count <= rows.length:
-        raise RuntimeError(f"k is {count}, which is out of range for an axis of {rows.length} elements")
-    values = _new_rows(memory, rows, along, count, rows.array.dtype)
-    indices = _new_rows(memory, rows, along, count, _INTP)
-    shape = () if count and not keys.ndim else values.array.shape
+    along = normalize_axis(-1 if axis is None else axis, keys.ndim)
+    if not 0 <= count <= keys.shape[along]:
+        raise RuntimeError(f"k is {count}, which is out of range for an axis of {keys.shape[along]} elements")
+    shape = (*keys.shape[:along], count, *keys.shape[along + 1 :])
+    is_scalar = count and not given.ndim
     if out is not None:
-        _accept_output(memory, out[0], shape, keys.dtype)
-        _accept_output(memory, out[1], shape, _INTP)
-    job = Job(sizeof(Job), k=count, type=key_type(keys.dtype), descending=bool(largest), index_type=_INDEX_TYPE)
-    run_batch(memory, Operation.SELECT, job, {"keys": rows, "keys_out": values, "indices_out": indices})
-    values_out, indices_out = out or (None, None)
-    return TopK(
-        memory.deliver(values.array.reshape(shape), keys.dtype, values_out),
-        memory.deliver(indices.array.reshape(shape), _INTP, indices_out),
-    )
+        values_out = take_output(memory, out[0], () if is_scalar else shape, keys.dtype, a)
+        indices_out = take_output(memory, out[1], () if is_scalar else shape, _INTP, None)
+        check_indices_fit(indices_out, keys.shape[along])
+        if values_out.size and memory.locate(values_out) == memory.locate(indices_out):
+            raise ValueError("the outputs for the values and the indices are the same memory")
+    values, indices = memory.allocate_like(keys, shape, keys.dtype), memory.allocate_like(keys, shape, _INTP)
+    run_rows(memory, _job(_native.SELECT, clrs_type, along, bool(largest)), keys, values, indices)
+    if is_scalar:
+        values, indices = values.reshape(()), indices.reshape(())
+    if out is None:
+        return TopK(memory.present(values, a), memory.present(indices, None))
+    check_keys_fit(memory, values_out, values)
+    memory.copy(values_out, values)
+    memory.copy(indices_out, indices)
+    return TopK(*out)

@@ -7,12 +7,15 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeAlias, TypeVar, ca
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._abi import Type
+from . import _native
 
 DType: TypeAlias = np.dtype[Any]
 
-# An ndarray or a pyopencl array. They share what the package asks of them: shape, strides, dtype and transpose.
+# An array in any kind of memory. The package asks of it only what an ndarray and a pyopencl array share: shape, strides,
+# ndim, size, a NumPy dtype, transpose, slices, and reshape where it is in C order.
 Array: TypeAlias = Any
+
+FLOAT64 = np.dtype(np.float64)
 
 _KINDS = {"b": "U", "u": "U", "i": "I", "f": "F"}
 
@@ -21,15 +24,16 @@ _KINDS = {"b": "U", "u": "U", "i": "I", "f": "F"}
 def key_type(dtype: DType) -> int:
     """The clrs_type of a dtype. Booleans sort as bytes."""
     name = "BF16" if dtype.name == "bfloat16" else f"{_KINDS.get(dtype.kind)}{8 * dtype.itemsize}"
-    if name not in Type.__members__:
+    if not hasattr(_native, name):
         raise TypeError(
             f"dtype {dtype} is not supported: clrsort takes bool, integers, float16 to float64 and bfloat16"
         )
-    return Type[name]
+    return int(getattr(_native, name))
 
 
+@cache
 def is_float(dtype: DType) -> bool:
-    return key_type(dtype) >= Type.F16
+    return dtype.kind == "f" or dtype.name == "bfloat16"
 
 
 def native(dtype: DType) -> DType:
@@ -38,12 +42,12 @@ def native(dtype: DType) -> DType:
 
 def median_dtype(keys: DType) -> DType:
     """The dtype that can hold the mean of two keys, or a NaN."""
-    return keys if is_float(keys) else np.dtype(np.float64)
+    return keys if is_float(keys) else FLOAT64
 
 
 def result_type(keys: DType, result: DType) -> int:
     """A job's `result_type`."""
-    return 0 if result == keys else key_type(result)
+    return 0 if key_type(result) == key_type(keys) else key_type(result)
 
 
 class DeviceArray(Protocol):

@@ -2,15 +2,18 @@
 # -Dpython=true, which pip sets, installs it.
 package_sources = files(
   '__init__.py',
-  '_abi.py',
-  '_batch.py',
+  '_arguments.py',
+  '_axes.py',
   '_device.py',
   '_filters.py',
   '_generator.py',
-  '_library.py',
+  '_many_quantiles.py',
+  '_meanings.py',
   '_memory.py',
+  '_native.pyi',
   '_opencl.py',
   '_pending.py',
+  '_rows.py',
   '_segments.py',
   '_sorting.py',
   '_statistics.py',
@@ -18,10 +21,31 @@ package_sources = files(
   'ndimage.py',
   'py.typed',
 )
+native_sources = files(
+  '../native/array.c',
+  '../native/call.c',
+  '../native/filter.c',
+  '../native/generate.c',
+  '../native/handle.c',
+  '../native/module.c',
+  '../native/rows.c',
+  '../native/segments.c',
+  '../native/target.c',
+)
+
+python_package = []
+if meson.is_cross_build() and not get_option('python')
+  subdir_done()
+endif
+interpreter = import('python').find_installation(get_option('python') ? '' : 'python3', pure: false)
+python_headers = interpreter.dependency(required: get_option('python'), include_type: 'system')
+if not cc.has_header('Python.h', dependencies: python_headers, required: get_option('python'))
+  message('The Python package is left out, since Python\'s headers are missing.')
+  subdir_done()
+endif
 
 package_install = {}
 if get_option('python')
-  interpreter = import('python').find_installation(pure: false)
   interpreter.install_sources(package_sources, subdir: 'clrsort')
   package_install = {
     'install': true,
@@ -30,17 +54,19 @@ if get_option('python')
   }
 endif
 
-# The libraries have the same file names on every system, and none that Python would take for a module's.
-library_options = package_install + {'name_prefix': '', 'name_suffix': 'bin'}
-python_package = [
-  shared_module('clrs', link_whole: clrs_internal, dependencies: [opencl, threads], kwargs: library_options),
-  shared_module(
-    'clrs-gen',
-    objects: libclrs_gen.extract_all_objects(recursive: false),
-    link_whole: [gen_emit, gen_core],
-    kwargs: library_options,
-  ),
-]
+# It keeps to Python's stable ABI, so one file serves every version from 3.10 on.
+python_package += shared_module(
+  '_native',
+  native_sources,
+  objects: libclrs_gen.extract_all_objects(recursive: false),
+  link_with: gen_emit,
+  dependencies: [clrs_internal_dep, python_headers],
+  link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic'), # so that no libclrs in the process stands in for ours
+  gnu_symbol_visibility: 'hidden',
+  name_prefix: '',
+  name_suffix: host_machine.system() == 'windows' ? 'pyd' : 'abi3.so',
+  kwargs: package_install,
+)
 foreach source : package_sources
   python_package += import('fs').copyfile(source)
 endforeach

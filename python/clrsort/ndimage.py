@@ -14,36 +14,51 @@ They share these arguments:
 import math
 import operator
 from collections.abc import Callable, Sequence
-from ctypes import sizeof
 from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ._abi import Border, FilterJob
-from ._batch import as_indices, normalize_axis, take_keys
-from ._filters import Window, run_filter
+from . import _native
+from ._arguments import take_keys
+from ._axes import as_indices, normalize_axis
+from ._filters import FilterJob, Window, run_filter
+from ._meanings import plain_array, refuse_meanings
 from ._memory import Memory
-from ._types import Array, DeviceArray, DType, filter_call, is_float, key_type, median_dtype, native
+from ._types import (
+    FLOAT64,
+    Array,
+    DeviceArray,
+    DType,
+    filter_call,
+    is_float,
+    key_type,
+    median_dtype,
+    native,
+    result_type,
+)
 
 __all__ = ["median_filter", "nanmedian_filter", "percentile_filter", "rank_filter"]
 
 _PerAxis: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
 
 _MODES = {
-    "reflect": Border.REFLECT,
-    "grid-mirror": Border.REFLECT,
-    "nearest": Border.NEAREST,
-    "mirror": Border.MIRROR,
-    "wrap": Border.WRAP,
-    "grid-wrap": Border.WRAP,
-    "constant": Border.CONSTANT,
-    "grid-constant": Border.CONSTANT,
+    "reflect": _native.BORDER_REFLECT,
+    "grid-mirror": _native.BORDER_REFLECT,
+    "nearest": _native.BORDER_NEAREST,
+    "mirror": _native.BORDER_MIRROR,
+    "wrap": _native.BORDER_WRAP,
+    "grid-wrap": _native.BORDER_WRAP,
+    "constant": _native.BORDER_CONSTANT,
+    "grid-constant": _native.BORDER_CONSTANT,
 }
 _LARGEST_WINDOW = 1 << 20
 
 
 def _for_each_axis(name: str, given: Any, axes: int) -> list[int]:
+    if type(given) is int:
+        return [given] * axes
+    refuse_meanings(given, name)
     entries = [operator.index(each) for each in given] if np.iterable(given) else [operator.index(given)] * axes
     if len(entries) != axes:
         raise RuntimeError(f"{name} has {len(entries)} entries, but {axes} axes are filtered")
@@ -60,7 +75,7 @@ def _filtered_axes(ndim: int, axes: Any) -> Sequence[int]:
 def _window(ndim: int, size: Any, footprint: Any, origin: Any, filtered: Sequence[int]) -> tuple[Window, int]:
     """The window on all axes, and the number of keys in it."""
     if footprint is not None:
-        footprint = np.asarray(footprint, dtype=bool)
+        footprint = plain_array(footprint, "footprint").astype(bool)
         sizes = list(footprint.shape)
     elif size is not None:
         sizes = _for_each_axis("size", size, len(filtered))
@@ -84,11 +99,11 @@ def _window(ndim: int, size: Any, footprint: Any, origin: Any, filtered: Sequenc
     if not all([0 <= width // 2 + shift < width for width, shift in zip(shape, origins, strict=True)]):
         raise ValueError(f"invalid origin: {origins} leaves a window of shape {tuple(shape)}")
     if footprint is None or footprint.all():
-        return Window(shape, origins), math.prod(shape)
-    return Window(shape, origins, footprint.reshape(shape)), int(np.count_nonzero(footprint))
+        return Window(tuple(shape), tuple(origins)), math.prod(shape)
+    return Window(tuple(shape), tuple(origins), footprint.tobytes()), int(np.count_nonzero(footprint))
 
 
-def _fill(cval: float, dtype: DType) -> NDArray[Any]:
+def _fill(cval: float, dtype: DType) -> Array:
     """`cval` as a key. As in SciPy, it is truncated for an integer dtype, and wraps around beyond its range."""
     if is_float(dtype):
         with np.errstate(over="ignore"):
@@ -98,7 +113,7 @@ def _fill(cval: float, dtype: DType) -> NDArray[Any]:
     return np.array(int(cval) % (1 << 64), np.uint64).astype(native(dtype))
 
 
-def _border(mode: Any) -> Border:
+def _border(mode: Any) -> int:
     if not isinstance(mode, str) or mode not in _MODES:
         raise RuntimeError(f"boundary mode {mode!r} is not supported: use one of {', '.join(_MODES)}")
     return _MODES[mode]
@@ -108,7 +123,7 @@ class _Pass(NamedTuple):
     """One filter over the whole array."""
 
     window: Window
-    border: Border
+    border: int
     rank: int | None  # None for the median of the numbers
 
 
@@ -125,41 +140,41 @@ def _passes(window: Window, count: int, rank: int | None, mode: Any, filtered: S
     for axis, border in sorted(zip(filtered, borders, strict=True)):
         shape, origins = [1] * len(window.shape), [0] * len(window.shape)
         shape[axis], origins[axis] = window.shape[axis], window.origins[axis]
-        passes.append(_Pass(Window(shape, origins), border, 0 if rank == 0 else shape[axis] - 1))
-    return passes or [_Pass(window, Border.REFLECT, rank)]
+        passes.append(_Pass(Window(tuple(shape), tuple(origins)), border, 0 if rank == 0 else shape[axis] - 1))
+    return passes or [_Pass(window, _native.BORDER_REFLECT, rank)]
 
 
-def _run_pass(memory: Memory, keys: Array, step: _Pass, cval: float, out: Array | None) -> Array:
-    job = FilterJob(sizeof(FilterJob), border=step.border, has_rank=step.rank is not None, rank=step.rank or 0)
+def _run_pass(memory: Memory, keys: Array, step: _Pass, cval: float, out: Array) -> None:
+    border, dtype = step.border, native(keys.dtype)
     # The median of integers is a float64, which can show a `cval` that the keys' own dtype cannot hold.
-    if job.border == Border.CONSTANT and step.rank is None and not is_float(keys.dtype):
+    if border == _native.BORDER_CONSTANT and step.rank is None and not is_float(dtype):
         if math.isnan(cval):
-            job.border = Border.SHRINK
-        elif math.isinf(cval) or _fill(cval, keys.dtype).item() != cval:
-            keys = memory.deliver(keys, np.dtype(np.float64))
-    if job.border == Border.CONSTANT:
-        fill = _fill(cval, keys.dtype)
-        job.fill = fill.ctypes.data
-    job.skip_nan = step.rank is None and is_float(keys.dtype)
-    return run_filter(memory, job, keys, step.window, out)
-
-
-def _take_output(memory: Memory, output: Any, shape: tuple[int, ...], dtype: DType) -> tuple[Array | None, DType]:
-    """The array to fill, if there is one, and the dtype that the caller gets in place of `dtype`."""
-    if output is None:
-        return None, dtype
-    if isinstance(output, type | np.dtype | str):
-        out, wanted = None, np.dtype(output)
+            border = _native.BORDER_SHRINK
+        elif math.isinf(cval) or _fill(cval, dtype).item() != cval:
+            dtype = FLOAT64
+    fill = _fill(cval, dtype).tobytes() if border == _native.BORDER_CONSTANT else b""
+    if step.rank is None:
+        options: dict[str, Any] = {"skip_nan": is_float(dtype), "result_type": result_type(dtype, median_dtype(dtype))}
     else:
-        if getattr(output, "shape", shape) != shape:
-            raise RuntimeError(f"output has shape {output.shape}, but the input has shape {shape}")
-        memory.accept_output(output, shape, dtype)
-        out, wanted = output, output.dtype
+        options = {"rank": step.rank}
+    run_filter(memory, FilterJob(key_type(dtype), *step.window, border, fill, **options), keys, dtype, out)
+
+
+def _take_output(memory: Memory, output: Any, input: Any, keys: Array, dtype: DType) -> Array:
+    """The array to fill, with results of this dtype."""
+    if output is None:
+        return memory.allocate_like(keys, keys.shape, dtype)
+    if isinstance(output, type | np.dtype | str):
+        out = memory.allocate_like(keys, keys.shape, np.dtype(output))
+    else:
+        if getattr(output, "shape", keys.shape) != keys.shape:
+            raise RuntimeError(f"output has shape {output.shape}, but the input has shape {keys.shape}")
+        out = memory.accept_output(output, dtype, input)
     try:
-        key_type(wanted)
+        key_type(out.dtype)
     except TypeError as error:
         raise RuntimeError(f"the output's {error}") from None  # the kind that SciPy raises
-    return out, wanted
+    return out
 
 
 def _filter(
@@ -174,7 +189,8 @@ def _filter(
     axes: Any,
 ) -> Array:
     """`choose_rank` is given the number of keys in the window. Without it, the result is the median of the numbers."""
-    memory, keys = take_keys(input)
+    memory, keys, _ = take_keys(input)
+    refuse_meanings(cval, "cval")
     filtered = _filtered_axes(keys.ndim, axes)
     window, count = _window(keys.ndim, size, footprint, origin, filtered)
     rank = None
@@ -185,10 +201,19 @@ def _filter(
         rank %= count
     *earlier, last = _passes(window, count, rank, mode, filtered)
     computed = native(keys.dtype if choose_rank else median_dtype(keys.dtype))
-    out, dtype = _take_output(memory, output, keys.shape, computed)
+    out = _take_output(memory, output, input, keys, computed)
     for step in earlier:
-        keys = _run_pass(memory, keys, step, cval, None)
-    return memory.deliver(_run_pass(memory, keys, last, cval, out), dtype, out)
+        between = memory.allocate_like(keys, keys.shape, computed)
+        _run_pass(memory, keys, step, cval, between)
+        keys = between
+    if output is None or isinstance(output, type | np.dtype | str):
+        _run_pass(memory, keys, last, cval, out)
+        return memory.present(out, input)
+    result = memory.allocate_like(keys, keys.shape, out.dtype) if memory.may_overlap(keys, out) else out
+    _run_pass(memory, keys, last, cval, result)
+    if result is not out:
+        memory.copy(out, result)
+    return output
 
 
 @filter_call
@@ -248,6 +273,7 @@ def percentile_filter(
 
     It is one of the keys, never an interpolation. A negative `percentile` counts from the top: -20 is 80.
     """
+    refuse_meanings(percentile, "percentile")
     share = percentile + 100.0 if percentile < 0 else percentile
     if share < 0 or share > 100:
         raise RuntimeError(f"invalid percentile: {percentile} is not from -100 to 100")

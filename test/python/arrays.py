@@ -1,10 +1,10 @@
 """Awkward arrays, and comparing results.
 
-Each new kernel takes about a second to build. So a test varies either the dtype or the layout, and the lengths of rows
-are few. CLRS_TEST_THOROUGH varies everything at once.
+Most tests run on the built-in device, which builds nothing. On PoCL each new kernel takes about a second.
 """
 
 import os
+import tracemalloc
 
 import ml_dtypes
 import numpy as np
@@ -46,26 +46,25 @@ def laid_out(draw, keys):
 
 
 @st.composite
-def awkward(draw, shape, dtype="f4", specials=()):
-    """Read-only keys in any layout, some of them broadcast."""
-    if THOROUGH:
-        dtype = draw(st.sampled_from(DTYPES[:-1]))
+def awkward(draw, shape, specials=()):
+    """Read-only keys of any of NumPy's dtypes, in any layout, some of them broadcast."""
+    dtype = draw(st.sampled_from(DTYPES[:-1]))
     stored = [min(size, 1) if draw(st.integers(0, 9)) == 9 else size for size in shape]
     keys = draw(laid_out(random_keys(stored, dtype, draw(st.integers(0, 999)), specials)))
     return np.broadcast_to(keys, shape)
 
 
 @st.composite
-def rows(draw, dtype="f4", specials=()):
+def rows(draw, specials=()):
     """An awkward array of up to five axes, and the axis of its rows."""
     shape = draw(st.lists(st.sampled_from([2, 3, 1, 4, 2, 3, 5, 0]), max_size=4))
     axis = draw(st.integers(0, len(shape)))
-    shape.insert(axis, draw(st.sampled_from([1, LENGTH, 33, 300])) if THOROUGH else LENGTH)
-    return draw(awkward(shape, dtype, specials)), axis - draw(st.booleans()) * len(shape)
+    shape.insert(axis, draw(st.sampled_from([1, LENGTH, 33, 300])))
+    return draw(awkward(shape, specials)), axis - draw(st.booleans()) * len(shape)
 
 
 def assert_same(got, expected, ulps=0):
-    """The same type, shape, dtype and values. `ulps` are of the greatest key that random_keys gives that dtype."""
+    """The same type, shape, dtype and values. `ulps` are for interpolated results, and of the greatest of them."""
     assert type(got) is type(expected)
     assert (got.shape, got.dtype) == (expected.shape, expected.dtype)
     if got.dtype.kind in "biu":
@@ -75,6 +74,17 @@ def assert_same(got, expected, ulps=0):
     scale = np.abs(wide[np.isfinite(wide)]).max(initial=5)
     epsilon = float(ml_dtypes.finfo(got.dtype.newbyteorder("=")).eps)
     np.testing.assert_allclose(np.asarray(got, np.float64), wide, rtol=0, atol=ulps * epsilon * scale)
+
+
+def traced_peak(call):
+    """The call's result, and the most bytes that NumPy held for it at once, beyond that result."""
+    tracemalloc.start()
+    try:
+        result = call()
+        held, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    return result, peak - held
 
 
 def assert_same_error(ours, theirs, *arguments, **options):

@@ -1,13 +1,21 @@
+import pytest
 from arrays import THOROUGH
 from hypothesis import HealthCheck, settings
 
-# Seeded, and with no deadline, since any example may have to build a kernel.
+import clrsort
+
+# Seeded, and with no deadline, since the machine may be busy.
 settings.register_profile(
     "clrs",
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=1000 if THOROUGH else 60,
-    suppress_health_check=[HealthCheck.too_slow],
+    max_examples=1000 if THOROUGH else 100,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("clrs")
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(clrsort._memory.HostMemory, "block_bytes", 256)

@@ -1,8 +1,10 @@
 import functools
+import gc
 
 import numpy as np
 import pyopencl as cl
 import pyopencl.array as cl_array
+import pyopencl.tools
 import pytest
 from arrays import LENGTH, assert_same, random_keys
 
@@ -105,3 +107,73 @@ def test_what_would_need_the_host_is_refused(queue):
         clrsort.sort_segments(keys[0, 0], cl_array.to_device(queue, np.array([0, 2], "i2")))
     with pytest.raises(ValueError, match="no queue"):
         clrsort.sort(keys.with_queue(None))
+
+
+@pytest.mark.parametrize("offsets", [[0, 3, 2, 6], [0, 7], [-1, 6], [0, 9, 6], [7]], ids=str)
+def test_bad_offsets_on_the_device_raise(queue, offsets):
+    pool = pyopencl.tools.MemoryPool(pyopencl.tools.ImmediateAllocator(queue))
+    keys = cl_array.to_device(queue, np.arange(9, dtype="i4"), allocator=pool)[:6]
+    with pytest.raises(ValueError, match="offsets"):
+        clrsort.sort_segments(keys, cl_array.to_device(queue, np.array(offsets, "i4")))
+
+
+def test_unchecked_segments_do_not_wait(queue):
+    keys, offsets = (cl_array.to_device(queue, np.array(each, "i4")) for each in ([9, 3, 2, 1, 5, 4], [1, 4, 6]))
+    gate = cl.UserEvent(queue.context)
+    offsets.add_event(gate)
+    try:
+        result = clrsort.sort_segments(keys, offsets, check=False)
+    finally:
+        gate.set_status(cl.command_execution_status.COMPLETE)
+    assert result.get().tolist() == [9, 1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda a: clrsort.sort(a, stable=True),
+        lambda a: clrsort.sort(a[:2, :, 0].transpose((1, 0)), None),
+        lambda a: clrsort.nanmedian(a[::2, :, :2], (0, 1)),
+        lambda a: clrsort.ndimage.median_filter(a[1], 3, output=a[1]),
+    ],
+    ids=["hidden indices", "flattened", "gathered", "filtered in place"],
+)
+def test_a_pool_gets_nothing_back_while_a_job_may_use_it(queue, call):
+    pool = pyopencl.tools.MemoryPool(pyopencl.tools.ImmediateAllocator(cl.CommandQueue(queue.context)))
+    keys, gate = cl_array.to_device(queue, KEYS, allocator=pool), cl.UserEvent(queue.context)
+    keys.add_event(gate)
+    try:
+        result = call(keys)
+        del keys
+        gc.collect()
+        assert pool.held_blocks == 0
+    finally:
+        gate.set_status(cl.command_execution_status.COMPLETE)
+    assert_same(result.get(), call(KEYS.copy()))
+    del result
+    queue.finish()
+    gc.collect()
+    assert pool.active_blocks == 0
+
+
+def test_a_result_is_broadcast_to_its_output(queue):
+    out = cl_array.empty(queue, (2, 4, 3), "f4")
+    clrsort.nanmedian(cl_array.to_device(queue, KEYS), -1, out)
+    assert_same(out.get(), np.stack([np.median(KEYS, -1)] * 2))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        clrsort.sort,
+        lambda a: clrsort.sort(a.astype(">f4")),
+        lambda a: clrsort.topk(a, 2).indices,
+        lambda a: clrsort.quantile(a, [0.3], -1, method="lower"),
+        lambda a: clrsort.ndimage.median_filter(a[1], 3),
+        lambda a: clrsort.sort_segments(np.array([9, 3, 2, 1, 5, 4], "i4"), np.array([1, 4, 6], "i4")),
+    ],
+)
+def test_host_arrays_give_the_same_on_an_opencl_device(call):
+    with clrsort.use(clrsort.devices()[1]):
+        result = call(KEYS)
+    assert_same(result, call(KEYS))

@@ -14,7 +14,7 @@ MODES = ["reflect", "nearest", "mirror", "wrap", "constant", "grid-mirror", "gri
 FOOTPRINT = [[1, 0, 0], [1, 1, 1]]
 IMAGE = random_keys((7, 9), "f4")
 
-few_examples = settings(max_examples=300 if THOROUGH else 8)
+few_examples = settings(max_examples=300 if THOROUGH else 50)
 
 
 def assert_like_scipy(name, *arguments, **options):
@@ -41,7 +41,7 @@ def test_ranks_and_percentiles():
         assert_like_scipy("percentile_filter", IMAGE, percentile, 3)
 
 
-@pytest.mark.parametrize("rank", [0, -1] if THOROUGH else [-1])
+@pytest.mark.parametrize("rank", [0, -1])
 def test_the_least_and_the_greatest_rank_take_a_mode_for_each_axis(rank):
     assert_like_scipy("rank_filter", IMAGE, rank, 3, mode=["wrap", "constant"], cval=1, origin=(1, -1))
     assert_like_scipy("rank_filter", IMAGE, rank, 3, mode=["wrap", "constant"], cval=1, axes=(1, 0))
@@ -151,7 +151,7 @@ def test_bad_percentiles_and_huge_windows_are_refused():
 def test_move_median_of_any_layout(keys, min_count):
     expected = bottleneck.move_median(keys.astype("f8"), 4, min_count, 1)
     got = clrsort.move_median(keys, 4, min_count, 1)
-    assert_same(got, expected.astype(keys.dtype if keys.dtype.kind == "f" else "f8"), ulps=1)
+    assert_same(got, expected.astype(keys.dtype if keys.dtype.kind == "f" else "f8"))
 
 
 def test_move_median_of_integers_and_a_long_window():

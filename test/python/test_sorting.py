@@ -7,7 +7,6 @@ from arrays import (
     BFLOAT16,
     DTYPES,
     LENGTH,
-    THOROUGH,
     assert_same,
     assert_same_error,
     awkward,
@@ -19,8 +18,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import clrsort
-from clrsort._abi import Type
-from clrsort._types import key_type
 
 SPECIALS = (np.nan, np.inf, -np.inf, -0.0, 0.0)
 
@@ -50,12 +47,7 @@ def test_sort_into_any_output_or_in_place(case, data):
     np.testing.assert_array_equal(out, expected)
 
 
-def test_every_dtype_is_the_librarys_type_of_that_name():
-    names = [Type(key_type(dtype)).name for dtype in DTYPES]
-    assert " ".join(names) == "U8 I8 U8 I16 U16 I32 U32 I64 U64 F16 F32 F64 BF16"
-
-
-@pytest.mark.parametrize("dtype", DTYPES if THOROUGH else [np.dtype("?"), np.dtype("i8"), BFLOAT16], ids=str)
+@pytest.mark.parametrize("dtype", DTYPES, ids=str)
 def test_other_dtypes_sort(dtype):
     keys = random_keys((40, LENGTH), dtype, specials=SPECIALS)
     expected = np.sort(keys.astype("f4")).astype(dtype) if dtype == BFLOAT16 else np.sort(keys)
@@ -200,7 +192,7 @@ def test_a_csr_matrix_gets_sorted_rows():
 def test_segments_of_any_layout(lengths, offset_dtype, data):
     offsets = np.cumsum(lengths)
     size = offsets[-1] + data.draw(st.integers(0, 1))
-    keys = data.draw(awkward((size,), "i4"))
+    keys = data.draw(awkward((size,)))
     values = data.draw(laid_out(np.arange(2.0 * size).reshape(size, 2)))
     order = np.arange(size)
     for begin, end in itertools.pairwise(offsets):
@@ -217,8 +209,10 @@ def test_segments_without_values():
 @pytest.mark.parametrize(
     ("offsets", "values", "error", "cause"),
     [
-        ([0, 3, 2], None, ValueError, "entry 1 is 3"),
-        (np.array([2, 1], "u8"), None, ValueError, "decrease"),
+        ([0, 3, 2], None, ValueError, "array 1"),
+        (np.array([2, 1], "u8"), None, ValueError, "array 0"),
+        ([0, 1 << 30, 3], None, ValueError, "array 1"),
+        ([0, -5, 3], None, ValueError, "array 0"),
         ([-1, 2], None, ValueError, "from -1"),
         ([0, 4], None, ValueError, "3 keys"),
         ([], None, ValueError, "at least one"),
@@ -232,3 +226,9 @@ def test_segments_without_values():
 def test_bad_segments_are_refused(offsets, values, error, cause):
     with pytest.raises(error, match=cause):
         clrsort.sort_segments([3, 2, 1], offsets, values)
+
+
+def test_offsets_without_keys_are_checked_too():
+    assert clrsort.sort_segments([], [0, 0, 0]).size == 0
+    with pytest.raises(ValueError, match="no keys"):
+        clrsort.sort_segments([], [0, 1, 0])

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 from arrays import (
+    BFLOAT16,
     DTYPES,
     LENGTH,
-    THOROUGH,
     assert_same,
     assert_same_error,
     awkward,
@@ -23,7 +23,10 @@ Q = [0.9, 0.1, 0.5]
 
 
 def assert_like_numpy(name, *arguments, **options):
-    assert_same(getattr(clrsort, name)(*arguments, **options), getattr(np, name)(*arguments, **options), ulps=8)
+    """Exactly, but for interpolated quantiles."""
+    interpolates = "median" not in name and options.get("method", "linear") in ("linear", "midpoint")
+    got, expected = (getattr(module, name)(*arguments, **options) for module in (clrsort, np))
+    assert_same(got, expected, ulps=4 if interpolates else 0)
 
 
 @given(rows(specials=(np.nan,)), st.booleans())
@@ -31,10 +34,22 @@ def test_nanmedian_of_any_layout(case, keepdims):
     assert_like_numpy("nanmedian", *case, keepdims=keepdims)
 
 
-@given(rows("f8", (np.nan,)), st.booleans())
-def test_quantile_of_any_layout(case, keepdims):
+@given(rows((np.nan,)), st.booleans(), st.sampled_from(METHODS))
+def test_quantile_of_any_layout(case, keepdims, method):
     keys, axis = case
-    assert_like_numpy("quantile", keys.astype("u1") if keys.dtype.kind == "b" else keys, Q, axis, keepdims=keepdims)
+    keys = keys.astype("u1") if keys.dtype.kind == "b" else keys
+    assert_like_numpy("quantile", keys, Q, axis, keepdims=keepdims, method=method)
+
+
+@pytest.mark.parametrize("length", [5, 6, 101, 5000])
+def test_bfloat16_gives_the_very_key(length):
+    keys = np.random.default_rng(0).uniform(1, 2, (50, length)).astype(BFLOAT16)
+    wide = keys.astype("f8")
+    assert_same(clrsort.median(keys, 1), np.median(wide, 1).astype(BFLOAT16))
+    for method in ("lower", "higher", "nearest"):
+        assert_same(
+            clrsort.quantile(keys, Q, 1, method=method), np.quantile(wide, Q, 1, method=method).astype(BFLOAT16)
+        )
 
 
 @given(st.permutations(range(4)), st.booleans(), st.data())
@@ -45,7 +60,7 @@ def test_several_axes_at_once(order, keepdims, data):
     assert_like_numpy("nanmedian", keys[tuple([slice(None) if i < 2 else slice(1) for i in order])], keepdims=keepdims)
 
 
-@given(st.booleans(), st.sampled_from(["f4", "f8", "i2"]), st.data())
+@given(st.booleans(), st.sampled_from(["f4", "f8", "f2"]), st.data())
 def test_results_go_to_any_output(keepdims, dtype, data):
     keys = random_keys((3, 2, LENGTH), "f4")
     expected = np.nanmedian(keys, -1, keepdims=keepdims).astype(dtype)
@@ -54,7 +69,7 @@ def test_results_go_to_any_output(keepdims, dtype, data):
     np.testing.assert_array_equal(out, expected)
 
 
-@pytest.mark.parametrize("dtype", DTYPES if THOROUGH else [np.dtype("?"), np.dtype("f2")], ids=str)
+@pytest.mark.parametrize("dtype", DTYPES[:-1], ids=str)
 def test_the_median_has_numpys_dtype(dtype):
     assert_like_numpy("median", random_keys((9, LENGTH), dtype), 1)
 
@@ -86,15 +101,41 @@ def test_a_float32_percentile_that_falls_on_a_key_is_that_key(method):
     assert_same(clrsort.percentile(keys, q, method=method), np.array([1.0, 2, 4]))
 
 
-def test_only_the_nan_calls_truncate_quantiles_for_an_output():
-    keys, out = random_keys((2, LENGTH), "f8"), np.zeros((3, 2), "i2")
-    with pytest.raises(TypeError, match="int16"):
-        clrsort.quantile(keys, Q, 1, out)
-    assert_same(clrsort.nanquantile(keys, Q, 1, out), np.nanquantile(keys, Q, 1, out.copy()))
-
-
 def test_more_quantiles_than_one_job_takes():
     assert_like_numpy("quantile", random_keys((3, LENGTH), "f8"), np.linspace(0, 1, 259).reshape(7, 37), 1)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("name", ["quantile", "nanquantile"])
+@pytest.mark.parametrize("dtype", ["f4", ">f8", "i8", "u1"])
+def test_many_quantiles_of_long_rows(name, method, dtype):
+    rng = np.random.default_rng(0)
+    keys = rng.uniform(0, 200, (41, 2, 3, 25)).astype(dtype)
+    if keys.dtype.kind == "f":
+        keys[:, 0, 0], keys[::7, 1, 1] = np.nan, np.nan
+    q = np.concatenate([rng.random(300), np.arange(0, 2049, 7) / 2048, [1]])
+    got = getattr(clrsort, name)(keys, q, (0, 3), method=method)
+    in_parts = np.concatenate(
+        [getattr(clrsort, name)(keys, part, (0, 3), method=method) for part in np.array_split(q, 3)]
+    )
+    assert_same(got, in_parts.astype(got.dtype), ulps=4 if method in ("linear", "midpoint") else 0)
+    assert_like_numpy("quantile", keys, q, (0, 3), method=method)
+
+
+def test_many_quantiles_beside_extremes():
+    greatest = np.finfo("f8").max
+    keys = np.array([-np.inf] * 512 + [-greatest, greatest] + [np.inf] * 511)
+    got = clrsort.quantile(keys, np.tile([0, 511.5, 512.5, 513, 513.5, 1000.5], 50) / 1024)
+    assert got.tolist() == [-np.inf, -np.inf, 0, greatest, np.inf, np.inf] * 50
+
+
+def test_a_hundred_thousand_quantiles_read_the_keys_once(monkeypatch):
+    rng = np.random.default_rng(0)
+    keys, q = rng.random(1_000_000), rng.random(100_000)
+    operations, run_rows = [], clrsort._native.run_rows
+    monkeypatch.setattr(clrsort._native, "run_rows", lambda *given: operations.append(given[1][0]) or run_rows(*given))
+    assert_same(clrsort.quantile(keys, q, method="lower"), np.sort(keys)[(q * 999_999).astype(int)])
+    assert operations == [clrsort._native.SORT]
 
 
 def test_scalars_and_empty_axes():

@@ -2,13 +2,20 @@
 
 Usage: PYTHONPATH=build/python python test/bench/host/namesakes.py [--mib N] [--build-only] [PART_OF_A_NAME...]
 
-It prints a Markdown table. A namesake runs as a user would call it, which is on one thread. One whose package is
-missing is left out.
+It prints Markdown tables, with the targets of the built-in device on two cores. A namesake runs as a user would call
+it. One whose package is missing is left out: they are numpy, scipy, opencv-python-headless and bottleneck.
+CLRS_DEVICE times another device.
 """
 
 import argparse
 import importlib
+import math
+import os
+import signal
 import statistics
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -19,49 +26,60 @@ from numpy.typing import NDArray
 import clrsort
 
 Array = NDArray[Any]
-TINY_TARGET_US = 200  # on PoCL
+Call = Callable[[Any, Array], Any]  # is given a package and the input
+
+MILLION = 1 << 20
+SECONDS_EACH = 0.2
 
 
 class Case(NamedTuple):
     name: str
-    make: Callable[[Array], Array]  # the input, from random floats in [0, 1)
-    ours: Callable[[Array], Any]
-    package: str
-    theirs: Callable[[Any, Array], Any]  # is given the package
-    share: int = 1  # A slow namesake gets one in this many keys, and so does clrsort.
+    target: float | None  # the most of the namesake's time that ours may take
+    shape: tuple[int, ...]  # -1 is as many as --mib allows
+    call: Call
+    package: str = "numpy"
+    dtype: str = "f4"
+    theirs: Call | None = None  # where the namesake is called in another way
+    nans: float = 0  # their share of the keys
 
 
-def rows(length: int) -> Callable[[Array], Array]:
-    return lambda keys: keys[: keys.size - keys.size % length].reshape(-1, length)
+def size_of(shape: tuple[int, ...]) -> str:
+    if len(shape) == 1:
+        return "one long row" if shape[0] < 0 else f"one row of {shape[0]:,}"
+    return f"rows of {shape[1]:,}" if shape[0] < 0 else f"{shape[0]:,} rows of {shape[1]:,}"
 
 
-def frames(keys: Array) -> Array:
-    """Sixty frames, with one pixel in a hundred missing."""
-    return np.where(keys < 0.01, np.nan, keys)[: keys.size - keys.size % 60].reshape(60, -1)
+def sort(target: float, *shape: int, dtype: str = "f4") -> Case:
+    of = "" if dtype == "f4" else f" `{np.dtype(dtype)}`"
+    return Case(f"`sort`, {size_of(shape)}{of}", target, shape, lambda m, a: m.sort(a), dtype=dtype)
 
 
-def image(keys: Array) -> Array:
-    return rows(1024)(keys)
+def median(target: float, *shape: int) -> Case:
+    return Case(f"`median`, {size_of(shape)}", target, shape, lambda m, a: m.median(a, -1))
 
 
-def same_call(name: str, make: Callable[[Array], Array], call: Callable[[Any, Array], Any], share: int = 1) -> Case:
-    return Case(name, make, lambda a: call(clrsort, a), "numpy", call, share)
+def percentile(*shape: int) -> Case:
+    return Case(f"`percentile`, {size_of(shape)}", 1, shape, lambda m, a: m.percentile(a, 90, -1))
 
 
-def median_filter(size: int, share: int) -> Case:
-    def call(module: Any, a: Array) -> Any:
-        return module.median_filter(a, size)
+def stack(frames: int, nans: float) -> Case:
+    name = "nanmedian" if nans else "median"
+    shape = (frames, 4 * MILLION // frames)
+    return Case(f"`{name}`, {frames} frames", 0.05, shape, lambda m, a: getattr(m, name)(a, 0), nans=nans)
 
+
+def median_filter(target: float, *window: int) -> Case:
     return Case(
-        f"`median_filter`, {size} by {size}", image, lambda a: call(clrsort.ndimage, a), "scipy.ndimage", call, share
+        f"`median_filter`, {' by '.join(map(str, window))}",
+        target,
+        (1024, 1024) if len(window) == 2 else (64, 128, 128),
+        lambda m, a: m.ndimage.median_filter(a, window),
+        "scipy",
     )
 
 
 def move_median(window: int) -> Case:
-    def call(module: Any, a: Array) -> Any:
-        return module.move_median(a, window)
-
-    return Case(f"`move_median` of {window:,}", np.asarray, lambda a: call(clrsort, a), "bottleneck", call, 8)
+    return Case(f"`move_median` of {window:,}", 0.7, (MILLION,), lambda m, a: m.move_median(a, window), "bottleneck")
 
 
 def top_by_partition(a: Array, k: int) -> Array:
@@ -70,42 +88,81 @@ def top_by_partition(a: Array, k: int) -> Array:
     return np.sort(best)[:, ::-1]
 
 
+MANY_QUANTILES = np.random.default_rng(2).random(100_000)
+
 CASES = [
-    same_call("`sort`, rows of 9", rows(9), lambda m, a: m.sort(a)),
-    same_call("`sort`, rows of 100", rows(100), lambda m, a: m.sort(a)),
-    same_call("`sort`, rows of 10,000", rows(10000), lambda m, a: m.sort(a)),
-    same_call("`sort`, one row", np.asarray, lambda m, a: m.sort(a)),
-    same_call("stable `argsort`, rows of 16", rows(16), lambda m, a: m.argsort(a, kind="stable")),
-    same_call("stable `argsort`, rows of 1,000", rows(1000), lambda m, a: m.argsort(a, kind="stable"), 4),
+    sort(5, 9),
+    *[sort(1.25, *shape) for shape in [(1000,), (3000,), (10_000,), (10, 1000)]],
+    *[sort(1, *shape) for shape in [(111, 9), (1000, 9), (100, 32)]],
+    *[median(1, length) for length in (9, 300, 10_000, 100_000, -1)],
+    *[percentile(length) for length in (9, 300, 10_000, 100_000, -1)],
+    Case("`nanmedian`, one row of 9", 1, (9,), lambda m, a: m.nanmedian(a)),
+    Case("100,000 unsorted quantiles", 1, (1_000_000,), lambda m, a: m.quantile(a, MANY_QUANTILES), dtype="f8"),
+    *[sort(0.15, -1, length) for length in (3, 9, 16)],
+    *[sort(0.5, -1, length, dtype=dtype) for length, dtype in [(25, "u1"), (40, "i2"), (33, "i4"), (64, "f4")]],
+    *[sort(0.5, -1, length, dtype=dtype) for length, dtype in [(9, "i8"), (64, "f8")]],
+    *[sort(0.6, -1, length) for length in (100, 1000, 10_000)],
+    sort(0.6, -1, 1000, dtype="f8"),
+    sort(0.6, -1),
+    Case("stable `argsort`, rows of 16", None, (-1, 16), lambda m, a: m.argsort(a, kind="stable")),
+    Case("`argsort`, rows of 700", 0.4, (3000, 700), lambda m, a: m.argsort(a)),
+    median(0.2, -1, 900),
     Case(
         "`topk`, 50 of 32,768",
-        rows(32768),
-        lambda a: clrsort.topk(a, 50)[0],
-        "numpy",
-        lambda _, a: top_by_partition(a, 50),
+        None,
+        (-1, 32768),
+        lambda m, a: m.topk(a, 50)[0],
+        theirs=lambda _, a: top_by_partition(a, 50),
     ),
-    same_call("`median`, rows of 1,000", rows(1000), lambda m, a: m.median(a, 1)),
-    same_call("`median`, one row", np.asarray, lambda m, a: m.median(a)),
-    same_call("`nanmedian`, 60 frames", frames, lambda m, a: m.nanmedian(a, 0), 2),
-    same_call("`nanquantile`, 3 of 60 frames", frames, lambda m, a: m.nanquantile(a, [0.1, 0.5, 0.9], 0), 32),
-    median_filter(3, 8),
-    median_filter(7, 32),
-    move_median(5),
-    move_median(1001),
-    same_call("`sort`, 1,000 rows of 9", lambda keys: rows(9)(keys[:9000]), lambda m, a: m.sort(a)),
-    same_call("`sort`, one row of 9", lambda keys: keys[:9], lambda m, a: m.sort(a)),
+    *[stack(frames, nans) for frames in (5, 25, 64) for nans in (0, 0.01)],
+    Case(
+        "`nanquantile`, 3 of 60 frames", None, (60, 4096), lambda m, a: m.nanquantile(a, [0.1, 0.5, 0.9], 0), nans=0.01
+    ),
+    *[median_filter(0.01, width, width) for width in (3, 5, 7)],
+    median_filter(0.02, 3, 3, 3),
+    *[median_filter(0.03, *window) for window in [(1, 5), (4, 4), (3, 9), (11, 11), (5, 5, 5)]],
+    Case(
+        "`median_filter`, 3 by 3 of bytes, against OpenCV",
+        1.25,
+        (2048, 2048),
+        lambda m, a: m.ndimage.median_filter(a, 3, mode="nearest"),
+        "cv2",
+        "u1",
+        lambda cv2, a: cv2.medianBlur(a, 3),
+    ),
+    *[move_median(window) for window in (5, 50, 1001)],
 ]
 
 
-def time_ms(call: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
-    """The median of as many calls as fit in a fifth of a second, and at least three, and the last one's result."""
+def make_keys(case: Case, most: int) -> Array:
+    shape = [most // -math.prod(case.shape) if size < 0 else size for size in case.shape]
+    rng, dtype = np.random.default_rng(1), np.dtype(case.dtype)
+    if dtype.kind != "f":
+        return rng.integers(np.iinfo(dtype).min, np.iinfo(dtype).max, shape, dtype, endpoint=True)
+    keys: Array = rng.random(shape, dtype)
+    keys[keys < case.nans] = np.nan
+    return keys
+
+
+def time_ms(call: Call, package: Any, keys: Array) -> tuple[float, Any]:
+    """The median of the calls that fit in SECONDS_EACH, and the last one's result."""
     samples: list[float] = []
-    end = time.perf_counter() + 0.2
-    while len(samples) < 3 or time.perf_counter() < end:
+    repeats = 20 if keys.size <= 10_000 else 1  # so that reading the clock costs nothing
+    end = time.perf_counter() + SECONDS_EACH
+    while not samples or time.perf_counter() < end:
         start = time.perf_counter()
-        result = call(*arguments)
-        samples.append(time.perf_counter() - start)
+        for _ in range(repeats):
+            result = call(package, keys)
+        samples.append((time.perf_counter() - start) / repeats)
     return 1000 * statistics.median(samples), result
+
+
+def against(figure: float, target: float | None) -> str:
+    return f"{figure:.3g} | {target or ''} |{' missed' if target and figure > target else ''}"
+
+
+def print_row(name: str, keys: int, ours_ms: float, theirs_ms: float, target: float | None) -> None:
+    print(f"| {name} | {keys:,} | {ours_ms:.3g} | {theirs_ms:.3g} | {against(ours_ms / theirs_ms, target)}", flush=True)
 
 
 def run(case: Case, keys: Array) -> None:
@@ -113,31 +170,115 @@ def run(case: Case, keys: Array) -> None:
         package = importlib.import_module(case.package)
     except ImportError:
         return
-    ours_ms, ours = time_ms(case.ours, keys)
-    theirs_ms, theirs = time_ms(case.theirs, package, keys)
+    ours_ms, ours = time_ms(case.call, clrsort, keys)
+    theirs_ms, theirs = time_ms(case.theirs or case.call, package, keys)
+    if "argsort" in case.name:  # NumPy's orders ties in its own way.
+        ours, theirs = (np.take_along_axis(keys, order, -1) for order in (ours, theirs))
+    np.testing.assert_allclose(ours, theirs, rtol=1e-6 if "tile" in case.name else 0)
+    print_row(case.name, keys.size, ours_ms, theirs_ms, case.target)
+
+
+NOTEBOOK = """
+import importlib, sys, time, numpy as np
+m, filters = (importlib.import_module(name) for name in sys.argv[1:3])
+rng, seconds, results = np.random.default_rng(1), 0, []
+for call, shape, dtype in [
+    *[(lambda a: m.median(a, 0), (n, 1_000_000 // n), t) for n, t in [(7, "f4"), (12, "u2"), (30, "f8"), (101, "f4")]],
+    *[(lambda a: m.median(a, 1), (1_000_000 // n, n), t) for n, t in [(24, "f8"), (365, "f4"), (5000, "i4")]],
+    (m.median, (1000, 1000), "f8"),
+    *[(lambda a: m.nanmedian(a, 0), (n, 1_000_000 // n), t) for n, t in [(9, "f8"), (40, "f4")]],
+    *[(lambda a: m.percentile(a, [16, 50, 84], 1), (1_000_000 // n, n), "f8") for n in (20, 300, 10_000)],
+    *[(lambda a: m.percentile(a, 99.5), (1024, 1024), t) for t in ("f4", "u2")],
+    *[(lambda a, n=n: filters.median_filter(a, n), (1000, 1100 - n), t) for n, t in [(3, "u1"), (5, "f4"), (4, "f8")]],
+    (lambda a: filters.median_filter(a, 3), (100, 100, 100), "i2"),
+    (lambda a: filters.percentile_filter(a, 25, (3, 5)), (900, 1100), "f4"),
+]:
+    keys = (rng.random(shape) * 250).astype(dtype)
+    start = time.perf_counter()
+    result = call(keys)
+    seconds += time.perf_counter() - start
+    results.append(np.mean(result, dtype="f8"))
+print(1000 * seconds, *results)
+"""
+
+IMPORT = """
+import time, numpy
+start = time.perf_counter()
+import clrsort
+print(1000 * (time.perf_counter() - start))
+"""
+
+
+def numbers_from(script: str, *arguments: str) -> list[float]:
+    """What a new interpreter prints, which finds no kernel in a cache."""
+    with tempfile.TemporaryDirectory() as folder:
+        environment = {**os.environ, "CLRS_CACHE_DIR": f"{folder}/clrs", "POCL_CACHE_DIR": f"{folder}/pocl"}
+        printed = subprocess.check_output([sys.executable, "-c", script, *arguments], env=environment, text=True)
+    return [float(word) for word in printed.split()]
+
+
+def run_notebook() -> None:
+    ours_ms, *ours = numbers_from(NOTEBOOK, "clrsort", "clrsort.ndimage")
+    theirs_ms, *theirs = numbers_from(NOTEBOOK, "numpy", "scipy.ndimage")
     np.testing.assert_allclose(ours, theirs, rtol=1e-6)
-    is_missed = keys.size < 100 and 1000 * ours_ms > TINY_TARGET_US
-    note = f" missed: the target on PoCL is {TINY_TARGET_US} us" if is_missed else ""
-    print(
-        f"| {case.name} | {keys.size:,} | {ours_ms:.3g} | {theirs_ms:.3g} | {theirs_ms / ours_ms:.3g} |{note}",
-        flush=True,
-    )
+    print_row("a first notebook of 20 calls", 20_000_000, ours_ms, theirs_ms, 0.15)
+
+
+def ms_after_ctrl_c(call: Callable[[], Any]) -> float:
+    delay = 0.1
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, delay)
+    start = time.perf_counter()
+    try:
+        while True:
+            call()
+    except KeyboardInterrupt:
+        return 1000 * (time.perf_counter() - start - delay)
+
+
+def resident_mib() -> float:
+    with open("/proc/self/statm") as pages:
+        return int(pages.read().split()[1]) * os.sysconf("SC_PAGE_SIZE") / MILLION
+
+
+def run_process() -> None:
+    print("\n| in a process | figure | target |\n|---|--:|--:|")
+    print(f"| `import clrsort` after NumPy, ms | {against(min(numbers_from(IMPORT)[0] for _ in range(3)), 30)}")
+    keys = np.random.default_rng(1).random(128 * MILLION, np.float32)
+    calls: dict[str, Callable[[], Any]] = {
+        "sort": lambda: clrsort.sort(keys),
+        "median": lambda: clrsort.median(keys),
+        "median_filter": lambda: clrsort.ndimage.median_filter(keys.reshape(8192, -1), 45),
+        "move_median": lambda: clrsort.move_median(keys, 100_001),
+    }
+    for name, call in calls.items():
+        print(f"| Ctrl-C ends a long `{name}`, ms | {against(ms_after_ctrl_c(call), 500)}", flush=True)
+    if sys.platform == "linux":
+        before = resident_mib()
+        clrsort.argsort(keys[: 32 * MILLION])
+        print(f"| scratch memory kept after a long `argsort`, MiB | {against(max(resident_mib() - before, 0), 64)}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--mib", type=int, default=32, help="of float32 keys in the largest cases")
-    parser.add_argument("--build-only", action="store_true", help="only fill the kernel caches")
-    parser.add_argument("names", nargs="*")
+    parser.add_argument("--build-only", action="store_true", help="only fill an OpenCL device's kernel caches")
+    parser.add_argument("names", nargs="*", help="parts of rows' names; 'notebook' and 'process' are rows too")
     options = parser.parse_args()
-    floats = np.random.default_rng(1).random(options.mib << 18, np.float32)
-    print("| call | keys | clrsort, ms | namesake, ms | times as fast |\n|---|--:|--:|--:|--:|")
+
+    def is_chosen(name: str) -> bool:
+        return not options.names or any(part in name for part in options.names)
+
+    print("| call | keys | clrsort, ms | namesake, ms | ratio | target |\n|---|--:|--:|--:|--:|--:|")
     for case in CASES:
-        if not options.names or any(name in case.name for name in options.names):
-            keys = case.make(floats[: floats.size // case.share])
-            case.ours(keys)
+        if is_chosen(case.name):
+            keys = make_keys(case, options.mib * MILLION // 4)
+            case.call(clrsort, keys)
             if not options.build_only:
                 run(case, keys)
+    for name, part in {"notebook": run_notebook, "process": run_process}.items():
+        if is_chosen(name) and not options.build_only:
+            part()
 
 
 if __name__ == "__main__":

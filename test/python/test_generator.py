@@ -1,8 +1,5 @@
-"""The binding against the headers, and the generator against its command."""
+"""The generator against its command."""
 
-import ctypes
-import enum
-import os
 import re
 import subprocess
 from pathlib import Path
@@ -10,39 +7,9 @@ from pathlib import Path
 import pytest
 
 import clrsort
-from clrsort import _abi, _generator
+from clrsort import _generator
 
-INCLUDE = Path(__file__).parents[2] / "include"
 COMMAND = Path(clrsort.__file__).parents[2] / "gen" / "cli" / "clrs-gen"
-PREFIXES = {"Status": "", "Operation": "", "Layout": "", "Type": "", "GenWhat": "gen_"}
-
-
-def snake_case(name):
-    return re.sub("(?<=.)([A-Z])", r"_\1", name).lower()
-
-
-def facts_of(name, item):
-    """Pairs of a C expression and the value that the binding takes it to have."""
-    if isinstance(item, int):
-        yield f"CLRS_{name}", item
-    elif isinstance(item, enum.EnumMeta):
-        prefix = PREFIXES.get(name, f"{snake_case(name)}_").upper()
-        yield from ((f"CLRS_{prefix}{member.name}", member.value) for member in item)
-    elif isinstance(item, type) and issubclass(item, ctypes.Structure) and item is not ctypes.Structure:
-        struct = f"clrs_{snake_case(name)}"
-        yield f"sizeof({struct})", ctypes.sizeof(item)
-        for field, _ in item._fields_:
-            yield f"offsetof({struct}, {field})", getattr(item, field).offset
-            yield f"sizeof((({struct} *)0)->{field})", getattr(item, field).size
-
-
-def test_the_structs_and_constants_agree_with_the_headers():
-    facts = [fact for name, item in vars(_abi).items() if name[0] != "_" for fact in facts_of(name, item)]
-    assert len(facts) > 200
-    source = "#include <clrs.h>\n#include <clrs_gen.h>\n"
-    source += "".join(f'_Static_assert({expression} == {value}, "{expression}");\n' for expression, value in facts)
-    command = [*os.environ.get("CC", "cc").split(), "-DCL_TARGET_OPENCL_VERSION=120", f"-I{INCLUDE}", "-fsyntax-only"]
-    subprocess.run([*command, "-xc", "-"], input=source, text=True, check=True)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,62 @@
+"""Takes a call's keys and its `out`."""
+
+import sys
+from typing import Any
+
+import numpy as np
+
+from ._memory import HOST, Memory
+from ._types import Array, DType, is_float, key_type
+
+
+def _memory_of(a: Any) -> Memory:
+    """A library whose array this could be has been imported already."""
+    if (module := sys.modules.get("pyopencl.array")) and isinstance(a, module.Array):
+        from ._opencl import OpenclMemory
+
+        return OpenclMemory(a)
+    return HOST
+
+
+def take_keys(a: Any) -> tuple[Memory, Array, int]:
+    """The memory that a call works in, its first argument as an array there, and the clrs_type of that."""
+    if type(a) is np.ndarray:
+        return HOST, a, key_type(a.dtype)
+    memory = _memory_of(a)
+    keys = memory.accept(a, "the array", keeps_unit=True)
+    return memory, keys, key_type(keys.dtype)
+
+
+def take_output(memory: Memory, out: Any, shape: tuple[int, ...], dtype: DType, like: Any) -> Array:
+    """`out` as an array for a result of this shape and dtype. Floats may narrow, but do not become integers."""
+    array = memory.accept_output(out, dtype, like)
+    if array.shape != shape:
+        raise ValueError(f"the output has shape {array.shape}, but the result has shape {shape}")
+    if not is_float(array.dtype) and array.dtype.kind not in ("cO" if is_float(dtype) else "cObiu"):
+        raise TypeError(f"a result of dtype {dtype} cannot be stored in an output of dtype {array.dtype}")
+    return array
+
+
+def _whole_numbers(dtype: DType) -> tuple[int, int]:
+    """The least and the greatest of the integers that a dtype holds without a gap."""
+    if dtype.kind in "iu":
+        return np.iinfo(dtype).min, np.iinfo(dtype).max
+    if dtype.kind == "b":
+        return 0, 1
+    digits = np.finfo(dtype).nmant + 1 if dtype.kind in "fc" else 8 if is_float(dtype) else 64  # bfloat16, or objects
+    return -(1 << digits), 1 << digits
+
+
+def check_indices_fit(out: Array, length: int) -> None:
+    if length - 1 > _whole_numbers(out.dtype)[1]:
+        raise TypeError(f"indices of up to {length - 1} cannot be stored in an output of dtype {out.dtype}")
+
+
+def check_keys_fit(memory: Memory, out: Array, keys: Array) -> None:
+    """Raises if one of these integers would wrap around in `out`."""
+    if out.dtype.kind in "biu" and keys.size and not np.can_cast(keys.dtype, out.dtype):
+        least, greatest = _whole_numbers(out.dtype)
+        on_host = memory.read(keys)
+        for key in (int(on_host.min()), int(on_host.max())):
+            if not least <= key <= greatest:
+                raise ValueError(f"the key {key} cannot be stored in an output of dtype {out.dtype}")

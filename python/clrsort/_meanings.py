@@ -1,0 +1,85 @@
+"""Finds what an argument means beyond its numbers: a mask, a unit or a gradient, which `numpy.asarray` would drop.
+
+No library is imported for that. Each is known by the attributes that such libraries have in common.
+"""
+
+import sys
+from array import array
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_PLAIN = frozenset({np.ndarray, float, int, bool, *np.sctypeDict.values()})
+_FLAT_SEQUENCES = (str, bytes, bytearray, memoryview, range, array)
+
+_MASK = "has a mask, and masked arrays are not supported: fill its masked entries with NaN, and use a nan call"
+_UNIT = "has a unit, which would be lost: pass its bare numbers. Keys and values may also be one astropy Quantity"
+_GRADIENT = "requires a gradient, which would be lost: detach it first"
+
+
+def _own(a: Any, name: str) -> Any:
+    """An attribute, unless it is a label that `__getattr__` finds, as in pandas and xarray."""
+    return getattr(a, name, None) if hasattr(type(a), name) or name in getattr(a, "__dict__", ()) else None
+
+
+def _dtypes(a: Any) -> list[Any]:
+    """Those of a table's columns, or an array's one."""
+    dtype, dtypes = _own(a, "dtype"), _own(a, "dtypes")
+    return [dtype] if dtype is not None or not np.iterable(dtypes) else list(dtypes)
+
+
+def _has_mask(a: Any) -> bool:
+    mask = _own(a, "mask")
+    if (mask is not None and not callable(mask)) or _own(a, "get_mask") is not None:
+        return True
+    if (nulls := _own(a, "null_count")) is not None:  # Arrow's and Polars'
+        return bool(np.asarray(nulls() if callable(nulls) else nulls).any())
+    is_nullable = any(not isinstance(getattr(dtype, "na_value", np.nan), float) for dtype in _dtypes(a))  # pandas'
+    return is_nullable and hasattr(a, "isna") and bool(np.asarray(a.isna()).any())
+
+
+def _has_unit(a: Any) -> bool:
+    return any(_own(holder, name) is not None for holder in (a, *_dtypes(a)) for name in ("unit", "units"))
+
+
+def is_quantity(a: Any) -> bool:
+    units = sys.modules.get("astropy.units")
+    return units is not None and isinstance(a, units.Quantity)
+
+
+def refuse_meanings(a: Any, name: str, keeps_unit: bool = False) -> None:
+    """Raises TypeError if `a`, or anything in it, is more than numbers. With `keeps_unit` it may be a Quantity."""
+    if type(a) in _PLAIN:
+        return
+    if isinstance(a, Sequence) and not isinstance(a, _FLAT_SEQUENCES) and not hasattr(a, "__array__"):
+        if not _PLAIN.issuperset(map(type, a)):
+            for item in a:
+                refuse_meanings(item, name if name.startswith("an item") else f"an item of {name}")
+        return
+    if _has_mask(a):
+        raise TypeError(f"{name} {_MASK}")
+    if _has_unit(a) and not (keeps_unit and is_quantity(a)):
+        raise TypeError(f"{name} {_UNIT}")
+    if _own(a, "requires_grad"):
+        raise TypeError(f"{name} {_GRADIENT}")
+    # xarray's objects wrap an array of any kind, and Dask's keep an empty one of the kind that they will give.
+    inner = _own(a, "data") if _own(a, "dims") is not None and not isinstance(a, np.ndarray) else _own(a, "_meta")
+    if hasattr(inner, "shape"):
+        refuse_meanings(inner, name)
+
+
+def plain_array(a: Any, name: str, keeps_unit: bool = False) -> NDArray[Any]:
+    """`numpy.asarray(a)`, unless that would drop a meaning."""
+    refuse_meanings(a, name, keeps_unit)
+    converted = np.asanyarray(a)
+    if converted is not a:
+        refuse_meanings(converted, name)  # A netCDF variable, for one, turns into a masked array.
+    return np.asarray(converted)
+
+
+def with_unit_of(quantity: Any, numbers: Any) -> Any:
+    result = np.asarray(numbers).view(type(quantity))
+    result.__array_finalize__(quantity)
+    return result

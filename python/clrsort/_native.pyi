@@ -1,0 +1,45 @@
+"""The extension module, whose source is in python/native. It links the library, and releases the GIL for its calls."""
+
+from collections.abc import Callable
+from typing import Any, NewType, TypeAlias, TypeVar
+
+Handle = NewType("Handle", object)
+
+# Where jobs go. A handle alone runs them on host memory. With an OpenCL queue and the events to wait for, it enqueues
+# them, and adds the event of each to the list, for the caller to release.
+Target: TypeAlias = Handle | tuple[Handle, int, tuple[int, ...], list[int]]
+
+# An array is None if it is absent, an ndarray, or a Layout, which is a plain tuple: its cl_mem or 0, the offset of its
+# first element there or else its address, its item size, its shape and its strides. All sizes are in bytes.
+Layout: TypeAlias = tuple[int, int, int, tuple[int, ...], tuple[int, ...]]
+
+_Result = TypeVar("_Result")
+
+def open_device(name: str, /) -> Handle: ...
+def adopt_opencl(context: int, device: int, /) -> Handle: ...
+def list_opencl() -> list[str]: ...
+
+# These return False, having done nothing, if an array must be copied first.
+def run_rows(target: Target, job: tuple[Any, ...], keys: Any, keys_out: Any, indices_out: Any, /) -> bool: ...
+def run_filter(target: Target, job: tuple[Any, ...], keys: Any, keys_out: Any, /) -> bool: ...
+def run_segments(
+    target: Target, job: tuple[Any, ...], offsets: Any, keys: Any, values: Any, skipped: Any, /
+) -> bool: ...
+def call_driver(function: Callable[[], _Result], /) -> _Result:
+    """Calls a function that uses a driver. That is refused in a forked child, and the process does not exit during it."""
+
+def begin_exit() -> int:
+    """Makes other threads' calls raise SystemExit, and returns how many are still in progress."""
+
+def after_fork() -> None: ...
+def generate(
+    choices: tuple[int, ...],
+    texts: tuple[str | None, ...],
+    numbers: tuple[int, ...],
+    flags: tuple[bool, ...],
+    has_rank: bool,
+    /,
+) -> str: ...
+
+# The headers' constants, without their CLRS_.
+def __getattr__(name: str) -> int: ...

@@ -1,0 +1,162 @@
+/* Turns arrays of any shape and strides into the library's batches of rows. */
+#include "python/native/array.h"
+
+#include <string.h>
+
+#include "python/native/target.h"
+
+enum { KEYS, KEYS_OUT, INDICES_OUT, ARRAYS };
+
+enum {
+    BATCH_AXES = 2,          /* a job's arrays and its groups */
+    FEWEST_LOOPED = 1 << 17, /* keys in each of several jobs. With fewer, a copy that merges their axes is faster. */
+};
+
+/* A RowJob of clrsort/_rows.py, with its arrays. */
+typedef struct rows {
+    clrs_operation operation;
+    clrs_job job;
+    const char *quantiles; /* doubles */
+    array arrays[ARRAYS];
+    ptrdiff_t strides[ARRAYS]; /* along a row */
+    size_t results;            /* in each row of an output */
+    axis_list batch, looped;
+} rows;
+
+/* Sets the strides along the rows, and lists the other axes. Returns false if the keys' rows have no one stride. */
+static bool find_axes(rows *all, const ptrdiff_t *along, int along_count, int result_axis)
+{
+    const array *const keys = &all->arrays[KEYS];
+    axis_list row;
+    row.count = all->batch.count = 0;
+    for (int i = 0; i < keys->dimensions; i++) {
+        bool is_along = false;
+        for (int j = 0; j < along_count; j++)
+            is_along |= along[j] == i;
+        axis_list *const list = is_along ? &row : &all->batch;
+        list->at[list->count++] = (axis){keys->shape[i], {keys->strides[i]}};
+    }
+    all->job.length = count_indices(&row);
+    merge_axes(&row);
+    all->strides[KEYS] = row.count ? row.at[0].strides[0] : keys->item_size;
+
+    for (int which = KEYS_OUT; which < ARRAYS; which++) {
+        const array *const out = &all->arrays[which];
+        if (!out->is_present)
+            continue;
+        all->results = result_axis < 0 ? 1 : (size_t)out->shape[result_axis];
+        all->strides[which] = all->results > 1 ? out->strides[result_axis] : out->item_size;
+        for (int i = 0, outer = 0; i < out->dimensions; i++)
+            if (i != result_axis)
+                all->batch.at[outer++].strides[which] = out->strides[i];
+    }
+    merge_axes(&all->batch);
+    split_axes(&all->batch, BATCH_AXES, &all->looped);
+    return row.count <= 1 || all->job.length == 0;
+}
+
+/* The view is packed where it can be, so that a single row gets the same kernel as many. */
+static clrs_view view_of(const rows *all, int which, size_t length, ptrdiff_t shift)
+{
+    const array *const of = &all->arrays[which];
+    if (!of->is_present || length == 0) /* An empty array may have no memory. */
+        return (clrs_view){0};
+    clrs_view view = view_at(of, shift);
+    const int axes = all->batch.count;
+    const ptrdiff_t element_stride = all->strides[which] / of->item_size;
+    const ptrdiff_t array_stride = axes > 0 ? all->batch.at[0].strides[which] / of->item_size : 0;
+    const ptrdiff_t group_stride = axes > 1 ? all->batch.at[1].strides[which] / of->item_size : 0;
+    if (element_stride != 1 || (axes > 0 && array_stride != (ptrdiff_t)length) || axes > 1) {
+        view.layout = CLRS_STRIDED;
+        view.element_stride = element_stride;
+        view.array_stride = array_stride;
+        view.group_stride = group_stride;
+    }
+    return view;
+}
+
+static size_t results_per_job(const rows *all)
+{
+    return all->operation == CLRS_QUANTILE ? CLRS_MAX_QUANTILES : all->results;
+}
+
+/* Submits the jobs for one index of the looped axes. */
+static clrs_status submit_batch(rows *all, target *to, size_t index)
+{
+    clrs_job *const job = &all->job;
+    double quantiles[CLRS_MAX_QUANTILES];
+    clrs_status status = CLRS_OK;
+    job->keys = view_of(all, KEYS, job->length, shift_to(&all->looped, index, KEYS));
+    for (size_t first = 0; first < all->results && status == CLRS_OK; first += results_per_job(all)) {
+        const size_t rest = all->results - first, count = rest < results_per_job(all) ? rest : results_per_job(all);
+        if (all->operation == CLRS_QUANTILE)
+            job->quantiles = memcpy(quantiles, all->quantiles + first * sizeof(double), count * sizeof(double));
+        if (all->operation == CLRS_QUANTILE || all->operation == CLRS_SELECT)
+            job->k = count;
+        const ptrdiff_t shift = shift_to(&all->looped, index, KEYS_OUT) + (ptrdiff_t)first * all->strides[KEYS_OUT];
+        job->keys_out = view_of(all, KEYS_OUT, count, shift);
+        job->indices_out = view_of(all, INDICES_OUT, count, shift_to(&all->looped, index, INDICES_OUT));
+        status = submit_job(to, all->operation, job);
+    }
+    job->quantiles = NULL;
+    return status;
+}
+
+/* Raises unless the outputs have the shapes that find_axes takes for granted. */
+static bool check_shapes(const rows *all, int along_count, int result_axis)
+{
+    const array *const keys = &all->arrays[KEYS];
+    bool fits = keys->is_present && all->operation >= CLRS_SORT && all->operation <= CLRS_QUANTILE;
+    for (int which = KEYS_OUT; which < ARRAYS && fits; which++) {
+        const array *const out = &all->arrays[which];
+        fits = !out->is_present || (out->dimensions == keys->dimensions - along_count + (result_axis >= 0) &&
+                                    result_axis < out->dimensions);
+    }
+    if (!fits)
+        PyErr_SetString(PyExc_ValueError, "the arrays do not fit the job");
+    return fits;
+}
+
+PyObject *py_run_rows(PyObject *module, PyObject *const *arguments, Py_ssize_t count)
+{
+    (void)module;
+    rows all;
+    target to;
+    if (!read_arrays(arguments, count, all.arrays, ARRAYS) || !read_target(arguments[0], &to))
+        return NULL;
+    all.job = clrs_job_init();
+    all.results = 0;
+    all.strides[KEYS_OUT] = all.strides[INDICES_OUT] = 0;
+    clrs_job *const job = &all.job;
+    PyObject *along_tuple = NULL, *quantiles = NULL;
+    ptrdiff_t along[MAX_DIMENSIONS];
+    int along_count = 0, result_axis = 0;
+    if (!PyArg_ParseTuple(arguments[1], "IIOiIIIIS", &all.operation, &job->type, &along_tuple, &result_axis,
+                          &job->descending, &job->result_type, &job->skip_nan, &job->method, &quantiles) ||
+        !read_integers(along_tuple, along, &along_count) || !check_shapes(&all, along_count, result_axis))
+        return NULL;
+    all.quantiles = PyBytes_AsString(quantiles);
+    if (all.arrays[INDICES_OUT].is_present)
+        job->index_type = all.arrays[INDICES_OUT].item_size == 8 ? CLRS_I64 : CLRS_U32;
+
+    bool can_follow = find_axes(&all, along, along_count, result_axis);
+    const size_t batches = count_indices(&all.looped);
+    job->count = count_indices(&all.batch);
+    job->group_size = all.batch.count > 1 ? (size_t)all.batch.at[0].size : 0;
+    if (!batches || !job->count || !all.results)
+        return Py_NewRef(Py_True);
+    if (all.operation == CLRS_QUANTILE && (size_t)PyBytes_Size(quantiles) != all.results * sizeof(double))
+        return PyErr_Format(PyExc_ValueError, "the output does not fit the quantiles");
+    for (int which = 0; which < ARRAYS; which++)
+        can_follow &= all.arrays[which].is_addressable;
+    /* On a device, the copy would itself take a job for each index of the looped axes. */
+    if (!can_follow || (is_host_memory(&to) && batches > 1 && job->count * job->length < FEWEST_LOOPED))
+        return Py_NewRef(Py_False);
+
+    if (!begin_jobs(&to, batches * ((all.results - 1) / results_per_job(&all) + 1)))
+        return NULL;
+    clrs_status status = CLRS_OK;
+    for (size_t index = 0; index < batches && status == CLRS_OK; index++)
+        status = submit_batch(&all, &to, index);
+    return end_jobs(&to, status);
+}
