@@ -1,5 +1,6 @@
 subdir('base')
 lib_sources = files(
+  'api/cuda.c',
   'api/handle.c',
   'api/jobs.c',
   'api/open.c',
@@ -8,6 +9,14 @@ lib_sources = files(
   'base/status.c',
   'check/question.c',
   'check/verify.c',
+  'device/cuda/calls.c',
+  'device/cuda/cuda.c',
+  'device/cuda/kernels.c',
+  'device/cuda/launch.c',
+  'device/cuda/memory.c',
+  'device/cuda/modules.c',
+  'device/cuda/nvrtc.c',
+  'device/cuda/tables.c',
   'device/opencl/calls.c',
   'device/opencl/kernels.c',
   'device/opencl/launch.c',
@@ -109,7 +118,7 @@ clrs_dep = declare_dependency(dependencies: [clrs_core_dep, opencl])
 meson.override_dependency('clrs-core', clrs_core_dep)
 meson.override_dependency('clrs', clrs_dep)
 
-install_headers('../include/clrs.h', '../include/clrs_core.h')
+install_headers('../include/clrs.h', '../include/clrs_core.h', '../include/clrs_cuda.h')
 # Naming the library as text keeps its private need of OpenCL's headers out of clrs-core.
 pkgconfig.generate(
   name: 'clrs-core',

@@ -9,34 +9,36 @@
 
 static clrs_work work_of(clrs_task *task)
 {
-    return (clrs_work){clrs_plan_task, task->is_empty ? NULL : task, task->operands, CLRS_ROLES};
+    return (clrs_work){clrs_plan_task, task->is_empty ? NULL : task, task->operands, CLRS_ROLES, false};
 }
 
 static clrs_work work_of_filter(clrs_filter_task *task)
 {
-    return (clrs_work){clrs_plan_filter, task->is_empty ? NULL : task, task->operands, CLRS_FILTER_OPERANDS};
+    return (clrs_work){clrs_plan_filter, task->is_empty ? NULL : task, task->operands, CLRS_FILTER_OPERANDS, false};
 }
 
-static clrs_status enqueue(const clrs_runner *runner, void *queue, clrs_work work)
+static clrs_status enqueue(const clrs_runner *runner, void *queue, bool is_captured, clrs_work work)
 {
+    work.is_captured = is_captured;
     clrs_status status = clrs_check_spaces(runner->device, &work, false);
     if (status == CLRS_OK)
         status = clrs_check_memory(runner->device, &work);
     return status == CLRS_OK ? clrs_submit(runner, &work, queue) : status;
 }
 
-clrs_status clrs_enqueue(clrs_handle *handle, void *queue, clrs_operation operation, const clrs_job *job)
+clrs_status clrs_enqueue(clrs_handle *handle, void *queue, bool is_captured, clrs_operation operation,
+                         const clrs_job *job)
 {
     clrs_task task;
     const clrs_status status = clrs_make_task(operation, job, false, &task);
-    return status == CLRS_OK ? enqueue(&handle->runner, queue, work_of(&task)) : status;
+    return status == CLRS_OK ? enqueue(&handle->runner, queue, is_captured, work_of(&task)) : status;
 }
 
-clrs_status clrs_enqueue_filter(clrs_handle *handle, void *queue, const clrs_filter_job *job)
+clrs_status clrs_enqueue_filter(clrs_handle *handle, void *queue, bool is_captured, const clrs_filter_job *job)
 {
     clrs_filter_task task;
     const clrs_status status = clrs_make_filter_task(job, false, &task);
-    return status == CLRS_OK ? enqueue(&handle->runner, queue, work_of_filter(&task)) : status;
+    return status == CLRS_OK ? enqueue(&handle->runner, queue, is_captured, work_of_filter(&task)) : status;
 }
 
 clrs_status clrs_prepare(clrs_handle *handle, clrs_operation operation, const clrs_job *job, clrs_info *info)

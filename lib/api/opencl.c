@@ -53,7 +53,7 @@ static clrs_status check_queue(const clrs_handle *handle, const clrs_opencl_queu
 static clrs_status enqueue(clrs_operation operation, clrs_handle *handle, const clrs_job *job, clrs_opencl_queue to)
 {
     const clrs_status status = check_queue(handle, &to);
-    return status == CLRS_OK ? clrs_enqueue(handle, &to, operation, job) : status;
+    return status == CLRS_OK ? clrs_enqueue(handle, &to, false, operation, job) : status;
 }
 
 clrs_status clrs_sort_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
@@ -97,5 +97,5 @@ clrs_status clrs_filter(clrs_handle *handle, cl_command_queue queue, const clrs_
 {
     clrs_opencl_queue to = {queue, wait_count, wait_list, event, NULL};
     const clrs_status status = check_queue(handle, &to);
-    return status == CLRS_OK ? clrs_enqueue_filter(handle, &to, job) : status;
+    return status == CLRS_OK ? clrs_enqueue_filter(handle, &to, false, job) : status;
 }

@@ -167,7 +167,7 @@ clrs_status clrs_run_batch(const clrs_runner *runner, clrs_spare_chunks *spare, 
                            const clrs_job *job)
 {
     clrs_task task;
-    const clrs_work work = {clrs_plan_task, &task, task.operands, CLRS_ROLES};
+    const clrs_work work = {clrs_plan_task, &task, task.operands, CLRS_ROLES, false};
     clrs_status status = clrs_make_task(operation, job, false, &task);
     if (status == CLRS_OK)
         status = clrs_check_spaces(runner->device, &work, true);

@@ -152,7 +152,7 @@ static clrs_status start(const void *state, clrs_chunk *chunk)
             part->layout = CLRS_STRIDED;
     }
     if (status == CLRS_OK)
-        status = clrs_submit(chunk->runner, &(clrs_work){batch->work->planner, &task, task.operands, CLRS_ROLES},
+        status = clrs_submit(chunk->runner, &(clrs_work){batch->work->planner, &task, task.operands, CLRS_ROLES, false},
                              chunk->queue);
     for (clrs_role role = 0; role < CLRS_DATA_ROLES && status == CLRS_OK; role++) {
         if (!comes_back(batch, role))

@@ -88,7 +88,8 @@ static clrs_status start(const void *state, clrs_chunk *chunk)
     if (status == CLRS_OK && clrs_is_in_host(&out))
         status = clrs_move_to_device(chunk, CLRS_FILTER_OUT, false, &task.operands[CLRS_FILTER_OUT]);
     if (status == CLRS_OK)
-        status = clrs_submit(chunk->runner, &(clrs_work){clrs_plan_filter, &task, task.operands, CLRS_FILTER_OPERANDS},
+        status = clrs_submit(chunk->runner,
+                             &(clrs_work){clrs_plan_filter, &task, task.operands, CLRS_FILTER_OPERANDS, false},
                              chunk->queue);
     return status == CLRS_OK && clrs_is_in_host(&out) ? clrs_fetch(chunk, CLRS_FILTER_OUT, &out) : status;
 }
@@ -96,7 +97,7 @@ static clrs_status start(const void *state, clrs_chunk *chunk)
 clrs_status clrs_run_host_filter(const clrs_runner *runner, clrs_spare_chunks *spare, const clrs_filter_job *job)
 {
     clrs_filter_task task;
-    const clrs_work work = {clrs_plan_filter, &task, task.operands, CLRS_FILTER_OPERANDS};
+    const clrs_work work = {clrs_plan_filter, &task, task.operands, CLRS_FILTER_OPERANDS, false};
     clrs_status status = clrs_make_filter_task(job, false, &task);
     if (status == CLRS_OK)
         status = clrs_check_spaces(runner->device, &work, true);

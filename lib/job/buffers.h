@@ -12,6 +12,7 @@ typedef struct clrs_buffer_facts {
     size_t first_byte; /* of the root, at which the buffer begins */
     void *address;     /* of the buffer's memory, if that is known */
     bool is_read_only, is_write_only;
+    bool may_be_unmapped; /* a graph maps the memory that it allocates only when it runs */
 } clrs_buffer_facts;
 
 /* Host memory has no known end, so this makes the operand's buffer just what lies from its lowest item to its highest.

@@ -28,7 +28,8 @@ clrs_status clrs_check_memory(const clrs_device *device, const clrs_work *work)
         clrs_status status = is_in_host ? clrs_bound_host_operand(operand) : CLRS_OK;
         facts[i] = (clrs_buffer_facts){.size = operand->buffer_size,
                                        .first_byte = (uintptr_t)operand->memory.base,
-                                       .address = operand->memory.base};
+                                       .address = operand->memory.base,
+                                       .may_be_unmapped = work->is_captured};
         if (!is_in_host && device->driver->describe)
             status = device->driver->describe(device, operand, &facts[i]);
         if (status != CLRS_OK)
@@ -64,12 +65,14 @@ static clrs_status build_variants(clrs_programs *programs, built_plan *built, si
     return CLRS_OK;
 }
 
-/* Whether the plan has a variant that is neither built nor worth building yet. */
-static bool should_share(clrs_programs *programs, const clrs_plan *plan)
+/* Whether the plan has a variant that is neither built nor worth building yet. A small job that is captured counts
+ * for nothing towards a build, so that it needs no other kernels than when it last ran. */
+static bool should_share(const clrs_runner *runner, const clrs_work *work, const clrs_plan *plan)
 {
+    const size_t keys = work->is_captured && plan->keys < runner->device->profile.small_job_keys ? 0 : plan->keys;
     bool all_pay = true;
     for (unsigned i = 0; i < plan->variant_count; i++)
-        all_pay &= clrs_programs_would_pay(programs, &plan->variants[i], plan->keys);
+        all_pay &= clrs_programs_would_pay(runner->programs, &plan->variants[i], keys);
     return !all_pay;
 }
 
@@ -85,7 +88,7 @@ static clrs_status plan_and_build(const clrs_runner *runner, const clrs_work *wo
             status = clrs_check_parameters(&built->plan, &profile);
         if (status != CLRS_OK)
             return status;
-        if (!profile.shares_programs && should_share(runner->programs, &built->plan)) {
+        if (!profile.shares_programs && should_share(runner, work, &built->plan)) {
             profile.shares_programs = true;
             continue;
         }

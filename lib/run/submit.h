@@ -16,6 +16,7 @@ typedef struct clrs_work {
     const void *task; /* NULL if there is nothing to do */
     clrs_operand *operands;
     unsigned count;
+    bool is_captured; /* it is recorded to run later, as in a CUDA graph */
 } clrs_work;
 
 /* Refuses an operand that is not in the device's space, unless it is host memory and that is allowed. */
