@@ -13,15 +13,15 @@ clrs_status clrs_bound_host_operand(clrs_operand *operand)
     clrs_region region;
     if (operand->offset > PTRDIFF_MAX / size ||
         __builtin_add_overflow(operand->offset, (uintptr_t)operand->memory.base / size, &absolute.offset) ||
-        clrs_region_of(&absolute, skew, SIZE_MAX - size, &region) != CLRS_OK ||
+        absolute.offset >= SIZE_MAX / size || clrs_region_of(&absolute, skew, SIZE_MAX - size, &region) != CLRS_OK ||
         region.end - region.first > PTRDIFF_MAX / 2)
         return clrs_fail(CLRS_OUT_OF_BOUNDS, "%s reaches outside any memory: from offset %zu at %p, %s", operand->name,
                          operand->offset, operand->memory.base, clrs_describe_axes(operand).text);
     operand->buffer_size = region.end - region.first;
-    if (operand->buffer_size)
-        operand->memory.base =
-            (unsigned char *)operand->memory.base + (ptrdiff_t)(region.first - (uintptr_t)operand->memory.base);
-    operand->offset = operand->buffer_size ? absolute.offset - region.first / size : 0;
+    const size_t lowest = operand->buffer_size ? region.first / size : absolute.offset;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): without items, the offset may lead past any object
+    operand->memory.base = (void *)(lowest * size + skew);
+    operand->offset = absolute.offset - lowest;
     return CLRS_OK;
 }
 

@@ -1,6 +1,6 @@
 host_support = static_library('host-support', 'guarded.c', 'ways.c', dependencies: trial_support_dep)
 
-foreach name, shape : {'drawn_jobs': 'cpu', 'run': 'native'}
+foreach name, shape : {'bad_arrays': 'native', 'drawn_jobs': 'cpu', 'run': 'native'}
   program = executable(
     'test_host_' + name,
     'test_' + name + '.c',

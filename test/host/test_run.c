@@ -355,6 +355,27 @@ static void threads_share_a_handle(void **state)
     take_way(the.handle, WAY_NATIVE, 0, 0);
 }
 
+static bool stops_third_time(void *asked)
+{
+    return ++*(int *)asked == 3;
+}
+
+static void an_interrupt_between_chunks_loses_no_key(void **state)
+{
+    (void)state;
+    cl_int keys[ITEMS];
+    int asked = 0;
+    fill(keys);
+    take_way(the.handle, WAY_CHUNKS, BYTES, CHUNKS);
+    CL_MUST(clrs_set_interrupt(the.handle, stops_third_time, &asked));
+    assert_int_equal(clrs_run(the.handle, CLRS_SORT, ROWS_JOB(.keys = clrs_host(keys))), CLRS_INTERRUPTED);
+    assert_false(is_sorted(keys));
+    CL_MUST(clrs_set_interrupt(the.handle, NULL, NULL));
+    CL_MUST(clrs_run(the.handle, CLRS_SORT, ROWS_JOB(.keys = clrs_host(keys))));
+    assert_true(is_sorted(keys));
+    take_way(the.handle, WAY_NATIVE, 0, 0);
+}
+
 /* ---- Faults ---- */
 
 /* Rows by offsets that do not begin at 0, so that every kind of operand travels. */
@@ -479,6 +500,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_cpu_makes_no_copy_and_other_devices_reuse_their_room),
         cmocka_unit_test(a_job_on_buffers_follows_the_commands_on_the_handles_queue),
         cmocka_unit_test(threads_share_a_handle),
+        cmocka_unit_test(an_interrupt_between_chunks_loses_no_key),
         cmocka_unit_test(a_failed_call_leaks_nothing_and_leaves_the_handle_usable),
         cmocka_unit_test(a_failed_open_leaks_nothing),
         cmocka_unit_test(every_call_was_failed),

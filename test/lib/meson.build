@@ -50,3 +50,4 @@ foreach name, shapes : {
     )
   endforeach
 endforeach
+test('layers', python, args: files('layers.py'), suite: 'lib')

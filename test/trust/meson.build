@@ -43,14 +43,15 @@ harness_dep = declare_dependency(
   link_args: '-Wl,--wrap=' + ',--wrap='.join(spied + host_spied + ['clCreateUserEvent']),
 )
 
-foreach name : ['cache', 'check', 'exit', 'faults', 'memory', 'scratch', 'threads']
+environments = {'check': {'POCL_EXTRA_BUILD_FLAGS': '-cl-opt-disable'}, 'drivers': {'POCL_DEVICES': 'pthread pthread'}}
+foreach name : ['cache', 'check', 'drivers', 'exit', 'faults', 'memory', 'scratch', 'threads']
   program = executable('test-' + name, 'test_@0@.c'.format(name), dependencies: harness_dep)
   # PoCL's compiler leaks. The spy counts what the library allocates.
   test(
     name,
     program,
     args: name == 'faults' ? spied : [],
-    env: {'LSAN_OPTIONS': 'detect_leaks=0'} + (name == 'check' ? {'POCL_EXTRA_BUILD_FLAGS': '-cl-opt-disable'} : {}),
+    env: {'LSAN_OPTIONS': 'detect_leaks=0'} + environments.get(name, {}),
     suite: 'trust',
     timeout: 600,
   )

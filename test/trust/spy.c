@@ -170,15 +170,28 @@ static void *refused(cl_int *status, cl_int code)
     return NULL;
 }
 
+/* Under `works_on_copies`: the latest buffer over writable host memory. */
+static struct {
+    cl_mem buffer;
+    void *host;
+} shadow;
+
 WRAP(cl_mem, clCreateBuffer, (cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *status))
 {
     if (fails("clCreateBuffer") || spy_driver.refuses_buffers)
         return refused(status, CL_MEM_OBJECT_ALLOCATION_FAILURE);
     if (spy_driver.buffer_limit && size > spy_driver.buffer_limit)
         return refused(status, CL_INVALID_BUFFER_SIZE);
+    const bool is_over_host = flags & CL_MEM_USE_HOST_PTR, is_read_only = flags & CL_MEM_READ_ONLY;
+    if (spy_driver.pins_for_writing && is_over_host && is_read_only && !(flags & CL_MEM_HOST_NO_ACCESS))
+        return refused(status, CL_OUT_OF_HOST_MEMORY);
+    const bool is_copy = spy_driver.works_on_copies && is_over_host && !is_read_only;
+    flags ^= is_copy ? CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR : 0;
     spy_count.buffers++;
     spy_count.lent_bytes += flags & CL_MEM_USE_HOST_PTR && !(flags & CL_MEM_READ_ONLY) ? (long)size : 0;
     cl_mem buffer = made(__real_clCreateBuffer(context, flags, size, host, status));
+    if (is_copy)
+        shadow.buffer = buffer, shadow.host = host;
     spy_count.buffer_bytes += buffer ? (long)size : 0;
     return buffer;
 }
@@ -199,6 +212,8 @@ WRAP(cl_context, clCreateContext,
      (const cl_context_properties *properties, cl_uint count, const cl_device_id *devices,
       void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *), void *data, cl_int *status))
 {
+    if (spy_driver.busy_devices && spy_driver.busy_devices--)
+        return refused(status, CL_OUT_OF_RESOURCES);
     return fails("clCreateContext") ? refused(status, CL_OUT_OF_RESOURCES)
                                     : made(__real_clCreateContext(properties, count, devices, notify, data, status));
 }
@@ -341,8 +356,32 @@ static cl_int enqueued(cl_int status, const cl_event *event)
     return status;
 }
 
+/* Under `failing_command`: whether this command fails without running. Then it gets an event that says so. */
+static bool fails_on_device(cl_command_queue queue, bool counts, EVENT_PARAMETERS)
+{
+    static _Thread_local bool has_failed;
+    bool does = counts && spy_driver.failing_command && --spy_driver.failing_command == 0;
+    for (cl_uint i = 0; has_failed && i < wait_count; i++) {
+        cl_int progress = 0;
+        CL_MUST(
+            __real_clGetEventInfo(wait_list[i], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress, &progress, NULL));
+        does |= progress < 0;
+    }
+    if (does && event) {
+        cl_context context = NULL;
+        CL_MUST(__real_clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL));
+        *event = __wrap_clCreateUserEvent(context, NULL);
+        CL_MUST(clSetUserEventStatus(*event, CL_OUT_OF_RESOURCES));
+    }
+    has_failed = does || (has_failed && wait_count);
+    return does;
+}
+
 #define ENQUEUE(call, ...)                                                                                             \
-    (fails(#call) ? CL_OUT_OF_RESOURCES : enqueued(__real_##call(__VA_ARGS__, EVENT_ARGUMENTS), event))
+    (fails(#call) ? CL_OUT_OF_RESOURCES                                                                                \
+     : fails_on_device(queue, !strstr(#call, "Fill"), EVENT_ARGUMENTS)                                                 \
+         ? CL_SUCCESS                                                                                                  \
+         : enqueued(__real_##call(__VA_ARGS__, EVENT_ARGUMENTS), event))
 
 WRAP(cl_int, clEnqueueNDRangeKernel,
      (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset, const size_t *global,
@@ -408,6 +447,8 @@ WRAP(void *, clEnqueueMapBuffer,
 {
     if (fails("clEnqueueMapBuffer"))
         return refused(status, CL_MAP_FAILURE);
+    if (spy_driver.works_on_copies && buffer == shadow.buffer)
+        CL_MUST(__real_clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, shadow.host, 0, NULL, NULL));
     void *const mapped =
         __real_clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size, EVENT_ARGUMENTS, status);
     spy_count.references += mapped && event;

@@ -40,6 +40,13 @@ typedef struct spy_disguise {
     void (*before_build)(void);
     bool refuses_binaries; /* through binary_status alone */
     bool refuses_buffers;
+    unsigned busy_devices; /* so many attempts to make a context fail, as in NVIDIA's exclusive mode */
+    bool works_on_copies;  /* of host memory, which only a map brings up to date, as PoCL's remote driver does */
+    bool pins_for_writing; /* refuses read-only host memory that the host may write, as Intel's integrated GPUs do */
+
+    /* The transfer or kernel of this number, from 1, is accepted but fails. As on AMD's driver, the others of its queue
+     * still run, unless they wait for its event. It counts down. */
+    long failing_command;
 } spy_disguise;
 
 extern spy_disguise spy_driver;

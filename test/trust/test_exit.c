@@ -32,7 +32,7 @@ static void destroy_handle(void)
     clrs_destroy(handle);
 }
 
-/* Leaves the handle with the queues and the mapped buffers of a job that went in chunks. */
+/* Leaves the handle with the queues and the buffers of a job that went in chunks. */
 static void run_in_chunks(void)
 {
     handle->runner.device->shares_memory = false;
@@ -101,6 +101,53 @@ static void run_out_of_address_space(void)
     destroy_handle();
 }
 
+/* There is room to compile a kernel, but not for PoCL to give its binary. */
+static void build_in_little_address_space(void)
+{
+    device = device_open();
+    sample s = sample_make(&device, SAMPLE_PLAIN, 1, 1), other = sample_make(&device, SAMPLE_OTHER, 1, 1);
+    if (!sample_sorts(&other, handle_for(&device, NULL)))
+        die("the driver cannot build at all");
+    CL_MUST(clrs_create(device.context, device.id, &handle));
+    limit_address_space(200 << 20);
+    if (!sample_sorts(&s, handle))
+        die("the job failed");
+}
+
+static void use_after_fork(void)
+{
+    sort_with_new_handle(SAMPLE_PLAIN);
+    sample s = sample_make(&device, SAMPLE_PLAIN, 1, 1);
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(60); /* A hang would otherwise outlive the test. */
+        clrs_handle *another = NULL;
+        cl_uint keys[] = {2, 1};
+        const clrs_job *const job = CLRS_JOB(.type = CLRS_U32, .length = 2, .count = 1, .keys = clrs_host(keys));
+        const clrs_status statuses[] = {clrs_run(handle, CLRS_SORT, job), sample_enqueue(&s, handle, NULL),
+                                        clrs_prepare(handle, CLRS_SORT, &s.job, NULL),
+                                        clrs_create(device.context, device.id, &another),
+                                        clrs_open(device.name, &another)};
+        for (size_t i = 0; i < COUNT_OF(statuses); i++)
+            if (statuses[i] != CLRS_DEVICE_NOT_AVAILABLE || !strstr(clrs_last_error(), "fork"))
+                _exit(EXIT_FAILURE);
+        destroy_handle();
+        _exit(EXIT_SUCCESS);
+    }
+    int status = 0;
+    if (waitpid(child, &status, 0) != child || status != 0 || !sample_sorts(&s, handle))
+        die("the child ended with %d, or the parent's handle no longer works", status);
+}
+
+static void open_without_a_writable_home(void)
+{
+    unsetenv("POCL_CACHE_DIR");
+    unsetenv("XDG_CACHE_HOME");
+    setenv("HOME", "/dev/null", 1);
+    if (clrs_open("Portable Computing Language", &handle) == CLRS_OK || !strstr(clrs_last_error(), "POCL_CACHE_DIR"))
+        die("the cure is not named: %s", clrs_last_error());
+}
+
 static const struct {
     const char *name;
     void (*run)(void);
@@ -109,6 +156,9 @@ static const struct {
     {"no-room-to-write", destroy_with_no_room_to_write},
     {"never-destroy", never_destroy},
     {"out-of-address-space", run_out_of_address_space},
+    {"little-address-space", build_in_little_address_space},
+    {"fork", use_after_fork},
+    {"no-home", open_without_a_writable_home},
 };
 
 /* ---- The tests ---- */
@@ -163,6 +213,27 @@ static void scratch_beyond_the_address_space_is_an_error(void **state)
     assert_succeeds("out-of-address-space", "", NULL);
 }
 
+static void a_binary_that_there_is_no_memory_for_is_not_stored(void **state)
+{
+    (void)state;
+    if (device.is_gpu || !file_exists("/proc/self/statm"))
+        skip();
+    assert_succeeds("little-address-space", folder.text, NULL);
+    assert_int_equal(folder_find(folder.text, "*.clrs", NULL), 0);
+}
+
+static void a_forked_child_gets_errors(void **state)
+{
+    (void)state;
+    assert_succeeds("fork", "", NULL);
+}
+
+static void a_home_that_pocl_cannot_write_is_explained(void **state)
+{
+    (void)state;
+    assert_succeeds("no-home", "", NULL);
+}
+
 int main(int count, char **arguments)
 {
     for (size_t i = 0; count > 1 && i < COUNT_OF(processes); i++) {
@@ -179,6 +250,9 @@ int main(int count, char **arguments)
         TRUST_TEST(a_handle_may_be_destroyed_with_no_room_to_write),
         TRUST_TEST(kernels_are_stored_though_the_handle_is_never_destroyed),
         TRUST_TEST(scratch_beyond_the_address_space_is_an_error),
+        TRUST_TEST(a_binary_that_there_is_no_memory_for_is_not_stored),
+        TRUST_TEST(a_forked_child_gets_errors),
+        TRUST_TEST(a_home_that_pocl_cannot_write_is_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
