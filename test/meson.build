@@ -11,6 +11,7 @@ if host_machine.system() == 'windows' # the other tests and the benchmark use PO
 endif
 if opencl.found()
   subdir('bench')
+  subdir('builtin')
   subdir('fuzz')
   subdir('python')
   subdir('vendors')

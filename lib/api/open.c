@@ -1,10 +1,13 @@
 /* Makes handles: by a device's name, or in an OpenCL context of the caller's. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "lib/api/handle.h"
 #include "lib/base/error.h"
 #include "lib/check/verify.h"
+#include "lib/device/host/host.h"
 #include "lib/device/opencl/opencl.h"
 #include "lib/device/opencl/search.h"
 
@@ -61,13 +64,36 @@ clrs_status clrs_create(cl_context context, cl_device_id device, clrs_handle **h
     return status == CLRS_OK ? make_checked_handle(opened, handle) : status;
 }
 
+static clrs_status open_host(clrs_handle **handle)
+{
+    clrs_device *opened = NULL;
+    const clrs_status status = clrs_open_host(&opened);
+    return status == CLRS_OK ? clrs_make_handle(opened, handle) : status;
+}
+
+/* After the search for an OpenCL device ended with `refusal`. Where both are missing, the message gives both cures. */
+static clrs_status open_host_instead(clrs_status refusal, clrs_handle **handle)
+{
+    char first[CLRS_ERROR_SIZE / 2], second[CLRS_ERROR_SIZE / 8];
+    snprintf(first, sizeof first, "%s", clrs_last_error());
+    const clrs_status status = open_host(handle);
+    if (status != CLRS_DEVICE_NOT_FOUND)
+        return status;
+    snprintf(second, sizeof second, "%s", clrs_last_error());
+    return clrs_fail(refusal, "%s\nAlso, %s", first, second);
+}
+
 clrs_status clrs_open(const char *device, clrs_handle **handle)
 {
     if (!handle)
         return clrs_fail(CLRS_INVALID_ARGUMENT, "handle is NULL");
     *handle = NULL;
     const char *const named = device ? device : getenv("CLRS_DEVICE"), *const wanted = named ? named : "";
+    if (strcasecmp(wanted, "host") == 0)
+        return open_host(handle);
     clrs_device *opened = NULL;
     const clrs_status status = clrs_search_opencl(device ? "device" : "CLRS_DEVICE", wanted, &opened);
+    if (clrs_is_no_device(status) && (!*wanted || strcasecmp(wanted, "cpu") == 0))
+        return open_host_instead(status, handle);
     return status == CLRS_OK ? make_checked_handle(opened, handle) : status;
 }

@@ -1,4 +1,4 @@
-host_support = static_library('host-support', 'guarded.c', 'ways.c', dependencies: trial_support_dep)
+host_support = static_library('host-support', 'guarded.c', 'subject.c', 'ways.c', dependencies: trial_support_dep)
 
 foreach name, shape : {'bad_arrays': 'native', 'drawn_jobs': 'cpu', 'run': 'native'}
   program = executable(
