@@ -1,6 +1,7 @@
 /* The networks that a work-item runs on its wires, as lib/plan/sort/kernels.c prints them:
  * - network() sorts WIRES words, as far as the job's ranks need;
- * - bitonic_network(), in the medium kernel, sorts RANKS words that rise and then fall. */
+ * - bitonic_network(), in the medium kernel, sorts RANKS words that rise and then fall;
+ * - half_network(), there too, sorts the first WIRES / 2 words. */
 #pragma once
 
 #include "clsrc/common/by_sum.cl"

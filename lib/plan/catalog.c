@@ -122,14 +122,17 @@ static void add_general_variants(listing *list, clrs_type type)
 /* What is both common and several times as fast for being exact. A filter's middle rank is SciPy's median. */
 static void add_exact_variants(listing *list)
 {
-    for (size_t length = 2; length <= 16; length++) {
-        add_job(list, CLRS_SORT, CLRS_JOB(.type = CLRS_F32, .length = length));
-        add_job(list, CLRS_SORT, CLRS_JOB(.type = CLRS_F64, .length = length));
+    for (clrs_type type = CLRS_F32; type <= CLRS_F64; type++) {
+        for (size_t length = 2; length <= 16; length++)
+            add_job(list, CLRS_SORT, CLRS_JOB(.type = type, .length = length));
+        const clrs_view stack = some_view(CLRS_INTERLEAVED);
+        for (size_t frames = 2; frames <= 9; frames++) {
+            add_job(list, CLRS_MEDIAN, CLRS_JOB(.type = type, .length = frames, .keys = stack));
+            add_job(list, CLRS_MEDIAN, CLRS_JOB(.type = type, .length = frames, .keys = stack, .skip_nan = true));
+        }
     }
 
-    static const clrs_type pixel_types[] = {CLRS_U8, CLRS_I16, CLRS_U16, CLRS_I32, CLRS_F32, CLRS_F64};
-    for (size_t i = 0; i < sizeof pixel_types / sizeof *pixel_types; i++) {
-        const clrs_type type = pixel_types[i];
+    for (clrs_type type = CLRS_I8; type <= CLRS_F64; type++) {
         for (size_t side = 3; side <= 7; side += 2)
             add_filter(list, CLRS_FILTER_JOB(.type = type, .has_rank = true, .axes = 2, .window = {side, side}));
         add_filter(list, CLRS_FILTER_JOB(.type = type, .has_rank = true, .axes = 3, .window = {3, 3, 3}));

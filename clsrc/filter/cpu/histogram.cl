@@ -5,13 +5,37 @@
 #include "clsrc/common/stop.cl"
 #include "clsrc/filter/ranked/patch.cl"
 
-/* By itself the compiler may make vectors of half a register. */
+/* A vector of bins is a register of bytes. OpenCL C's vectors end at 16 lanes, but clang has longer ones. */
 #ifdef __clang__
-#define PRAGMA(text) _Pragma(#text)
-#define VECTORIZED_BY(width) PRAGMA(clang loop vectorize_width(width) interleave_count(1) unroll(disable))
+#define WIDTH VECTOR_BYTES
+typedef uchar column_counts __attribute__((ext_vector_type(WIDTH)));
+typedef short window_counts __attribute__((ext_vector_type(WIDTH)));
+#define WIDEN(counts) __builtin_convertvector(counts, window_counts)
 #else
-#define VECTORIZED_BY(width)
+#define WIDTH 16
+typedef uchar16 column_counts;
+typedef short16 window_counts;
+#define WIDEN convert_short16
 #endif
+
+#define BINS_AT(space, vector, pointer)                                                                                \
+    (((space struct __attribute__((packed, may_alias)) { vector items; } *)(pointer))->items)
+
+/* Few CPUs compare unsigned vectors, so the window's counts start from here. */
+#define NO_COUNT (-0x8000)
+
+INLINE int sum_of_lanes(window_counts counts)
+{
+#if WIDTH == 64
+    const short16 folded = (counts.lo + counts.hi).lo + (counts.lo + counts.hi).hi;
+#elif WIDTH == 32
+    const short16 folded = counts.lo + counts.hi;
+#else
+    const short16 folded = counts;
+#endif
+    const short4 four = (folded.lo + folded.hi).lo + (folded.lo + folded.hi).hi;
+    return (short)((four.lo + four.hi).x + (four.lo + four.hi).y);
+}
 
 #define BINS 256
 
@@ -25,20 +49,25 @@ INLINE uint bin_at(global const KEY *in, const grid_numbers *grid, const patch *
 /* Adds one key's histogram to a column's and removes another's, and then moves the window on to that column. Returns
  * the bins of the ranks `lower` and `upper`. */
 INLINE uint2 slide(local const uchar *restrict added, local const uchar *restrict removed,
-                   global uchar *restrict entering, global const uchar *restrict leaving, local ushort *restrict window,
+                   global uchar *restrict entering, global const uchar *restrict leaving, local short *restrict window,
                    ushort lower, ushort upper)
 {
-    ushort lower_bin = 0, upper_bin = 0;
-    VECTORIZED_BY(VECTOR_BYTES)
-    for (uint i = 0; i < BINS; i++) {
-        const uchar in_column = entering[i] + added[i] - removed[i];
-        const ushort in_window = window[i] + in_column - leaving[i];
-        entering[i] = in_column;
-        window[i] = in_window;
-        lower_bin += in_window <= lower;
-        upper_bin += in_window <= upper;
+    window_counts above_lower = 0, above_upper = 0;
+    UNROLLED
+    for (uint i = 0; i < BINS; i += WIDTH) {
+        const column_counts in_column = BINS_AT(global, column_counts, entering + i) +
+                                        BINS_AT(local, column_counts, added + i) -
+                                        BINS_AT(local, column_counts, removed + i);
+        const window_counts in_window = BINS_AT(local, window_counts, window + i) +
+                                        (WIDEN(in_column) - WIDEN(BINS_AT(global, column_counts, leaving + i)));
+        BINS_AT(global, column_counts, entering + i) = in_column;
+        BINS_AT(local, window_counts, window + i) = in_window;
+        above_lower += in_window > (short)(NO_COUNT + lower);
+        above_upper += in_window > (short)(NO_COUNT + upper);
     }
-    return (uint2)(lower_bin, MEDIAN == MEDIAN_MEAN ? upper_bin : lower_bin);
+    /* Each comparison that held added -1. */
+    return (uint2)(BINS + sum_of_lanes(above_lower),
+                   BINS + sum_of_lanes(MEDIAN == MEDIAN_MEAN ? above_upper : above_lower));
 }
 
 KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restrict out,
@@ -48,7 +77,7 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
     const grid_numbers *const grid = &numbers.grid;
     const uint worker = worker_id(&numbers);
     const uint width = layout->pixels[0] - layout->outputs[0] + 1, height = layout->pixels[1] - layout->outputs[1] + 1;
-    LOCAL_ARRAY(ushort, window, BINS);
+    LOCAL_ARRAY(short, window, BINS);
     LOCAL_ARRAY(uchar, stair, 2 * BINS); /* the histogram of one key in bin i begins at BINS - i */
     for (uint i = 0; i < 2 * BINS; i++)
         stair[i] = i >= BINS;
@@ -66,7 +95,7 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
             const index_t new_row = find_row(grid, &b, y), old_row = find_row(grid, &b, y < height ? y : y - height);
             const interval rows = part_inside(b.start[1] + y + 1 - height, height, grid->axes[1].inputs);
             for (uint i = 0; i < BINS; i++)
-                window[i] = 0;
+                window[i] = NO_COUNT;
             for (uint x = 0; x < b.outputs[0] + width - 1; x++) {
                 const interval part = part_inside(b.start[0] + x + 1 - width, width, grid->axes[0].inputs);
                 const missing_count missing = {

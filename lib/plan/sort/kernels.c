@@ -62,6 +62,8 @@ static unsigned print_networks(clrs_text *text, const clrs_sort_constants *const
     if (constants->is_medium) {
         clrs_net_bitonic(&net, constants->ranks);
         print_network(text, "bitonic_network", &net);
+        clrs_net_sort(&net, CLRS_NET_BEST, constants->wires / 2);
+        print_network(text, "half_network", &net);
     }
     clrs_net_select(&net, (clrs_net_kind)constants->network, constants->wires, wanted_ranks(constants));
     return print_network(text, "network", &net);

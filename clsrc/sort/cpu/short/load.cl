@@ -19,6 +19,7 @@ INLINE void PASTE(LOAD, _strips)(const view *in, index_t first, VECTOR(ITEM) * c
     UNROLLED
     for (uint i = 0; i < COLUMNS; i++)
         FETCH_STRIP_AHEAD(in, first, i);
+    FETCH_ROWS_AHEAD(in, first);
 
     UNROLLED
     for (uint round = 1; round < PART_LANES && COLUMNS > 1; round *= 2) {

@@ -89,7 +89,10 @@ INLINE void sort_tile(const job_t *job, const tile *of, local_memory memory)
     for (uint start = 0; start < longest; start += WIRES) {
         const uint from = min(start, sub_sat(longest, (uint)WIRES));
         load_words(job, of, from, start - from, wire);
-        network(wire);
+        if (IS_GENERAL && longest <= WIRES / 2)
+            half_network(wire);
+        else
+            network(wire);
         write_slice(memory.rows + start, wire);
     }
     merge_slices(memory.rows, longest);

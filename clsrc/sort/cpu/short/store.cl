@@ -21,6 +21,7 @@ INLINE void PASTE(STORE, _strips)(const view *out, index_t first, VECTOR(ITEM) *
     UNROLLED
     for (uint i = 0; i < COLUMNS; i++)
         FETCH_STRIP_AHEAD(out, first, i);
+    FETCH_ROWS_AHEAD(out, first);
     UNROLLED
     for (uint part = 0; part < PARTS; part++) {
         UNROLLED

@@ -120,6 +120,14 @@ INLINE bool is_regular(const job_t *job, const tile *of, uint access)
     if (ACCESS == ACCESS_PACKED && (i)*LANES * sizeof(ITEM) % 64 == 0)                                                 \
     FETCH_AHEAD(ITEMS_OF(ITEM, of) + (first) + (i)*LANES, RANGE_AHEAD)
 
+/* For rows that are apart: the same columns of the next tile. */
+#define FETCH_ROWS_AHEAD(of, first)                                                                                    \
+    UNROLLED                                                                                                           \
+    for (uint line = 0; IS_MEDIUM && line < COLUMNS * sizeof(ITEM); line += 64)                                        \
+        UNROLLED                                                                                                       \
+    for (uint lane = 0; lane < LANES; lane++)                                                                          \
+    FETCH_AHEAD(ITEMS_OF(ITEM, of) + (index_t)((first) + (LANES + lane) * (of)->array_stride), line)
+
 /* A strip that crosses from one row into the next needs the rows back to back. */
 #define HAS_STRIPS(of) (ACCESS == ACCESS_PACKED || (COLUMNS % PART_LANES == 0 && (of)->element_stride == 1))
 #define HAS_COLUMNS(of) ((ACCESS == ACCESS_DIRECT || ACCESS == ACCESS_EITHER) && (of)->array_stride == 1)
