@@ -131,7 +131,7 @@ def _passes(window: Window, count: int, rank: int | None, mode: Any, filtered: S
     """One pass, unless each axis has its own mode. Only a minimum or a maximum can be taken an axis at a time."""
     if isinstance(mode, str) or not np.iterable(mode):
         return [_Pass(window, _border(mode), rank)]
-    if rank not in (0, count - 1) or window.footprint is not None:
+    if rank not in (0, count - 1) or window.footprint:
         raise RuntimeError("a sequence of modes is supported only for the least or the greatest key of a full window")
     borders = [_border(each) for each in mode]
     if len(borders) != len(filtered):

@@ -26,6 +26,7 @@ def assert_like_scipy(name, *arguments, **options):
 @given(awkward((5, 2, 6)), st.sampled_from(MODES))
 def test_a_footprint_on_any_layout(keys, mode):
     keys = keys.astype("f4") if keys.dtype.char == "e" else keys  # SciPy takes no float16.
+    keys = keys >> 11 if keys.dtype.char in "lLqQ" else keys  # It rounds integers to doubles.
     assert_like_scipy("median_filter", keys, footprint=FOOTPRINT, mode=mode, cval=1, origin=(-1, 1), axes=(0, 2))
 
 
