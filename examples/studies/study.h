@@ -1,6 +1,5 @@
 /* What the timed studies share. As in test/support/, whatever fails says why and ends the program. */
-#ifndef CLRS_EXAMPLES_STUDIES_STUDY_H
-#define CLRS_EXAMPLES_STUDIES_STUDY_H
+#pragma once
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,5 +44,3 @@ void study_end_row(const test_device *device, cl_ulong private_bytes);
 
 /* For qsort. Floats that are not negative sort like their bits, so it serves for those too. */
 int compare_uints(const void *a, const void *b);
-
-#endif

@@ -1,6 +1,5 @@
 /* clrs-gen's command line. */
-#ifndef CLRS_GEN_CLI_COMMAND_H
-#define CLRS_GEN_CLI_COMMAND_H
+#pragma once
 
 #include "gen/emit/check.h"
 
@@ -13,5 +12,3 @@ typedef struct clrs_command {
 
 /* Parses and checks, and neither prints nor exits. Not for several threads at once, as it uses getopt_long. */
 bool clrs_parse_command(int argc, char *const *argv, clrs_command *command, clrs_refusal *refusal);
-
-#endif

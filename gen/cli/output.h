@@ -1,6 +1,5 @@
 /* Writes what clrs-gen made. Each function returns false, with errno set, if it fails. */
-#ifndef CLRS_GEN_CLI_OUTPUT_H
-#define CLRS_GEN_CLI_OUTPUT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -9,5 +8,3 @@ bool clrs_write_standard_output(const char *text);
 
 /* A plain file is replaced whole or not at all, also where `path` is a link to it. A device or a pipe is written to. */
 bool clrs_write_file(const char *path, const char *text);
-
-#endif

@@ -1,6 +1,5 @@
 /* What clrs-gen needs from the operating system beyond the C library: system_posix.c or system_windows.c. */
-#ifndef CLRS_GEN_CLI_SYSTEM_H
-#define CLRS_GEN_CLI_SYSTEM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -16,5 +15,3 @@ bool clrs_rename_over(const char *from, const char *to);
 
 /* Stops the C library from changing line ends, so that an output has the same bytes on every system. */
 void clrs_keep_line_ends(FILE *file);
-
-#endif

@@ -1,6 +1,5 @@
 /* The twelve key types. */
-#ifndef CLRS_GEN_KEY_TYPE_H
-#define CLRS_GEN_KEY_TYPE_H
+#pragma once
 
 enum { CLRS_KEY_TYPES = 12 };
 
@@ -22,5 +21,3 @@ const clrs_key_type *clrs_integer_type(unsigned size, clrs_key_kind kind);
 
 /* OpenCL C's signed integer of 1, 2, 4 or 8 bytes. A "u" before it names the unsigned one. */
 const char *clrs_integer_name(unsigned size);
-
-#endif

@@ -1,6 +1,5 @@
 /* A growing string. Once memory has run out it ignores what is added, so a caller need only check at the end. */
-#ifndef CLRS_GEN_TEXT_H
-#define CLRS_GEN_TEXT_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -26,5 +25,3 @@ void clrs_text_add(clrs_text *text, const char *format, ...) CLRS_PRINTF(2, 3);
 
 /* Hands the string over for the caller to free and empties `text`. NULL if memory ran out at any point. */
 char *clrs_text_finish(clrs_text *text);
-
-#endif

@@ -1,7 +1,6 @@
 /* From checked options to text. C works out what varies, the templates of gen/emit/templates/ say the rest, and the
  * table of a language spells it. */
-#ifndef CLRS_GEN_EMIT_EMIT_H
-#define CLRS_GEN_EMIT_EMIT_H
+#pragma once
 
 #include "gen/emit/options.h"
 
@@ -14,5 +13,3 @@ void clrs_describe_array(clrs_variables *v, const clrs_gen_options *options, con
 
 /* Sets $COMPARATORS and $SIZE, for the network that a sort, median or select needs. */
 void clrs_describe_network(clrs_variables *v, const clrs_gen_options *options);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the printer needs to know of a language. The tables are in gen/emit/languages/. */
-#ifndef CLRS_GEN_EMIT_LANGUAGE_H
-#define CLRS_GEN_EMIT_LANGUAGE_H
+#pragma once
 
 #include "clrs_gen.h"
 #include "gen/common/key_type.h"
@@ -63,5 +62,3 @@ bool clrs_is_listed(const char *word, const char *list);
 
 /* Whether `name` is OpenCL's `scalar` or one of its vectors. */
 bool clrs_is_type_of(const char *name, const char *scalar);
-
-#endif

@@ -1,6 +1,5 @@
 /* The generator's options: their names, and which of them make sense together. */
-#ifndef CLRS_GEN_EMIT_OPTIONS_H
-#define CLRS_GEN_EMIT_OPTIONS_H
+#pragma once
 
 #include "gen/emit/language.h"
 
@@ -65,5 +64,3 @@ unsigned clrs_options_given(const clrs_gen_options *options);
 
 /* The command that makes this output, spelt the same however it was asked for. */
 void clrs_print_command(clrs_text *text, const clrs_gen_options *options);
-
-#endif

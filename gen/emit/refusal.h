@@ -1,6 +1,5 @@
 /* The message of a refused call. */
-#ifndef CLRS_GEN_EMIT_REFUSAL_H
-#define CLRS_GEN_EMIT_REFUSAL_H
+#pragma once
 
 #include "gen/emit/options.h"
 
@@ -15,5 +14,3 @@ bool clrs_refuse(clrs_refusal *refusal, const char *format, ...) CLRS_PRINTF(2, 
 /* Each adds the valid choices to the message, and returns false. */
 bool clrs_refuse_what(clrs_refusal *refusal);
 bool clrs_refuse_value(clrs_refusal *refusal, clrs_option option);
-
-#endif

@@ -1,6 +1,5 @@
 /* The tables of spellings and of templates that clrs-gen and kernel_floats.c share. */
-#ifndef CLRS_GEN_EMIT_SPELLING_H
-#define CLRS_GEN_EMIT_SPELLING_H
+#pragma once
 
 #include "gen/emit/template.h"
 
@@ -13,5 +12,3 @@ extern const clrs_definition clrs_opencl_spellings[];
 
 /* $FLOATORDER and $FLOATMEAN: float_order.in and float_mean.in. */
 extern const clrs_definition clrs_float_templates[];
-
-#endif

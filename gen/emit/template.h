@@ -17,8 +17,7 @@
  *
  * A name that has no value is an error, in a condition too, so that a misspelt one cannot silently drop code.
  * A line that ends with a value gets no newline if the value ends with one. Users' text holds no $ or @. */
-#ifndef CLRS_GEN_EMIT_TEMPLATE_H
-#define CLRS_GEN_EMIT_TEMPLATE_H
+#pragma once
 
 #include "gen/common/text.h"
 
@@ -57,5 +56,3 @@ typedef struct clrs_template_fault {
 
 /* Appends the filled template to `text`, and frees the variables. A fault also marks `text` as failed. */
 clrs_template_fault clrs_fill_template(clrs_text *text, const char *pattern, clrs_variables *variables);
-
-#endif

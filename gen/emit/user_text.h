@@ -1,7 +1,6 @@
 /* The user's own text that goes into an output: names, type names and the expression of --less. What passes here
  * stays on one line, and cannot end a comment, a quoted word of the shell or the statement that it is put in. */
-#ifndef CLRS_GEN_EMIT_USER_TEXT_H
-#define CLRS_GEN_EMIT_USER_TEXT_H
+#pragma once
 
 #include "gen/common/text.h"
 
@@ -14,5 +13,3 @@ const char *clrs_less_fault(const char *less);
 
 /* `less` with its operands renamed to clrs_a and clrs_b, out of reach of the user's macros. */
 void clrs_print_less(clrs_text *text, const char *less);
-
-#endif

@@ -1,7 +1,6 @@
 /* Min/max graphs. A network sorts in place, so each of its values is used once. In a graph a value may have any number
  * of users, which lets neighbouring windows of a filter share their work. */
-#ifndef CLRS_GEN_GRAPH_H
-#define CLRS_GEN_GRAPH_H
+#pragma once
 
 #include "gen/network/network.h"
 
@@ -58,5 +57,3 @@ void clrs_graph_prune(clrs_graph *graph, clrs_graph_value *outputs, size_t outpu
 
 /* How many minima and maxima a pruned graph takes. */
 size_t clrs_graph_operations(const clrs_graph *graph);
-
-#endif

@@ -4,8 +4,7 @@
  * the keys that it gains are sorted and merged in, and so on down to single windows. After each merge, the keys that
  * can no longer end at a wanted rank are dropped. This is the sharing of Chakrabarti's rank filters (1993), arranged as
  * in Sugy's hierarchical tiling (2025). */
-#ifndef CLRS_GEN_GRAPH_TILE_H
-#define CLRS_GEN_GRAPH_TILE_H
+#pragma once
 
 #include "gen/common/text.h"
 #include "gen/graph/graph.h"
@@ -38,5 +37,3 @@ bool clrs_tile_build(clrs_tile *tile, const clrs_tile_shape *shape);
  *     OUTPUT(x, y, z, low, high)   takes the first and the last wanted rank of that window
  * Inputs come as late and outputs as early as they can, which keeps few values alive. */
 void clrs_tile_print(clrs_text *text, const clrs_tile *tile);
-
-#endif

@@ -1,6 +1,5 @@
 /* CLRS_NET_BEST: the networks that clrs-search found, and what can be built from them. */
-#ifndef CLRS_GEN_NETWORK_BEST_H
-#define CLRS_GEN_NETWORK_BEST_H
+#pragma once
 
 #include "gen/network/edit.h"
 
@@ -20,5 +19,3 @@ extern const clrs_stored_net clrs_stored_nets[];
  * The smallest also has the fewest minima and maxima: a pruned network computes two for each comparator, less one
  * for each wire that is not among the ranks. */
 void clrs_net_improve(clrs_net *net, clrs_wire_set ranks);
-
-#endif

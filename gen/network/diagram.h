@@ -1,6 +1,5 @@
 /* Draws a network. */
-#ifndef CLRS_GEN_DIAGRAM_H
-#define CLRS_GEN_DIAGRAM_H
+#pragma once
 
 #include "gen/common/text.h"
 #include "gen/network/network.h"
@@ -8,5 +7,3 @@
 /* A whole SVG document. Keys run from left to right, and the smaller one leaves a comparator on its upper wire. A
  * hollow end marks an output that is not used, and its wire stops there. */
 void clrs_draw_network(clrs_text *text, const clrs_net *net);
-
-#endif

@@ -1,6 +1,5 @@
 /* The steps that networks are built from. */
-#ifndef CLRS_GEN_NETWORK_EDIT_H
-#define CLRS_GEN_NETWORK_EDIT_H
+#pragma once
 
 #include "gen/network/network.h"
 
@@ -29,5 +28,3 @@ void clrs_net_arrange(clrs_net *net);
 
 /* Whether `a` is smaller than `b`, or as small and shallower. Both are measured. */
 bool clrs_net_better(const clrs_net *a, const clrs_net *b);
-
-#endif

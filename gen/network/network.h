@@ -1,6 +1,5 @@
 /* Comparator networks as plain data. */
-#ifndef CLRS_GEN_NETWORK_H
-#define CLRS_GEN_NETWORK_H
+#pragma once
 
 #include <stdint.h>
 
@@ -63,5 +62,3 @@ void clrs_net_bitonic(clrs_net *net, unsigned wires);
 /* Sorts any rotation of a sequence that rises and then falls, on any number of wires up to CLRS_NET_MAX_WIRES. It is
  * small where that number has only a small odd factor. */
 void clrs_net_rotated_bitonic(clrs_net *net, unsigned wires);
-
-#endif

@@ -1,6 +1,5 @@
 /* Prints a network as OpenCL C. */
-#ifndef CLRS_GEN_PRINT_H
-#define CLRS_GEN_PRINT_H
+#pragma once
 
 #include "gen/common/text.h"
 #include "gen/network/network.h"
@@ -11,5 +10,3 @@ void clrs_print_network(clrs_text *text, const clrs_net *net, const char *prefix
 
 /* "25 comparators, depth 7" */
 void clrs_print_network_size(clrs_text *text, const clrs_net *net);
-
-#endif

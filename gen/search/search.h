@@ -1,6 +1,5 @@
 /* What the parts of clrs-search share. A pattern is a word of zeros and ones, with bit w for wire w. */
-#ifndef CLRS_GEN_SEARCH_H
-#define CLRS_GEN_SEARCH_H
+#pragma once
 
 #include "gen/network/edit.h"
 
@@ -58,5 +57,3 @@ void evolve(clrs_net *net, unsigned fixed, const patterns *outputs, walk how, ui
 /* Takes out the wire that saves most comparators when it holds the largest key, or else the smallest. Returns how many
  * of the first `fixed` comparators are left. */
 unsigned remove_wire(clrs_net *net, unsigned fixed, bool largest);
-
-#endif

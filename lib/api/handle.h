@@ -1,5 +1,4 @@
-#ifndef CLRS_LIB_API_HANDLE_H
-#define CLRS_LIB_API_HANDLE_H
+#pragma once
 
 #include "lib/host/chunks.h"
 
@@ -13,5 +12,3 @@ clrs_status clrs_make_handle(clrs_device *device, clrs_handle **handle);
 
 /* Refuses a handle that is NULL, or that this process cannot use. */
 clrs_status clrs_check_handle(const clrs_handle *handle);
-
-#endif

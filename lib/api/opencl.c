@@ -3,8 +3,8 @@
 #include "lib/api/handle.h"
 #include "lib/api/jobs.h"
 #include "lib/base/error.h"
+#include "lib/device/opencl/functions.h"
 #include "lib/device/opencl/search.h"
-#include "lib/device/opencl/series.h"
 
 static clrs_status find_opencl(const clrs_handle *handle, clrs_opencl_device **device)
 {

@@ -1,6 +1,5 @@
 /* Arithmetic on sizes. */
-#ifndef CLRS_LIB_BASE_ARITHMETIC_H
-#define CLRS_LIB_BASE_ARITHMETIC_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -40,5 +39,3 @@ static inline unsigned clrs_power_of_two_within(size_t limit)
         power *= 2;
     return power;
 }
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef CLRS_LIB_BASE_BYTES_H
-#define CLRS_LIB_BASE_BYTES_H
+#pragma once
 
 #include <stddef.h>
 
@@ -8,5 +7,3 @@ typedef struct clrs_bytes {
     const unsigned char *data;
     size_t size;
 } clrs_bytes;
-
-#endif

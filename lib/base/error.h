@@ -1,6 +1,5 @@
 /* Setting the calling thread's last error. */
-#ifndef CLRS_LIB_BASE_ERROR_H
-#define CLRS_LIB_BASE_ERROR_H
+#pragma once
 
 #include "clrs_core.h"
 #include "gen/common/text.h"
@@ -13,5 +12,3 @@ clrs_status clrs_fail(clrs_status status, const char *format, ...) CLRS_PRINTF(2
 
 /* Records and returns CLRS_OUT_OF_HOST_MEMORY. */
 clrs_status clrs_out_of_memory(void);
-
-#endif

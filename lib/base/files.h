@@ -1,8 +1,7 @@
 /* The files of the disk cache, as each system has them. Those files are code that the process will run, so these calls
  * only read folders and files that belong to the user and are not open to others' writing. Paths are UTF-8 on Windows.
  * Nothing here sets the last error. */
-#ifndef CLRS_LIB_BASE_FILES_H
-#define CLRS_LIB_BASE_FILES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -46,5 +45,3 @@ void clrs_os_remove(const clrs_os_folder *folder, const char *name);
 int64_t clrs_os_now(void);
 
 uint64_t clrs_os_process_id(void);
-
-#endif

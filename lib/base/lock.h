@@ -1,6 +1,5 @@
 /* A lock that one thread holds at a time. A thread must not acquire one that it already holds. */
-#ifndef CLRS_LIB_BASE_LOCK_H
-#define CLRS_LIB_BASE_LOCK_H
+#pragma once
 
 #ifdef _WIN32
 /* The room for an SRWLOCK, so that windows.h and its macros stay out of the rest of the library. */
@@ -21,5 +20,3 @@ void clrs_lock_init(clrs_lock *lock);
 void clrs_lock_destroy(clrs_lock *lock);
 void clrs_lock_acquire(clrs_lock *lock);
 void clrs_lock_release(clrs_lock *lock);
-
-#endif

@@ -1,6 +1,5 @@
 /* The process, as each system has it. */
-#ifndef CLRS_LIB_BASE_SYSTEM_H
-#define CLRS_LIB_BASE_SYSTEM_H
+#pragma once
 
 /* A shared library, which is never unloaded, or NULL. A NULL `name` gives the program with what it was linked to. */
 void *clrs_os_load_library(const char *name);
@@ -11,5 +10,3 @@ clrs_os_function *clrs_os_symbol(void *library, const char *name);
 
 /* How many forks lie between this process and the one that first asked. It takes no system call. */
 unsigned clrs_os_fork_count(void);
-
-#endif

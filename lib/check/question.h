@@ -1,7 +1,6 @@
 /* A question is a small job whose answer the host works out too. clrs_create asks two of a driver that it does not
  * know, and clrs-check asks many. */
-#ifndef CLRS_LIB_CHECK_QUESTION_H
-#define CLRS_LIB_CHECK_QUESTION_H
+#pragma once
 
 #include "lib/run/submit.h"
 
@@ -23,5 +22,3 @@ typedef struct clrs_question {
 /* Runs the job and waits for it. A wrong answer gives CLRS_DRIVER_FAULT, with the first wrong element as the message.
  * This changes the device's profile, so the runner must be one that only asks questions. */
 clrs_status clrs_ask(const clrs_runner *runner, const clrs_question *question);
-
-#endif

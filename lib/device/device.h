@@ -1,7 +1,6 @@
 /* A device, and the table of functions through which the rest of the library uses it. Only the folders beside this file
  * call a driver. Any number of threads may call these functions at once, but for `close`. */
-#ifndef CLRS_LIB_DEVICE_DEVICE_H
-#define CLRS_LIB_DEVICE_DEVICE_H
+#pragma once
 
 #include "lib/base/bytes.h"
 #include "lib/job/buffers.h"
@@ -97,5 +96,3 @@ typedef struct clrs_driver {
     /* Under `shares_memory`: a buffer over host memory. `finish` releases it, and makes what was written visible. */
     clrs_status (*wrap)(clrs_device *device, void *queue, void *host, size_t bytes, bool is_written, void **buffer);
 } clrs_driver;
-
-#endif

@@ -1,6 +1,5 @@
 /* Cuts a batch into chunks of whole arrays: several whole groups, or a part of one. */
-#ifndef CLRS_LIB_HOST_BATCH_CHUNKS_H
-#define CLRS_LIB_HOST_BATCH_CHUNKS_H
+#pragma once
 
 #include "lib/host/chunks.h"
 #include "lib/host/segments.h"
@@ -8,5 +7,3 @@
 /* The work is a clrs_task's. `segments` is NULL unless offsets cut up host memory, and then their least begin is 0. */
 clrs_status clrs_run_batch_in_chunks(const clrs_runner *runner, clrs_spare_chunks *spare, const clrs_work *work,
                                      const clrs_segments *segments);
-
-#endif

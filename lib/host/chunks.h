@@ -1,7 +1,6 @@
 /* Runs a job in chunks. Each chunk goes to the device, is worked on and comes back, all on one queue. Two queues take
  * turns, so that the host's copies, the transfers and the kernels overlap. */
-#ifndef CLRS_LIB_HOST_CHUNKS_H
-#define CLRS_LIB_HOST_CHUNKS_H
+#pragma once
 
 #include <stdatomic.h>
 
@@ -69,5 +68,3 @@ clrs_status clrs_reserve(clrs_chunk *chunk, unsigned buffer, clrs_operand *opera
 
 /* Enqueues a transfer between the first bytes of a buffer and those of its staging memory. */
 clrs_status clrs_transfer_staging(const clrs_chunk *chunk, unsigned buffer, size_t bytes, bool to_host);
-
-#endif

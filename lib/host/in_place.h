@@ -1,6 +1,5 @@
 /* Runs a job in one piece and waits for it, with no copy of the caller's memory. */
-#ifndef CLRS_LIB_HOST_IN_PLACE_H
-#define CLRS_LIB_HOST_IN_PLACE_H
+#pragma once
 
 #include "lib/run/submit.h"
 
@@ -12,5 +11,3 @@ bool clrs_can_run_in_place(const clrs_device *device, const clrs_work *work);
 
 /* CLRS_UNSUPPORTED comes before anything is written, so chunks may yet succeed. The operands are left as they were. */
 clrs_status clrs_run_in_place(const clrs_runner *runner, const clrs_work *work);
-
-#endif

@@ -1,6 +1,5 @@
 /* Slicing, measuring and copying operands. */
-#ifndef CLRS_LIB_HOST_LAYOUT_H
-#define CLRS_LIB_HOST_LAYOUT_H
+#pragma once
 
 #include "lib/job/operand.h"
 
@@ -39,5 +38,3 @@ void clrs_copy_items(const clrs_operand *to, const clrs_operand *from);
 
 /* Whether `operands[i]` is an output in host memory that is its own input, the operand before it. */
 bool clrs_overwrites_input(const clrs_operand *operands, unsigned i);
-
-#endif

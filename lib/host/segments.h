@@ -1,7 +1,6 @@
 /* The arrays of a job with `offsets` or `lengths`, as the host reads them. Only they tell whether the job is sound, and
  * how much host memory its views cover. */
-#ifndef CLRS_LIB_HOST_SEGMENTS_H
-#define CLRS_LIB_HOST_SEGMENTS_H
+#pragma once
 
 #include "lib/host/layout.h"
 
@@ -48,5 +47,3 @@ void clrs_gather_arrays(const clrs_segments *segments, size_t first, size_t coun
                         unsigned char *packed);
 void clrs_scatter_arrays(const clrs_segments *segments, size_t first, size_t count, const clrs_operand *line,
                          unsigned char *packed);
-
-#endif

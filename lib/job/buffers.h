@@ -1,6 +1,5 @@
 /* Checks operands against the buffers that they name: access flags, alignment, bounds and overlap. */
-#ifndef CLRS_LIB_JOB_BUFFERS_H
-#define CLRS_LIB_JOB_BUFFERS_H
+#pragma once
 
 #include "lib/job/operand.h"
 
@@ -22,5 +21,3 @@ clrs_status clrs_bound_host_operand(clrs_operand *operand);
 /* `facts[i]` describes the buffer of `operands[i]`, if that is present. Completes the operands with what only the
  * buffers can tell. */
 clrs_status clrs_check_buffers(clrs_operand *operands, const clrs_buffer_facts *facts, unsigned count);
-
-#endif

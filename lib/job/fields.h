@@ -1,8 +1,8 @@
 /* The rules for a clrs_job's fields. Each check names the field at fault in the last error. */
-#ifndef CLRS_LIB_JOB_FIELDS_H
-#define CLRS_LIB_JOB_FIELDS_H
+#pragma once
 
-#include "lib/job/task.h"
+#include "lib/job/operand.h"
+#include "lib/job/role.h"
 
 /* Refuses a caller's struct that is NULL, or whose first field, `struct_size`, is not `size`. Messages call it
  * `type_name`, and name `makers` as the ways to get a good one. */
@@ -25,5 +25,3 @@ clrs_status clrs_check_lengths(const clrs_job *job, clrs_ragged ragged, bool no_
 
 /* That a job which has work to do has the views for it. */
 clrs_status clrs_check_presence(clrs_operation operation, const clrs_job *job, clrs_ragged ragged);
-
-#endif

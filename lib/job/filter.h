@@ -1,6 +1,5 @@
 /* clrs_filter_job -> filter task: a filter whose fields make sense together, with its grids spelled out as operands. */
-#ifndef CLRS_LIB_JOB_FILTER_H
-#define CLRS_LIB_JOB_FILTER_H
+#pragma once
 
 #include "lib/job/task.h"
 
@@ -32,5 +31,3 @@ bool clrs_is_running_median(const clrs_task *task);
 
 /* The filter that such a task amounts to. */
 void clrs_filter_of_running_median(const clrs_task *median, clrs_filter_task *filter);
-
-#endif

@@ -1,7 +1,6 @@
 /* An operand is a view with everything spelled out: its memory, the size of its items, and a count and a stride for
  * each axis. Bounds checks and planning see only operands, whatever the layout or the kind of job. */
-#ifndef CLRS_LIB_JOB_OPERAND_H
-#define CLRS_LIB_JOB_OPERAND_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -53,5 +52,3 @@ static inline size_t clrs_stride_size(ptrdiff_t stride)
 {
     return stride < 0 ? -(size_t)stride : (size_t)stride;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The bytes that a view covers: bounds and overlap, as plain geometry. */
-#ifndef CLRS_LIB_JOB_REGION_H
-#define CLRS_LIB_JOB_REGION_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -35,5 +34,3 @@ clrs_status clrs_region_of(const clrs_operand *operand, size_t base, size_t buff
  * tell. */
 bool clrs_region_repeats(const clrs_region *region);
 bool clrs_regions_meet(const clrs_region *a, const clrs_region *b);
-
-#endif

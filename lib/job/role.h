@@ -1,10 +1,15 @@
 /* The roles that a view can have in a clrs_job, and all that follows from each. */
-#ifndef CLRS_LIB_JOB_ROLE_H
-#define CLRS_LIB_JOB_ROLE_H
+#pragma once
 
 #include <stdbool.h>
 
 #include "clrs_core.h"
+
+/* Kernels hold lengths, ranks and their sums in 32 bits. */
+#define CLRS_MAX_LENGTH ((size_t)0x7FFFFFFF)
+
+/* What gives each array its length. */
+typedef enum clrs_ragged { CLRS_FIXED, CLRS_BY_LENGTHS, CLRS_BY_OFFSETS } clrs_ragged;
 
 /* In the order of clrs_job's fields. The first CLRS_DATA_ROLES hold the arrays themselves. */
 typedef enum clrs_role {
@@ -73,5 +78,3 @@ static inline bool clrs_is_given(const clrs_view *view)
 
 /* The bytes in one element of the view. The job's fields must have passed clrs_check_fields. */
 size_t clrs_item_size(const clrs_job *job, clrs_role role);
-
-#endif

@@ -1,16 +1,9 @@
 /* job -> task. A task is a job whose fields make sense together, with its defaults filled in and its views spelled out
  * as operands. */
-#ifndef CLRS_LIB_JOB_TASK_H
-#define CLRS_LIB_JOB_TASK_H
+#pragma once
 
 #include "lib/job/operand.h"
 #include "lib/job/role.h"
-
-/* Kernels hold lengths, ranks and their sums in 32 bits. */
-#define CLRS_MAX_LENGTH ((size_t)0x7FFFFFFF)
-
-/* What gives each array its length. */
-typedef enum clrs_ragged { CLRS_FIXED, CLRS_BY_LENGTHS, CLRS_BY_OFFSETS } clrs_ragged;
 
 /* The axes of a task's operands. */
 enum { CLRS_ELEMENT_AXIS, CLRS_ARRAY_AXIS, CLRS_GROUP_AXIS, CLRS_BATCH_AXES };
@@ -41,5 +34,3 @@ size_t clrs_limit_of(const clrs_task *task);
 /* The most keys that one array can have. The host never reads an offset, so this is the length's bound, or
  * else follows from the buffers' sizes. */
 size_t clrs_longest_array(const clrs_task *task);
-
-#endif

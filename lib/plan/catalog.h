@@ -3,8 +3,7 @@
  * Its general variants take every job between them, and planners choose no others for a profile with `has_catalog` and
  * `shares_programs`. The rest are exact variants of common jobs, which the same profile without `shares_programs` may
  * or may not hit. */
-#ifndef CLRS_LIB_PLAN_CATALOG_H
-#define CLRS_LIB_PLAN_CATALOG_H
+#pragma once
 
 #include "lib/plan/variant.h"
 
@@ -13,5 +12,3 @@ clrs_profile clrs_catalog_profile(unsigned vector_bytes, unsigned compute_units)
 
 /* Sets `*variants` to a list without duplicates, for the caller to free. Returns its length, or 0 if memory ran out. */
 size_t clrs_list_catalog(const clrs_profile *profile, clrs_variant **variants);
-
-#endif

@@ -1,10 +1,7 @@
 /* Chooses the family of kernels that runs a clrs_task. */
-#ifndef CLRS_LIB_PLAN_FAMILIES_H
-#define CLRS_LIB_PLAN_FAMILIES_H
+#pragma once
 
 #include "lib/plan/plan.h"
 
 /* `task` is a clrs_task that is not empty. */
 clrs_planner clrs_plan_task;
-
-#endif

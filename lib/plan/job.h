@@ -1,7 +1,6 @@
 /* The host's side of clsrc/common/job.cl: the constants and arguments that describe a clrs_task to a kernel of any
  * family. */
-#ifndef CLRS_LIB_PLAN_JOB_H
-#define CLRS_LIB_PLAN_JOB_H
+#pragma once
 
 #include "clsrc/common/job_parameters.h"
 #include "lib/job/task.h"
@@ -26,5 +25,3 @@ void clrs_choose_value_parts(clrs_job_constants *constants, unsigned most_bytes)
 
 job_buffers clrs_job_buffers(const clrs_task *task);
 job_numbers clrs_job_numbers(const clrs_task *task, const clrs_job_constants *constants);
-
-#endif

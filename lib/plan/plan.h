@@ -1,7 +1,6 @@
 /* A plan is a list of passes, each one launch of a kernel, with the variants and the temporary memory that they use.
  * A planner appends to it, as a pure function of a task and a profile: nothing in lib/plan calls OpenCL. */
-#ifndef CLRS_LIB_PLAN_PLAN_H
-#define CLRS_LIB_PLAN_PLAN_H
+#pragma once
 
 #include "lib/job/operand.h"
 #include "lib/plan/variant.h"
@@ -79,5 +78,3 @@ clrs_status clrs_check_reach(const clrs_operand *operands, unsigned count, const
 
 /* Refuses a plan with more arguments than the device takes. */
 clrs_status clrs_check_parameters(const clrs_plan *plan, const clrs_profile *profile);
-
-#endif

@@ -1,7 +1,6 @@
 /* A device's profile: all that planners know of it. Tests change a handle's profile to run any device's plans on the
  * one at hand. */
-#ifndef CLRS_LIB_PLAN_PROFILE_H
-#define CLRS_LIB_PLAN_PROFILE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -69,5 +68,3 @@ size_t clrs_cpu_groups(const clrs_profile *profile, size_t keys, unsigned each_c
 
 /* The bytes in a kernel's indices, and in each of the numbers that it is passed: 4 or 8. */
 unsigned clrs_index_size(const clrs_profile *profile);
-
-#endif

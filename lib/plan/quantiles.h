@@ -1,6 +1,5 @@
 /* The table of a quantile job, as clsrc/common/quantile.h lays it out. */
-#ifndef CLRS_LIB_PLAN_QUANTILES_H
-#define CLRS_LIB_PLAN_QUANTILES_H
+#pragma once
 
 #include "clsrc/common/quantile.h"
 #include "lib/job/task.h"
@@ -10,5 +9,3 @@
 quantile clrs_take_apart(double q, clrs_method method);
 
 clrs_status clrs_add_quantile_table(const clrs_task *task, clrs_plan *plan);
-
-#endif

@@ -1,7 +1,6 @@
 /* A variant is a kernel file with values for its constants. It is all that source generation sees, and the key by which
  * a built program is found. Each new variant costs the user a build, so whatever can be an argument instead is one. */
-#ifndef CLRS_LIB_PLAN_VARIANT_H
-#define CLRS_LIB_PLAN_VARIANT_H
+#pragma once
 
 #include "gen/common/text.h"
 #include "lib/plan/profile.h"
@@ -39,6 +38,9 @@ unsigned clrs_converted_size(clrs_type type, clrs_type result_type);
 /* The bytes that one lane of a word takes, padding included. */
 unsigned clrs_word_size(const clrs_base_constants *constants);
 
+/* The prelude with which a GPU's kernel is CUDA C++. */
+#define CLRS_CUDA_PRELUDE "clsrc/common/cuda.cuh"
+
 enum { CLRS_MAX_TABLES = 4, CLRS_MAX_CONSTANTS = 72 };
 
 typedef struct clrs_kernel {
@@ -61,5 +63,3 @@ typedef struct clrs_variant {
         uint32_t constants[CLRS_MAX_CONSTANTS];
     };
 } clrs_variant;
-
-#endif

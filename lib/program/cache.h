@@ -1,7 +1,6 @@
 /* The disk cache: a device's binaries, kept in `folder` by their source and the device's identity. A failure here only
  * costs a build, so none is reported. */
-#ifndef CLRS_LIB_PROGRAM_CACHE_H
-#define CLRS_LIB_PROGRAM_CACHE_H
+#pragma once
 
 #include "lib/device/device.h"
 
@@ -10,5 +9,3 @@ bool clrs_cache_load(const char *folder, clrs_device *device, const clrs_variant
 
 /* Stores a kernel that was just compiled from `source`, and keeps the folder within its limit. */
 void clrs_cache_store(const char *folder, clrs_device *device, const char *source, const clrs_built_kernel *kernel);
-
-#endif

@@ -1,6 +1,5 @@
 /* The format of one file of the disk cache: a header, the whole key, and the driver's binary. */
-#ifndef CLRS_LIB_PROGRAM_ENTRY_H
-#define CLRS_LIB_PROGRAM_ENTRY_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -20,5 +19,3 @@ unsigned char *clrs_entry_pack(const char *key, clrs_bytes binary, size_t *size)
 
 /* Whether `entry`, which may hold any bytes, is whole and is for `key`. If so, `binary` points into it. */
 bool clrs_entry_unpack(clrs_bytes entry, const char *key, clrs_bytes *binary);
-
-#endif

@@ -7,15 +7,12 @@
 
 #include "lib/base/files.h"
 
-/* An entry is named ID.clrs, and ID.clrs.WRITER while it is being written. Both numbers have 16 hexadecimal digits. */
+/* An entry is named by its ID. It is written under one that nobody asks for, so what a killed writer leaves behind is
+ * evicted like any other entry that is not used. */
 #define SUFFIX ".clrs"
 #define ENTRY_FORMAT "%016" PRIx64 SUFFIX
-#define PARTIAL_FORMAT ENTRY_FORMAT ".%016" PRIx64
 
-enum { DIGITS = 16, NAME_SIZE = 40 };
-
-/* A partial entry of this age, in microseconds, was left by a writer that died. */
-static const int64_t ABANDONED_AGE = INT64_C(600000000);
+enum { DIGITS = 16, NAME_SIZE = DIGITS + sizeof SUFFIX };
 
 unsigned char *clrs_folder_read(const char *path, uint64_t id, size_t *size)
 {
@@ -56,7 +53,7 @@ void clrs_folder_write(const char *path, uint64_t id, clrs_bytes entry)
         return;
     char name[NAME_SIZE], partial[NAME_SIZE];
     snprintf(name, sizeof name, ENTRY_FORMAT, id);
-    snprintf(partial, sizeof partial, PARTIAL_FORMAT, id, writer_id());
+    snprintf(partial, sizeof partial, ENTRY_FORMAT, writer_id());
     clrs_os_replace(folder, name, partial, entry.data, entry.size);
     clrs_os_close_folder(folder);
 }
@@ -74,43 +71,21 @@ typedef struct inventory {
     size_t count, capacity;
 } inventory;
 
-typedef enum name_kind { STRANGER, ENTRY, PARTIAL } name_kind;
-
-static bool begins_with_number(const char *text)
-{
-    return strspn(text, "0123456789abcdef") == DIGITS;
-}
-
-static name_kind kind_of(const char *name)
-{
-    if (!begins_with_number(name) || strncmp(name + DIGITS, SUFFIX, strlen(SUFFIX)) != 0)
-        return STRANGER;
-    const char *const rest = name + DIGITS + strlen(SUFFIX);
-    if (rest[0] == '\0')
-        return ENTRY;
-    return rest[0] == '.' && begins_with_number(rest + 1) && rest[1 + DIGITS] == '\0' ? PARTIAL : STRANGER;
-}
-
-/* Whether this library wrote the file: it is the user's, and begins with as much of the magic as it has room for. */
+/* Whether this library wrote the file: it is named like an entry, is the user's, and begins with as much of the magic
+ * as it has room for. */
 static bool is_ours(const clrs_os_folder *folder, const char *name, clrs_os_file_facts *facts)
 {
     char start[] = CLRS_ENTRY_MAGIC;
-    return clrs_os_read(folder, name, start, CLRS_ENTRY_MAGIC_SIZE, facts) && strcmp(start, CLRS_ENTRY_MAGIC) == 0;
+    return strspn(name, "0123456789abcdef") == DIGITS && strcmp(name + DIGITS, SUFFIX) == 0 &&
+           clrs_os_read(folder, name, start, CLRS_ENTRY_MAGIC_SIZE, facts) && strcmp(start, CLRS_ENTRY_MAGIC) == 0;
 }
 
-/* Adds an entry to the inventory, and removes a partial one that was abandoned. */
 static void take_stock(const char *name, void *context)
 {
     inventory *const stock = context;
-    const name_kind kind = kind_of(name);
     stored_entry entry;
-    if (kind == STRANGER || !is_ours(stock->folder, name, &entry.facts))
+    if (!is_ours(stock->folder, name, &entry.facts))
         return;
-    if (kind == PARTIAL) {
-        if (clrs_os_now() - entry.facts.used > ABANDONED_AGE)
-            clrs_os_remove(stock->folder, name);
-        return;
-    }
     if (stock->count == stock->capacity) {
         const size_t capacity = 2 * stock->capacity + 16;
         stored_entry *const grown = realloc(stock->entries, capacity * sizeof *grown);
@@ -119,7 +94,7 @@ static void take_stock(const char *name, void *context)
         stock->entries = grown;
         stock->capacity = capacity;
     }
-    snprintf(entry.name, sizeof entry.name, "%s", name);
+    memcpy(entry.name, name, sizeof entry.name);
     stock->entries[stock->count++] = entry;
 }
 

@@ -1,7 +1,6 @@
 /* The folder of the disk cache: the names of its entries, their limits, and eviction.
  * Any number of threads and processes may use one folder at once. Nothing here sets the last error. */
-#ifndef CLRS_LIB_PROGRAM_FOLDER_H
-#define CLRS_LIB_PROGRAM_FOLDER_H
+#pragma once
 
 #include "lib/program/entry.h"
 
@@ -16,7 +15,5 @@ unsigned char *clrs_folder_read(const char *path, uint64_t id, size_t *size);
 /* Stores all of `entry` under `id`, or changes nothing. */
 void clrs_folder_write(const char *path, uint64_t id, clrs_bytes entry);
 
-/* Removes what dead writers left, and the least recently used entries beyond `limit` bytes. */
+/* Removes the least recently used entries beyond `limit` bytes. */
 void clrs_folder_trim(const char *path, uint64_t limit);
-
-#endif

@@ -1,7 +1,6 @@
 /* A device's programs, one for each variant: found in memory, else on disk, else generated and built. All of this but
  * clrs_programs_destroy may be called from any number of threads at once. */
-#ifndef CLRS_LIB_PROGRAM_PROGRAMS_H
-#define CLRS_LIB_PROGRAM_PROGRAMS_H
+#pragma once
 
 #include "lib/device/device.h"
 
@@ -29,5 +28,3 @@ clrs_status clrs_programs_get(clrs_programs *programs, const clrs_variant *varia
 /* Whether a job of `keys` keys should use this variant rather than a shared program. It should if the variant is built
  * or on disk, or if the device can compile it and the jobs that have asked for it repay a build. */
 bool clrs_programs_would_pay(clrs_programs *programs, const clrs_variant *variant, size_t keys);
-
-#endif

@@ -1,6 +1,5 @@
 /* What is done with a task of whatever kind, on a device of whatever kind: check its memory, plan, build and launch. */
-#ifndef CLRS_LIB_RUN_SUBMIT_H
-#define CLRS_LIB_RUN_SUBMIT_H
+#pragma once
 
 #include "lib/program/programs.h"
 
@@ -30,5 +29,3 @@ clrs_status clrs_submit(const clrs_runner *runner, const clrs_work *work, void *
 
 /* Builds every program that the task could need, and describes the main one. `info` may be NULL. */
 clrs_status clrs_build_ahead(const clrs_runner *runner, const clrs_work *work, clrs_info *info);
-
-#endif

@@ -1,6 +1,5 @@
 /* What clrs is timed beside. */
-#ifndef CLRS_TEST_BENCH_BASELINES_H
-#define CLRS_TEST_BENCH_BASELINES_H
+#pragma once
 
 #include "test/bench/workload.h"
 
@@ -18,5 +17,3 @@ double baseline_time_kernel(cl_kernel kernel, const workload *w);
 
 /* Times qsort on each array of a host copy of the keys, with a thread for each compute unit. */
 double baseline_time_qsort(const workload *w);
-
-#endif

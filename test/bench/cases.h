@@ -1,7 +1,6 @@
 /* The benchmark's cases and targets. A case is named FAMILY-TYPE/N, as in "sort-f32/16". Its keys are random, unless
  * the name begins with a pattern, as in "sorted.top8-f32/1000". */
-#ifndef CLRS_TEST_BENCH_CASES_H
-#define CLRS_TEST_BENCH_CASES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -70,5 +69,3 @@ double case_target(const bench_case *c, bool on_gpu, double copy_ms);
 
 /* The keys in an array, which depend on nothing but these arguments. */
 size_t case_length(const bench_case *c, size_t array);
-
-#endif

@@ -1,6 +1,5 @@
 /* The part of a workload that differs for a filter. Its `job` then names only the buffers, and counts the elements. */
-#ifndef CLRS_TEST_BENCH_FILTER_WORKLOAD_H
-#define CLRS_TEST_BENCH_FILTER_WORKLOAD_H
+#pragma once
 
 #include "test/bench/workload.h"
 
@@ -16,5 +15,3 @@ clrs_status filter_enqueue(clrs_handle *handle, const workload *w);
 
 /* Checks some slices at the start, in the middle and at the end. */
 bool filter_verify(const workload *w);
-
-#endif

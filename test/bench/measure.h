@@ -1,6 +1,5 @@
 /* Running a list of cases. Each function prints its progress and returns how many cases failed. */
-#ifndef CLRS_TEST_BENCH_MEASURE_H
-#define CLRS_TEST_BENCH_MEASURE_H
+#pragma once
 
 #include "test/bench/cases.h"
 #include "test/support/trial.h"
@@ -21,5 +20,3 @@ size_t verify_cases(const rig *on, const agenda *todo);
 
 /* Builds every case's kernels and runs nothing, to fill the caches. */
 size_t build_cases(const rig *on, const agenda *todo);
-
-#endif

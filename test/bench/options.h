@@ -1,6 +1,5 @@
 /* clrs-bench's command line. */
-#ifndef CLRS_TEST_BENCH_OPTIONS_H
-#define CLRS_TEST_BENCH_OPTIONS_H
+#pragma once
 
 #include "test/bench/cases.h"
 #include "test/support/sweep.h"
@@ -22,5 +21,3 @@ typedef struct options {
 
 /* Ends the program after --help or a mistake. */
 options options_parse(int argc, char **argv);
-
-#endif

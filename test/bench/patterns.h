@@ -1,6 +1,5 @@
 /* What the keys of each array look like. Both C and arrange.cl read this. */
-#ifndef CLRS_TEST_BENCH_PATTERNS_H
-#define CLRS_TEST_BENCH_PATTERNS_H
+#pragma once
 
 typedef enum key_pattern {
     PATTERN_RANDOM,
@@ -13,5 +12,3 @@ typedef enum key_pattern {
     PATTERN_NESTED, /* two crowds side by side, and a few keys at every scale around them: the worst for histograms */
     PATTERNS,
 } key_pattern;
-
-#endif

@@ -1,6 +1,5 @@
 /* The rows of the benchmark's TSV, which the peers write too. */
-#ifndef CLRS_TEST_BENCH_RESULTS_H
-#define CLRS_TEST_BENCH_RESULTS_H
+#pragma once
 
 #include <stdio.h>
 
@@ -23,5 +22,3 @@ void results_write(FILE *tsv, const result *r);
 
 /* Reads on to the next row of clrs's own, and keeps its case, count, copy time and device. False at the end. */
 bool results_read(FILE *tsv, result *r);
-
-#endif

@@ -1,6 +1,5 @@
 /* A case's job and its data on the device. Keys are made there, and only samples of an output come back. */
-#ifndef CLRS_TEST_BENCH_WORKLOAD_H
-#define CLRS_TEST_BENCH_WORKLOAD_H
+#pragma once
 
 #include "test/bench/cases.h"
 #include "test/support/host_job.h"
@@ -41,5 +40,3 @@ void workload_poison(const workload *w);
 
 /* Checks the first, middle, last and some random arrays against the reference. Faults go to standard output. */
 bool workload_verify(const workload *w);
-
-#endif

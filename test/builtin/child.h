@@ -1,7 +1,6 @@
 /* Tests that each run in a process of their own, since the pool and the kept memory last as long as a process. They use
  * no cmocka, whose assertions must not fail on other threads. */
-#ifndef CLRS_TEST_BUILTIN_CHILD_H
-#define CLRS_TEST_BUILTIN_CHILD_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -27,5 +26,3 @@ typedef struct child_test {
 
 /* Returns the program's exit status. $CLRS_TEST_ONLY, if set, is a pattern for the names of those to run. */
 int run_child_tests(const child_test *tests, size_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* A batch of rows that is quick to check, for the tests of how the built-in device behaves in a process. */
-#ifndef CLRS_TEST_BUILTIN_ROWS_H
-#define CLRS_TEST_BUILTIN_ROWS_H
+#pragma once
 
 #include "clrs_core.h"
 
@@ -26,5 +25,3 @@ bool sorts_rows(clrs_handle *handle, size_t length, size_t count);
 
 /* The built-in device with so many threads. Ends the program if it cannot be opened. */
 clrs_handle *open_with_threads(unsigned threads);
-
-#endif

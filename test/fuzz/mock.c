@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/device/opencl/kernels.h"
+#include "lib/device/opencl/functions.h"
 #include "lib/program/programs.h"
 #include "lib/program/source.h"
 

@@ -1,7 +1,6 @@
 /* A driver that answers queries and runs nothing, and in place of lib/program/programs.c programs that are never built.
  */
-#ifndef CLRS_TEST_FUZZ_MOCK_H
-#define CLRS_TEST_FUZZ_MOCK_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -27,5 +26,3 @@ extern bool mock_generates;
 
 /* Says what is wrong and aborts, unless `truth`. */
 void require(bool truth, const char *complaint);
-
-#endif

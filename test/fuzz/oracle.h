@@ -1,6 +1,5 @@
 /* What clrs.h says of a job's bounds and overlaps, worked out byte by byte, for buffers of the mock driver. */
-#ifndef CLRS_TEST_FUZZ_ORACLE_H
-#define CLRS_TEST_FUZZ_ORACLE_H
+#pragma once
 
 #include "clrs.h"
 
@@ -13,5 +12,3 @@ enum { ORACLE_BYTES = 4096 };
 /* Bytes in a key of `type`, or 0 if there is no such type. */
 size_t oracle_type_size(clrs_type type);
 void oracle_judge_filter(const clrs_filter_job *job, size_t reach, clrs_status status);
-
-#endif

@@ -1,7 +1,6 @@
 /* What the fuzzers of jobs and of filters share: turning bytes into numbers, buffers and a device, and what they
  * require of every call. */
-#ifndef CLRS_TEST_FUZZ_READER_H
-#define CLRS_TEST_FUZZ_READER_H
+#pragma once
 
 #include <stdint.h>
 
@@ -35,5 +34,3 @@ void require_verdict_matches(clrs_status status, cl_event event);
 
 /* Destroys the handle, after which nothing may be left. */
 void require_clean_end(clrs_handle *handle);
-
-#endif

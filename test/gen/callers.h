@@ -1,6 +1,5 @@
 /* A program that holds the outputs of some cases, and calls them as a user's kernel would. */
-#ifndef CLRS_TEST_GEN_CALLERS_H
-#define CLRS_TEST_GEN_CALLERS_H
+#pragma once
 
 #include "gen/common/text.h"
 #include "test/gen/cases.h"
@@ -11,5 +10,3 @@ void print_outputs(clrs_text *text, const gen_case *cases, size_t count);
 /* `kernel void NAME(global ulong *records, constant ulong *constants)`, for work-groups of one. Work-item w runs case
  * c on record w * count + c. */
 void print_kernel(clrs_text *text, const char *name, const gen_case *cases, size_t count);
-
-#endif

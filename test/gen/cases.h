@@ -1,6 +1,5 @@
 /* The outputs that get tested: every form of call, over the key types, at seeded lengths. */
-#ifndef CLRS_TEST_GEN_CASES_H
-#define CLRS_TEST_GEN_CASES_H
+#pragma once
 
 #include "clrs_gen.h"
 #include "test/support/keys.h"
@@ -46,5 +45,3 @@ enum {
 /* An array's trial loads from each address space and stores to a quarter of SLOT_OUT. It then takes the steps in
  * SLOT_EXTRA, each of which is {what, index, value} and gets its result in `value`, and stores to the last quarter. */
 enum { QUARTER = AREA / 4, STEPS = 40, STEP_GET = 0, STEP_SET, STEP_PUSH, STEP_CLEAR };
-
-#endif

@@ -1,6 +1,5 @@
 /* Drawing a trial's record, and judging what the kernel made of it by a plain reference. */
-#ifndef CLRS_TEST_GEN_RECORDS_H
-#define CLRS_TEST_GEN_RECORDS_H
+#pragma once
 
 #include "test/gen/cases.h"
 
@@ -11,5 +10,3 @@ bool record_is_right(const gen_case *c, const uint64_t before[RECORD], const uin
 
 /* Prints a record that is wrong. */
 void show_record(const gen_case *c, const uint64_t record[RECORD]);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef CLRS_TEST_GEN_REGISTERS_H
-#define CLRS_TEST_GEN_REGISTERS_H
+#pragma once
 
 #include <stdio.h>
 #include <string.h>
@@ -20,5 +19,3 @@ static inline bool stays_in_registers(const test_device *device, cl_kernel kerne
         printf("%llu bytes of private memory: %s\n", (unsigned long long)bytes, what);
     return bytes == 0;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Host memory that ends the program at the first access that it should not get. */
-#ifndef CLRS_TEST_HOST_GUARDED_H
-#define CLRS_TEST_HOST_GUARDED_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -24,5 +23,3 @@ void guarded_limit(const guarded *memory, size_t first, size_t end, bool is_writ
 void guarded_open(const guarded *memory);
 
 void guarded_free(guarded *memory);
-
-#endif

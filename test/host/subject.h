@@ -1,6 +1,5 @@
 /* Running a job through host memory, between guard pages and with its inputs read-only, on any kind of device. */
-#ifndef CLRS_TEST_HOST_SUBJECT_H
-#define CLRS_TEST_HOST_SUBJECT_H
+#pragma once
 
 #include "test/host/guarded.h"
 #include "test/support/host_filter.h"
@@ -31,5 +30,3 @@ void subject_run(subject *s, clrs_handle *handle, const clrs_job *job, unsigned 
 
 /* Fills the `after` of the buffers in host memory, and checks the run against the reference. */
 bool subject_check(subject *s, FILE *report);
-
-#endif

@@ -1,6 +1,5 @@
 /* The ways in which clrs_run can reach host memory, each forced on the device at hand. */
-#ifndef CLRS_TEST_HOST_WAYS_H
-#define CLRS_TEST_HOST_WAYS_H
+#pragma once
 
 #include "test/support/host_filter.h"
 
@@ -21,5 +20,3 @@ void take_way(clrs_handle *handle, way which, size_t bytes, size_t chunks);
  * some of its views in buffers. It checks each run as trial_run does. */
 bool host_trial(const rig *on, host_job *h, FILE *report);
 bool host_filter_trial(const rig *on, host_filter *f, FILE *report);
-
-#endif

@@ -1,6 +1,5 @@
 /* Compiling OpenCL C with clang, as for an NVIDIA GPU. */
-#ifndef CLRS_TEST_LIB_CLANG_H
-#define CLRS_TEST_LIB_CLANG_H
+#pragma once
 
 #include <stdio.h>
 
@@ -11,5 +10,3 @@
 FILE *clang_compile(const char *clang, const char *options, const char *source, int exit_status);
 
 unsigned count_lines_with(FILE *file, const char *text);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the host library's tests share. */
-#ifndef CLRS_TEST_LIB_FIXTURE_H
-#define CLRS_TEST_LIB_FIXTURE_H
+#pragma once
 
 #include "test/support/trial.h"
 #include "test/trust/harness.h"
@@ -37,5 +36,3 @@ void expect(const host_job *h, role which, clrs_type type, const double *numbers
 
 /* Runs a job and checks it against the reference. */
 #define assert_runs(h) assert_true(trial_run(&the, (h), stderr))
-
-#endif

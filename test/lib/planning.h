@@ -1,6 +1,5 @@
 /* Planning jobs with no device. */
-#ifndef CLRS_TEST_LIB_PLANNING_H
-#define CLRS_TEST_LIB_PLANNING_H
+#pragma once
 
 #include "lib/plan/plan.h"
 #include "test/support/draw.h"
@@ -23,5 +22,3 @@ typedef struct variant_set {
 
 /* Returns whether it is new. */
 bool add_variant(variant_set *set, const clrs_variant *variant);
-
-#endif

@@ -1,7 +1,6 @@
 /* Decides whether a network leaves the key of rank r on wire r, for each bit r of `ranks`. By the zero-one principle it
  * does so for all keys if it does for zeros and ones. Nothing here shares code with the builders or the search. */
-#ifndef CLRS_TEST_NETWORK_PROVER_H
-#define CLRS_TEST_NETWORK_PROVER_H
+#pragma once
 
 #include "gen/network/network.h"
 
@@ -37,5 +36,3 @@ verdict prove_bitonic(const clrs_net *net);
 
 /* Runs seeded random permutations, so it is never PROVED. */
 verdict try_permutations(const clrs_net *net, wire_bits ranks, unsigned count);
-
-#endif

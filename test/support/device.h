@@ -1,7 +1,6 @@
 /* OpenCL plumbing for the tests, the benchmark and the timed studies. It needs no cmocka.
  * Whatever fails here says why on standard error and ends the program with status 1. */
-#ifndef CLRS_TEST_SUPPORT_DEVICE_H
-#define CLRS_TEST_SUPPORT_DEVICE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -58,5 +57,3 @@ cl_kernel device_kernel(const test_device *device, const char *source, const cha
 void device_launch(const test_device *device, cl_kernel kernel, size_t items, size_t group);
 
 cl_ulong device_private_bytes(const test_device *device, cl_kernel kernel);
-
-#endif

@@ -1,7 +1,6 @@
 /* Drawing valid jobs at random. A recipe holds what costs a kernel build; each job made from it has counts, offsets,
  * strides, buffers and data of its own. */
-#ifndef CLRS_TEST_SUPPORT_DRAW_H
-#define CLRS_TEST_SUPPORT_DRAW_H
+#pragma once
 
 #include "test/support/trial.h"
 
@@ -40,5 +39,3 @@ host_job draw_job(rng *r, const recipe *what);
 
 /* A length just at or just past one where kernels change shape, up to about `limit`. */
 size_t draw_long_length(rng *r, size_t limit);
-
-#endif

@@ -1,7 +1,6 @@
 /* Drawing valid filters at random. As in draw.h, a recipe holds what costs a kernel build, and each filter made from it
  * has a border, offsets, gaps between rows, buffers and data of its own. */
-#ifndef CLRS_TEST_SUPPORT_DRAW_FILTER_H
-#define CLRS_TEST_SUPPORT_DRAW_FILTER_H
+#pragma once
 
 #include "test/support/host_filter.h"
 
@@ -22,5 +21,3 @@ clrs_profile draw_filter_device(rng *r, const rig *on, shape kind, const filter_
 
 /* The result borrows from the recipe. Free it with host_job_free(&f.memory). */
 host_filter draw_filter(rng *r, filter_recipe *what);
-
-#endif

@@ -1,7 +1,6 @@
 /* Arrays whose keys are chosen to defeat the ways in which selection saves work: bounds guessed from a few keys, and
  * histograms that expect keys to spread over their bins. */
-#ifndef CLRS_TEST_SUPPORT_HARD_KEYS_H
-#define CLRS_TEST_SUPPORT_HARD_KEYS_H
+#pragma once
 
 #include "test/support/keys.h"
 
@@ -21,5 +20,3 @@ typedef enum hardship {
 
 /* Writes `count` keys, back to back. */
 void hard_keys_fill(clrs_type type, hardship kind, rng *r, unsigned char *keys, size_t count);
-
-#endif

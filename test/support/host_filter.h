@@ -1,6 +1,5 @@
 /* A filter whose grids are on the host: its reference, and running it on a device. */
-#ifndef CLRS_TEST_SUPPORT_HOST_FILTER_H
-#define CLRS_TEST_SUPPORT_HOST_FILTER_H
+#pragma once
 
 #include "test/support/trial.h"
 
@@ -31,5 +30,3 @@ bool host_filter_check(const host_filter *f, size_t from, size_t to, FILE *repor
 bool host_filter_run(const rig *on, host_filter *f, FILE *report);
 
 void host_filter_print(const host_filter *f, FILE *to);
-
-#endif

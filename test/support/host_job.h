@@ -1,6 +1,5 @@
 /* A job whose buffers are on the host, as they are before and after it runs. */
-#ifndef CLRS_TEST_SUPPORT_HOST_JOB_H
-#define CLRS_TEST_SUPPORT_HOST_JOB_H
+#pragma once
 
 #include <stdio.h>
 
@@ -73,5 +72,3 @@ size_t host_job_locate(const host_job *h, role which, size_t array, size_t eleme
 
 /* Every field that is not zero, and every buffer. */
 void host_job_print(const host_job *h, FILE *to);
-
-#endif

@@ -1,7 +1,6 @@
 /* Keys of any type on the host, each held as its bits in the low end of a uint64_t. Floats are decoded and compared
  * as numbers, so nothing here shares a trick with the kernels. */
-#ifndef CLRS_TEST_SUPPORT_KEYS_H
-#define CLRS_TEST_SUPPORT_KEYS_H
+#pragma once
 
 #include "clrs.h"
 #include "test/support/random.h"
@@ -41,5 +40,3 @@ bool key_is_mean(clrs_type type, uint64_t low, uint64_t high, uint64_t mean);
 
 /* Fills `keys` in one of several styles, most of them full of ties and extremes. */
 void keys_draw(clrs_type type, rng *r, uint64_t *keys, size_t count);
-
-#endif

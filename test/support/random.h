@@ -1,6 +1,5 @@
 /* A seeded generator (SplitMix64) that gives the same numbers everywhere: rng r = {seed}; */
-#ifndef CLRS_TEST_SUPPORT_RANDOM_H
-#define CLRS_TEST_SUPPORT_RANDOM_H
+#pragma once
 
 #include <assert.h>
 #include <stdbool.h>
@@ -42,5 +41,3 @@ static inline double rng_unit(rng *r)
 {
     return (double)(rng_next(r) >> 11) * 0x1p-53;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* The reference's medians and quantiles. It uses the host's own floating point, in higher precision than the results.
  */
-#ifndef CLRS_TEST_SUPPORT_STATISTICS_H
-#define CLRS_TEST_SUPPORT_STATISTICS_H
+#pragma once
 
 #include "test/support/keys.h"
 
@@ -22,5 +21,3 @@ bool is_quantile(clrs_type type, clrs_type result_type, uint64_t lower, uint64_t
 /* A round quantile, an end, a tiny one, or one that falls on or half way between two of `length` keys, or just beside.
  */
 double draw_quantile(rng *r, size_t length);
-
-#endif

@@ -1,6 +1,5 @@
 /* The property test: a seed's endless series of drawn jobs, each checked against the reference. */
-#ifndef CLRS_TEST_SUPPORT_SWEEP_H
-#define CLRS_TEST_SUPPORT_SWEEP_H
+#pragma once
 
 #include "test/support/host_filter.h"
 
@@ -24,5 +23,3 @@ size_t sweep_run(const rig *on, const sweep *s, FILE *report);
 
 /* "native", "gpu", "cpu" or "any". Dies on another name. */
 shape shape_named(const char *name);
-
-#endif

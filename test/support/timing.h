@@ -1,6 +1,5 @@
 /* Timing whole calls by the host's clock. All times are in milliseconds. */
-#ifndef CLRS_TEST_SUPPORT_TIMING_H
-#define CLRS_TEST_SUPPORT_TIMING_H
+#pragma once
 
 #include "test/support/device.h"
 
@@ -22,5 +21,3 @@ double time_copy_ms(const test_device *device, cl_mem from, cl_mem to, size_t by
 /* The same without a build in each call: for copy_kernel's result, which the caller releases. */
 cl_kernel copy_kernel(const test_device *device);
 double time_copy_with_ms(const test_device *device, cl_kernel kernel, cl_mem from, cl_mem to, size_t bytes);
-
-#endif

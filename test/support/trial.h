@@ -1,6 +1,5 @@
 /* Running a host job on a device. */
-#ifndef CLRS_TEST_SUPPORT_TRIAL_H
-#define CLRS_TEST_SUPPORT_TRIAL_H
+#pragma once
 
 #include "lib/plan/profile.h"
 #include "test/support/host_job.h"
@@ -48,5 +47,3 @@ bool trial_run(const rig *r, host_job *h, FILE *report);
 
 /* The job, and the device that the handle plans for. */
 void trial_print(const rig *r, const host_job *h, FILE *to);
-
-#endif

@@ -1,6 +1,5 @@
 /* Temporary folders and whole files. Whatever fails here ends the program. */
-#ifndef CLRS_TEST_TRUST_FILES_H
-#define CLRS_TEST_TRUST_FILES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -30,5 +29,3 @@ mode_t file_permissions(const char *name);
 
 /* Makes the file look last written `seconds` ago. */
 void file_age(const char *name, long seconds);
-
-#endif

@@ -1,6 +1,5 @@
 /* cmocka, and what the tests that need a driver begin and end with. */
-#ifndef CLRS_TEST_TRUST_HARNESS_H
-#define CLRS_TEST_TRUST_HARNESS_H
+#pragma once
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -27,5 +26,3 @@ clrs_origin origin_of(clrs_handle *handle, const sample *s);
 
 /* Fails unless the last error has `part` in it. */
 void assert_error_mentions(const char *part);
-
-#endif

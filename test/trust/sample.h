@@ -1,6 +1,5 @@
 /* Ready-made jobs, with their right answers. Nothing here asserts, so any thread may use it. */
-#ifndef CLRS_TEST_TRUST_SAMPLE_H
-#define CLRS_TEST_TRUST_SAMPLE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -53,5 +52,3 @@ test_device with_new_queue(const test_device *device, bool out_of_order);
 /* An event that holds back what waits for it, until gate_open completes and releases it. */
 cl_event gate_make(const test_device *device);
 void gate_open(cl_event gate);
-
-#endif

@@ -1,7 +1,6 @@
 /* Stands between the library and both the allocator and the driver, through the linker's --wrap. It counts what is
  * alive, fails calls on demand, and makes the driver look like another. It sees the tests' own calls too. */
-#ifndef CLRS_TEST_TRUST_SPY_H
-#define CLRS_TEST_TRUST_SPY_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -60,5 +59,3 @@ const char *spy_stop_failing(void);
 
 /* Whether a call to this function has ever been failed. */
 bool spy_has_failed(const char *call);
-
-#endif

@@ -10,6 +10,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include <cmocka.h>
@@ -260,15 +261,13 @@ static void a_killed_writer_harms_nothing_and_is_cleared_away(void **state)
     const int status = wait_for(child);
     assert_true(WIFSIGNALED(status));
     assert_int_equal(get(1), 7);
+    nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL); /* past a tick of the files' clock */
     put(1, 9);
     assert_int_equal(get(1), 9);
 
-    path partial;
-    clrs_folder_trim(folder.text, CLRS_FOLDER_LIMIT);
-    assert_int_equal(folder_find(folder.text, "*.clrs.*", &partial), 1); /* its writer might be alive */
-    file_age(partial.text, 3600);
-    clrs_folder_trim(folder.text, CLRS_FOLDER_LIMIT);
-    assert_false(file_exists(partial.text));
+    assert_int_equal(folder_find(folder.text, "*", NULL), 2);
+    clrs_folder_trim(folder.text, ENTRY_SIZE);
+    assert_int_equal(folder_find(folder.text, "*", NULL), 1);
     assert_int_equal(get(1), 9);
 }
 
@@ -290,7 +289,7 @@ static void racing_processes_see_only_whole_entries(void **state)
     }
     for (size_t c = 0; c < COUNT_OF(children); c++)
         assert_int_equal(wait_for(children[c]), 0);
-    assert_int_equal(folder_find(folder.text, "*.clrs.*", NULL), 0);
+    assert_in_range(folder_find(folder.text, "*", NULL), 0, 2);
 }
 
 static void the_least_recently_used_are_evicted(void **state)

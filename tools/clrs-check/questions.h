@@ -1,6 +1,5 @@
 /* What clrs-check asks. Together the questions reach each family of kernels, and each width of key. */
-#ifndef CLRS_LIB_CHECK_CLI_QUESTIONS_H
-#define CLRS_LIB_CHECK_CLI_QUESTIONS_H
+#pragma once
 
 #include "lib/check/question.h"
 
@@ -33,5 +32,3 @@ static const clrs_question questions[] = {
     {"filter 21x21 u16", CLRS_MEDIAN, CLRS_U16, .length = 151, .count = 101, .window = 21},
     {"filter 21x21 u8", CLRS_MEDIAN, CLRS_U8, .length = 151, .count = 101, .window = 21},
 };
-
-#endif

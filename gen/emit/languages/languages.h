@@ -1,6 +1,5 @@
 /* The table of each language. */
-#ifndef CLRS_GEN_EMIT_LANGUAGES_H
-#define CLRS_GEN_EMIT_LANGUAGES_H
+#pragma once
 
 #include "gen/emit/language.h"
 
@@ -14,5 +13,3 @@ extern const char clrs_opencl_names[], clrs_glsl_names[];
 
 /* The indices of the key types in a table. */
 enum { I8, U8, I16, U16, I32, U32, I64, U64, F16, BF16, F32, F64 };
-
-#endif

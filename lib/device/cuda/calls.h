@@ -1,7 +1,6 @@
 /* The CUDA driver's functions, with the few types and constants that they need. They are declared here and loaded at
  * run time, so that the library builds and works where there is no CUDA. */
-#ifndef CLRS_LIB_DEVICE_CUDA_CALLS_H
-#define CLRS_LIB_DEVICE_CUDA_CALLS_H
+#pragma once
 
 #include "clrs_core.h"
 
@@ -107,5 +106,3 @@ clrs_status clrs_check_cuda_unforked(void);
 clrs_status clrs_check_cuda_call(int result, const char *call);
 
 #define CLRS_CU(name, ...) clrs_check_cuda_call(clrs_cu.name(__VA_ARGS__), "cu" #name)
-
-#endif

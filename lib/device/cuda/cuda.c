@@ -7,7 +7,6 @@
 #include "lib/device/cuda/launch.h"
 #include "lib/device/cuda/memory.h"
 #include "lib/device/cuda/tables.h"
-#include "lib/program/source.h"
 
 enum { CHUNK_BYTES = 32 << 20, PARAMETER_BYTES = 4096, QUEUES = CLRS_FIRST_CHUNK_QUEUE + CLRS_CHUNK_QUEUES };
 

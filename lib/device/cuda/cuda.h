@@ -1,6 +1,5 @@
 /* Opens a CUDA device. */
-#ifndef CLRS_LIB_DEVICE_CUDA_CUDA_H
-#define CLRS_LIB_DEVICE_CUDA_CUDA_H
+#pragma once
 
 #include "lib/device/cuda/state.h"
 
@@ -11,5 +10,3 @@ clrs_cuda_device *clrs_cuda_of(clrs_device *device);
 
 /* Whether work on the stream goes into a graph, and is not run. */
 clrs_status clrs_cuda_ask_capture(const clrs_cuda_device *device, void *stream, bool *is_captured);
-
-#endif

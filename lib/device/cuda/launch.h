@@ -1,10 +1,7 @@
 /* Enqueues a plan on a stream. Nothing is kept from one job to the next: each takes its scratch memory in stream order
  * and gives it back so. That is all that threads, streams and graphs need to be safe from each other. */
-#ifndef CLRS_LIB_DEVICE_CUDA_LAUNCH_H
-#define CLRS_LIB_DEVICE_CUDA_LAUNCH_H
+#pragma once
 
 #include "lib/device/cuda/state.h"
 
 clrs_status clrs_cuda_launch(clrs_device *device, void *queue, const clrs_plan *plan, const clrs_built_kernel *kernels);
-
-#endif

@@ -1,6 +1,5 @@
 /* A CUDA device's pool, and the functions of lib/device/device.h that concern memory. */
-#ifndef CLRS_LIB_DEVICE_CUDA_MEMORY_H
-#define CLRS_LIB_DEVICE_CUDA_MEMORY_H
+#pragma once
 
 #include "lib/device/cuda/state.h"
 
@@ -13,5 +12,3 @@ clrs_status clrs_cuda_describe(const clrs_device *device, const clrs_operand *op
 clrs_status clrs_cuda_allocate(clrs_device *device, size_t bytes, void **buffer);
 void clrs_cuda_release(clrs_device *device, void *buffer);
 clrs_status clrs_cuda_transfer(clrs_device *device, void *queue, const clrs_transfer *transfer);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds NVRTC, CUDA's run-time compiler, and compiles with it. Any number of threads may do so at once. */
-#ifndef CLRS_LIB_DEVICE_CUDA_NVRTC_H
-#define CLRS_LIB_DEVICE_CUDA_NVRTC_H
+#pragma once
 
 #include "clrs_core.h"
 #include "lib/base/lock.h"
@@ -46,5 +45,3 @@ clrs_status clrs_nvrtc_add_path(clrs_nvrtc_search *search, const char *path);
 
 /* Gives machine code for the GPU, for the caller to free. PTX would not do: a driver refuses any that is newer. */
 clrs_status clrs_nvrtc_compile(clrs_nvrtc_search *search, const char *source, unsigned char **cubin, size_t *size);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a CUDA device and its queues hold. */
-#ifndef CLRS_LIB_DEVICE_CUDA_STATE_H
-#define CLRS_LIB_DEVICE_CUDA_STATE_H
+#pragma once
 
 #include "clrs_cuda.h"
 #include "lib/device/cuda/calls.h"
@@ -53,5 +52,3 @@ static inline void clrs_cuda_leave(clrs_cuda_scope *scope)
     clrs_cu.ThreadExchangeStreamCaptureMode(&scope->capture_mode);
     clrs_cu.CtxPopCurrent(&context);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The kernels that were compiled with the library. compile_kernels.py writes their tables. */
-#ifndef CLRS_LIB_DEVICE_HOST_COMPILED_H
-#define CLRS_LIB_DEVICE_HOST_COMPILED_H
+#pragma once
 
 #include "lib/device/host/instruction_set.h"
 #include "lib/device/host/work_group.h"
@@ -25,5 +24,3 @@ uint64_t clrs_hash_constants(const clrs_variant *variant);
 
 /* NULL if the variant was not compiled. */
 const clrs_compiled_kernel *clrs_find_compiled(const clrs_compiled_set *set, const clrs_variant *variant);
-
-#endif

@@ -1,10 +1,7 @@
 /* The built-in device: the CPU, with kernels that were compiled with the library and a pool of threads. */
-#ifndef CLRS_LIB_DEVICE_HOST_HOST_H
-#define CLRS_LIB_DEVICE_HOST_HOST_H
+#pragma once
 
 #include "lib/device/device.h"
 
 /* CLRS_DEVICE_NOT_FOUND if the library has no kernels for this CPU. Starts no thread. */
 clrs_status clrs_open_host(clrs_device **device);
-
-#endif

@@ -1,6 +1,5 @@
 /* The instruction sets that the built-in device's kernels can be compiled for. */
-#ifndef CLRS_LIB_DEVICE_HOST_INSTRUCTION_SET_H
-#define CLRS_LIB_DEVICE_HOST_INSTRUCTION_SET_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -22,5 +21,3 @@ unsigned clrs_vector_bytes(clrs_instruction_set set);
 
 /* Whether this CPU has the instructions, and the system saves their registers. */
 bool clrs_cpu_runs(clrs_instruction_set set);
-
-#endif

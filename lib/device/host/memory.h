@@ -1,7 +1,6 @@
 /* The built-in device's working memory. Fresh pages cost as much as a sort of what they hold, so a call's memory is
  * kept for the next, up to CLRS_KEPT_BYTES in the whole process. None of this takes a lock, so it survives a fork. */
-#ifndef CLRS_LIB_DEVICE_HOST_MEMORY_H
-#define CLRS_LIB_DEVICE_HOST_MEMORY_H
+#pragma once
 
 #include <stddef.h>
 
@@ -22,5 +21,3 @@ void *clrs_place_array(unsigned char *workspace, size_t *used, size_t bytes);
 
 /* Ends the life of the arrays in the first `used` bytes. */
 void clrs_forget_arrays(const unsigned char *workspace, size_t used);
-
-#endif

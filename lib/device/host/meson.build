@@ -34,7 +34,7 @@ installs_kernels = has_builtin_device and get_option('default_library') != 'shar
 if has_builtin_device
   print_catalog = executable(
     'print-catalog',
-    files('compiled.c', 'instruction_set.c', 'print_catalog.c'),
+    files('compiled.c', 'instruction_set.c', '../../../tools/print_catalog.c'),
     planner_sources,
     gen_core_sources,
     kernels,

@@ -1,7 +1,6 @@
 /* The one pool of threads that all handles and callers share. A caller always works on its own pass, and the pool's
  * threads only help, so a pass ends however few of them could be started, and whatever else they are doing. */
-#ifndef CLRS_LIB_DEVICE_HOST_POOL_H
-#define CLRS_LIB_DEVICE_HOST_POOL_H
+#pragma once
 
 #include <stdatomic.h>
 
@@ -25,5 +24,3 @@ void clrs_run_pass(clrs_host_call *call, const clrs_host_pass *pass);
 
 /* Asks `should_stop` if that is due, and returns `is_stopping`. */
 bool clrs_poll(clrs_host_call *call);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the built-in device needs of the operating system. posix.c and windows.c each implement it. */
-#ifndef CLRS_LIB_DEVICE_HOST_SYSTEM_H
-#define CLRS_LIB_DEVICE_HOST_SYSTEM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -38,5 +37,3 @@ void clrs_wake_all(clrs_pool_condition condition);
 /* From now on, a forked child starts with the lock free and nobody waiting, and then calls `reset`, which must be the
  * same in every call. False if memory ran out. */
 bool clrs_reset_after_forks(void (*reset)(void));
-
-#endif

@@ -1,6 +1,5 @@
 /* Running one work-group of a compiled kernel on this thread. */
-#ifndef CLRS_LIB_DEVICE_HOST_WORK_GROUP_H
-#define CLRS_LIB_DEVICE_HOST_WORK_GROUP_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -34,5 +33,3 @@ size_t clrs_group_id(void);
 size_t clrs_group_count(void);
 void *clrs_take_local_memory(size_t bytes);
 bool clrs_is_stopping(void);
-
-#endif

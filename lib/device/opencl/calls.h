@@ -1,6 +1,5 @@
 /* OpenCL's functions. They are loaded at run time, so that the library works where there is no OpenCL. */
-#ifndef CLRS_LIB_DEVICE_OPENCL_CALLS_H
-#define CLRS_LIB_DEVICE_OPENCL_CALLS_H
+#pragma once
 
 #include "clrs.h"
 
@@ -37,5 +36,3 @@ clrs_status clrs_check_call(cl_int status, const char *call);
 
 /* Calls an OpenCL function that returns its status, and records a failure. */
 #define CLRS_CALL(name, ...) clrs_check_call(clrs_cl.name(__VA_ARGS__), "cl" #name)
-
-#endif

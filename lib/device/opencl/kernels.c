@@ -1,4 +1,5 @@
-#include "lib/device/opencl/kernels.h"
+/* Builds OpenCL programs, and gets their binaries. */
+#include "lib/device/opencl/functions.h"
 
 #include <stdlib.h>
 

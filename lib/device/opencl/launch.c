@@ -1,10 +1,10 @@
-#include "lib/device/opencl/launch.h"
+/* Enqueues the passes of a plan, with the temporary memory that they need. */
+#include "lib/device/opencl/functions.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/base/error.h"
-#include "lib/device/opencl/kernels.h"
 
 /* A plan on its way into a queue, as a chain of commands that each start when the one before has ended. */
 typedef struct chain {

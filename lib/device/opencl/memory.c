@@ -1,4 +1,5 @@
-#include "lib/device/opencl/memory.h"
+/* Describes, makes and transfers OpenCL buffers. */
+#include "lib/device/opencl/functions.h"
 
 #include "lib/base/error.h"
 

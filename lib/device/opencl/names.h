@@ -1,6 +1,5 @@
 /* Who made a device and its driver, in the driver's own words. */
-#ifndef CLRS_LIB_DEVICE_OPENCL_NAMES_H
-#define CLRS_LIB_DEVICE_OPENCL_NAMES_H
+#pragma once
 
 #include "lib/device/opencl/calls.h"
 
@@ -18,5 +17,3 @@ typedef struct clrs_opencl_names {
 void clrs_ask_device(clrs_status *status, cl_device_id device, cl_device_info name, size_t size, void *value);
 
 clrs_status clrs_name_device(cl_device_id device, clrs_opencl_names *names);
-
-#endif

@@ -5,10 +5,7 @@
 
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
-#include "lib/device/opencl/kernels.h"
-#include "lib/device/opencl/launch.h"
-#include "lib/device/opencl/memory.h"
-#include "lib/device/opencl/series.h"
+#include "lib/device/opencl/functions.h"
 
 enum { CAPABILITY_MAJOR_NV = 0x4000 }; /* from cl_nv_device_attribute_query */
 

@@ -1,6 +1,5 @@
 /* OpenCL devices: finding and opening them. */
-#ifndef CLRS_LIB_DEVICE_OPENCL_OPENCL_H
-#define CLRS_LIB_DEVICE_OPENCL_OPENCL_H
+#pragma once
 
 #include "lib/device/opencl/state.h"
 
@@ -12,5 +11,3 @@ clrs_opencl_device *clrs_opencl_of(clrs_device *device);
 
 /* Refuses a queue that is not of this device, and a wait list at odds with its count. */
 clrs_status clrs_check_queue(const clrs_opencl_device *device, const clrs_opencl_queue *to);
-
-#endif

@@ -1,7 +1,6 @@
 /* Scratch memory: device memory that jobs borrow, and that the handle keeps between them. For the bounds on how much it
  * keeps, see docs/guarantees.md. */
-#ifndef CLRS_LIB_DEVICE_OPENCL_SCRATCH_H
-#define CLRS_LIB_DEVICE_OPENCL_SCRATCH_H
+#pragma once
 
 #include "lib/base/lock.h"
 #include "lib/device/opencl/calls.h"
@@ -44,5 +43,3 @@ clrs_status clrs_scratch_borrow(clrs_scratch_pool *pool, cl_command_queue queue,
 /* Takes over one reference to `last_use`, which is NULL if the job failed half-way: then the set is freed. */
 void clrs_scratch_return(clrs_scratch_pool *pool, clrs_scratch *scratch, cl_command_queue queue, cl_event last_use,
                          bool may_follow);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds OpenCL devices by name. */
-#ifndef CLRS_LIB_DEVICE_OPENCL_SEARCH_H
-#define CLRS_LIB_DEVICE_OPENCL_SEARCH_H
+#pragma once
 
 #include "lib/device/opencl/state.h"
 
@@ -16,5 +15,3 @@ static inline bool clrs_is_no_device(clrs_status status)
 {
     return status == CLRS_DEVICE_NOT_FOUND || status == CLRS_DEVICE_NOT_AVAILABLE || status == CLRS_UNSUPPORTED;
 }
-
-#endif

@@ -1,4 +1,5 @@
-#include "lib/device/opencl/series.h"
+/* The device's own queues, and the series of commands that clrs_run waits for on them. */
+#include "lib/device/opencl/functions.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,5 @@
 /* What an OpenCL device and its queues hold. */
-#ifndef CLRS_LIB_DEVICE_OPENCL_STATE_H
-#define CLRS_LIB_DEVICE_OPENCL_STATE_H
+#pragma once
 
 #include <stdatomic.h>
 
@@ -69,5 +68,3 @@ static inline void clrs_add_to_series(clrs_opencl_queue *to, cl_event event)
     to->wait_list = &to->series->events[to->series->event_count];
     to->series->events[to->series->event_count++] = event;
 }
-
-#endif

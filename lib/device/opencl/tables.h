@@ -1,8 +1,7 @@
 /* A table is a few bytes that a planner works out for its kernels to read, such as a job's quantiles or a filter's
  * footprint. Programs ask for the same ones again and again, and making a buffer can take longer than the job, so a
  * handle keeps the buffers of recent tables. Any number of threads may borrow and return them at once. */
-#ifndef CLRS_LIB_DEVICE_OPENCL_TABLES_H
-#define CLRS_LIB_DEVICE_OPENCL_TABLES_H
+#pragma once
 
 #include "lib/base/lock.h"
 #include "lib/device/opencl/calls.h"
@@ -28,5 +27,3 @@ void clrs_tables_destroy(clrs_tables *tables);
 clrs_status clrs_tables_borrow(clrs_tables *tables, cl_context context, const void *bytes, size_t size,
                                clrs_table **table);
 void clrs_tables_return(clrs_tables *tables, clrs_table *table);
-
-#endif

@@ -1,7 +1,6 @@
 /* Plans filters. Small windows run a min/max graph for each tile of outputs (tile.c), and large ones slide over the
  * ranks of a sorted patch (ranked.c). */
-#ifndef CLRS_LIB_PLAN_FILTER_FILTER_H
-#define CLRS_LIB_PLAN_FILTER_FILTER_H
+#pragma once
 
 #include "lib/job/filter.h"
 #include "lib/plan/plan.h"
@@ -12,5 +11,3 @@ clrs_planner clrs_plan_filter;
 /* The family that runs a median over a sliding view as a filter. */
 bool clrs_takes_running_median(const clrs_task *task, const clrs_profile *profile);
 clrs_status clrs_plan_running_median(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan);
-
-#endif

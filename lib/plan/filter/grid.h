@@ -1,6 +1,5 @@
 /* The host's side of clsrc/filter/grid.cl: a filter's axes, constants and arguments, as every method needs them. */
-#ifndef CLRS_LIB_PLAN_FILTER_GRID_H
-#define CLRS_LIB_PLAN_FILTER_GRID_H
+#pragma once
 
 #include "clsrc/filter/parameters.h"
 #include "lib/job/filter.h"
@@ -57,5 +56,3 @@ size_t clrs_filter_groups(const clrs_profile *profile, size_t wanted, size_t key
 /* For patches of `patch[i]` outputs along each axis. Sets `*patches` to how many there are. */
 grid_numbers clrs_grid_numbers(const clrs_filter_task *task, const clrs_filter_axes *axes,
                                const unsigned patch[GRID_AXES], size_t *patches);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the planners of all kernels for large windows share: their constants, and the size of a patch. */
-#ifndef CLRS_LIB_PLAN_FILTER_RANKED_PATCH_H
-#define CLRS_LIB_PLAN_FILTER_RANKED_PATCH_H
+#pragma once
 
 #include "lib/plan/filter/grid.h"
 
@@ -40,5 +39,3 @@ void clrs_fit_patch(clrs_ranked *r, size_t capacity, bool is_nominal);
 /* The pixels of a patch in scratch memory. A larger one has more outputs for each pixel that is sorted, but fewer fit
  * the caches and the bound on scratch memory. */
 size_t clrs_scratch_capacity(const clrs_ranked *r, size_t least);
-
-#endif

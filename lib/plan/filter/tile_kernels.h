@@ -1,6 +1,5 @@
 /* The kernels of clsrc/filter/tile/: their constants, and the graphs that are generated for them. */
-#ifndef CLRS_LIB_PLAN_FILTER_TILE_KERNELS_H
-#define CLRS_LIB_PLAN_FILTER_TILE_KERNELS_H
+#pragma once
 
 #include "lib/plan/filter/grid.h"
 
@@ -33,5 +32,3 @@ bool clrs_choose_patch(clrs_tile_constants *c, const clrs_filter_axes *axes, uns
                        size_t local_bytes);
 
 extern const clrs_kernel clrs_tile_kernels[]; /* for each clrs_target */
-
-#endif

@@ -1,6 +1,5 @@
 /* Which way of loading or storing suits each of a task's views. */
-#ifndef CLRS_LIB_PLAN_SORT_ACCESS_H
-#define CLRS_LIB_PLAN_SORT_ACCESS_H
+#pragma once
 
 #include "lib/plan/sort/constants.h"
 
@@ -12,5 +11,3 @@ bool clrs_is_all_back_to_back(const clrs_task *task);
 
 /* Whether neighbouring arrays are closer in the operand than the neighbouring elements of one. */
 bool clrs_has_closer_arrays(const clrs_operand *operand);
-
-#endif

@@ -1,6 +1,5 @@
 /* The constants of one of the sort family's kernels. */
-#ifndef CLRS_LIB_PLAN_SORT_CONSTANTS_H
-#define CLRS_LIB_PLAN_SORT_CONSTANTS_H
+#pragma once
 
 #include "clsrc/common/choices.h"
 #include "clsrc/sort/layout.h"
@@ -33,5 +32,3 @@ static inline unsigned clrs_access_of(const clrs_sort_constants *constants, clrs
                                                 constants->indices_out_access};
     return accesses[role];
 }
-
-#endif

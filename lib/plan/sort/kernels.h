@@ -1,10 +1,7 @@
 /* The sort family's kernel files, and the parts of them that are generated. */
-#ifndef CLRS_LIB_PLAN_SORT_KERNELS_H
-#define CLRS_LIB_PLAN_SORT_KERNELS_H
+#pragma once
 
 #include "lib/plan/sort/constants.h"
 
 /* Adds the kernel of the constants' target and length to the plan, and returns its number there. */
 unsigned clrs_add_sort_variant(clrs_plan *plan, const clrs_sort_constants *constants);
-
-#endif

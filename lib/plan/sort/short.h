@@ -1,6 +1,5 @@
 /* The constants of the short kernel. */
-#ifndef CLRS_LIB_PLAN_SORT_SHORT_H
-#define CLRS_LIB_PLAN_SORT_SHORT_H
+#pragma once
 
 #include "lib/plan/sort/constants.h"
 
@@ -15,5 +14,3 @@ bool clrs_suits_short_kernel(const clrs_task *task, const clrs_profile *profile)
 /* For a task that suits the short kernel. */
 clrs_status clrs_choose_short_kernel(const clrs_task *task, const clrs_profile *profile,
                                      clrs_sort_constants *constants);
-
-#endif

@@ -1,6 +1,5 @@
 /* The local memory that the sort family's kernels need, by the layouts of clsrc/sort/layout.h. */
-#ifndef CLRS_LIB_PLAN_SORT_SIZES_H
-#define CLRS_LIB_PLAN_SORT_SIZES_H
+#pragma once
 
 #include "lib/plan/sort/constants.h"
 
@@ -12,5 +11,3 @@ unsigned clrs_tile_bytes(const clrs_sort_constants *constants);
 
 /* All the local memory that the kernel declares. */
 size_t clrs_local_bytes(const clrs_sort_constants *constants);
-
-#endif

@@ -1,6 +1,5 @@
 /* Each file of this folder holds one set of cases. A new set is named here, in cases.c and in meson.build. */
-#ifndef CLRS_TEST_BENCH_CASES_SETS_H
-#define CLRS_TEST_BENCH_CASES_SETS_H
+#pragma once
 
 #include "test/bench/cases.h"
 
@@ -33,5 +32,3 @@ extern const case_set sort_cases;
 extern const case_set select_cases;
 extern const case_set ragged_cases;
 extern const case_set filter_cases;
-
-#endif

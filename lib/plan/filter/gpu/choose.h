@@ -1,6 +1,5 @@
 /* Chooses among a GPU's filter kernels, in clsrc/filter/gpu, and sizes their work. */
-#ifndef CLRS_LIB_PLAN_FILTER_GPU_CHOOSE_H
-#define CLRS_LIB_PLAN_FILTER_GPU_CHOOSE_H
+#pragma once
 
 #include "lib/plan/filter/ranked_patch.h"
 #include "lib/plan/filter/tile_kernels.h"
@@ -11,5 +10,3 @@ bool clrs_choose_gpu_tiles(clrs_tile_constants *c, const clrs_filter_axes *axes,
 
 /* Sets the kernel, its constants, the patch and the scratch memory, once the axes are arranged. */
 void clrs_choose_gpu_ranked(clrs_ranked *r);
-
-#endif

@@ -1,7 +1,6 @@
 /* The constants of the GPUs' selection kernels. They depend on neither a task's count, nor its buffers, nor its
  * offsets. */
-#ifndef CLRS_LIB_PLAN_SELECT_GPU_KERNELS_H
-#define CLRS_LIB_PLAN_SELECT_GPU_KERNELS_H
+#pragma once
 
 #include "clsrc/common/choices.h"
 #include "clsrc/select/gpu/parameters.h"
@@ -35,5 +34,3 @@ clrs_status clrs_choose_long(const clrs_task *task, const clrs_profile *profile,
 
 /* Adds the kernel that the constants are for to the plan, and returns its index. */
 unsigned clrs_add_select_variant(clrs_plan *plan, const clrs_select_constants *constants);
-
-#endif

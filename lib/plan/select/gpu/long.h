@@ -1,6 +1,5 @@
 /* The scratch memory and the passes of the GPUs' selection kernels for long arrays. */
-#ifndef CLRS_LIB_PLAN_SELECT_GPU_LONG_H
-#define CLRS_LIB_PLAN_SELECT_GPU_LONG_H
+#pragma once
 
 #include "lib/plan/select/gpu/kernels.h"
 
@@ -24,5 +23,3 @@ clrs_long_selection clrs_begin_long_selection(const clrs_task *task, const clrs_
 
 /* Adds the passes, or to a plan that is ahead only their variants. */
 clrs_status clrs_add_long_selection(clrs_long_selection *it, clrs_plan *plan);
-
-#endif

@@ -1,7 +1,6 @@
 /* The planner of selection on GPUs, whose kernels are in clsrc/select/gpu. They find the wanted ranks of an array
  * without sorting the rest of it. */
-#ifndef CLRS_LIB_PLAN_SELECT_GPU_SELECT_H
-#define CLRS_LIB_PLAN_SELECT_GPU_SELECT_H
+#pragma once
 
 #include "lib/job/task.h"
 #include "lib/plan/plan.h"
@@ -11,5 +10,3 @@
 bool clrs_takes_gpu_select(const clrs_task *task, const clrs_profile *profile);
 
 clrs_status clrs_plan_gpu_select(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan);
-
-#endif

@@ -1,6 +1,5 @@
 /* The general variants of a CPU's kernels, which take much of a job as options: see clsrc/common/options.h. */
-#ifndef CLRS_LIB_PLAN_SORT_CPU_GENERAL_H
-#define CLRS_LIB_PLAN_SORT_CPU_GENERAL_H
+#pragma once
 
 #include "lib/plan/job.h"
 
@@ -12,5 +11,3 @@ uint32_t clrs_job_options(const clrs_task *task);
 
 /* As clrs_job_numbers, for a variant that may be general. */
 job_numbers clrs_cpu_job_numbers(const clrs_task *task, const clrs_base_constants *base, const clrs_job_constants *job);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the planners of the long kernels share: their constants, and the workspaces in which they sort. */
-#ifndef CLRS_LIB_PLAN_SORT_CPU_WORKSPACE_H
-#define CLRS_LIB_PLAN_SORT_CPU_WORKSPACE_H
+#pragma once
 
 #include "lib/plan/job.h"
 
@@ -40,5 +39,3 @@ clrs_status clrs_add_workspaces(clrs_plan *plan, const clrs_profile *profile, co
  * if nothing is transposed. */
 size_t clrs_add_transposed(clrs_plan *plan, const clrs_task *task, const clrs_profile *profile, size_t groups,
                            size_t most_arrays, clrs_memory *transposed);
-
-#endif

@@ -1,6 +1,5 @@
 /* The kernels of clsrc/sort/gpu/long, and the constants with which each suits a task. */
-#ifndef CLRS_LIB_PLAN_SORT_GPU_KERNELS_H
-#define CLRS_LIB_PLAN_SORT_GPU_KERNELS_H
+#pragma once
 
 #include "lib/plan/job.h"
 
@@ -31,5 +30,3 @@ clrs_team_constants clrs_team_constants_for(clrs_team_kernel kernel, const clrs_
                                             const clrs_team_constants *shared);
 
 unsigned clrs_add_team_variant(clrs_plan *plan, clrs_team_kernel kernel, const clrs_team_constants *constants);
-
-#endif

@@ -1,6 +1,5 @@
 /* The planner of a GPU's sorts beyond the short kernel, whose kernels are in clsrc/sort/gpu/long. */
-#ifndef CLRS_LIB_PLAN_SORT_GPU_LONG_H
-#define CLRS_LIB_PLAN_SORT_GPU_LONG_H
+#pragma once
 
 #include "lib/job/task.h"
 #include "lib/plan/plan.h"
@@ -11,5 +10,3 @@ bool clrs_takes_gpu_sort(const clrs_task *task, const clrs_profile *profile);
 /* Where the short kernel suits its usual length, the plan begins with that.
  * It also takes a select that skips no NaNs, of one length up to clrs_usual_tile. */
 clrs_status clrs_plan_gpu_sort(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan);
-
-#endif

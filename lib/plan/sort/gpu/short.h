@@ -1,6 +1,5 @@
 /* The planner of a GPU's short kernel, in clsrc/sort/gpu/short: each work-item sorts an array with a network. */
-#ifndef CLRS_LIB_PLAN_SORT_GPU_SHORT_H
-#define CLRS_LIB_PLAN_SORT_GPU_SHORT_H
+#pragma once
 
 #include "lib/plan/sort/constants.h"
 
@@ -12,5 +11,3 @@ clrs_status clrs_plan_gpu_short(const clrs_task *task, const clrs_profile *profi
  * of tile owners instead. */
 void clrs_add_short_pass(const clrs_task *task, const clrs_sort_constants *kernel, clrs_plan *plan, clrs_memory lists,
                          size_t list_at, size_t tile);
-
-#endif
