@@ -12,6 +12,7 @@ endif
 if opencl.found()
   subdir('bench')
   subdir('builtin')
+  subdir('cuda')
   subdir('fuzz')
   subdir('python')
   subdir('vendors')

@@ -17,7 +17,7 @@ bool baseline_applies(baseline which, const bench_case *c, const test_device *de
 {
     const case_family *f = c->family;
     const bool small = f->lengths == LENGTHS_FIXED && c->n <= KERNEL_LIMIT;
-    if (f->filter || f->value_size || f->layout == LAYOUT_PITCHED)
+    if (device->stream || f->filter || f->value_size || f->layout == LAYOUT_PITCHED)
         return false;
     if (which == QSORT)
         return !small && !device->is_gpu && f->layout == LAYOUT_PACKED && (c->type == CLRS_F32 || c->type == CLRS_BF16);

@@ -43,23 +43,21 @@ static clrs_job median_of_view(const bench_case *c, size_t elements, cl_mem in, 
                      .keys_out = clrs_packed(out));
 }
 
-clrs_status filter_prepare(clrs_handle *handle, const bench_case *c, cl_mem stand_in, size_t elements, clrs_info *info)
+clrs_status filter_prepare(const rig *on, const bench_case *c, cl_mem stand_in, size_t elements, clrs_info *info)
 {
     const clrs_filter_job job = filter_of_case(c, elements);
     const clrs_job median = median_of_view(c, elements, stand_in, stand_in);
-    return c->family->filter->is_view ? clrs_prepare(handle, CLRS_MEDIAN, &median, info)
-                                      : clrs_prepare_filter(handle, &job, info);
+    return c->family->filter->is_view ? rig_prepare(on, CLRS_MEDIAN, &median, info)
+                                      : clrs_prepare_filter(on->handle, &job, info);
 }
 
-clrs_status filter_enqueue(clrs_handle *handle, const workload *w)
+clrs_status filter_enqueue(const rig *on, const workload *w)
 {
-    cl_command_queue queue = w->arena->device->queue;
     clrs_filter_job job = filter_of_case(w->c, filter_elements_in(w->arena, w->c));
     job.keys.buffer = w->job.keys.buffer;
     job.keys_out.buffer = w->job.keys_out.buffer;
     const clrs_job median = median_of_view(w->c, w->keys, job.keys.buffer, job.keys_out.buffer);
-    return w->c->family->filter->is_view ? clrs_median_small(handle, queue, &median, 0, NULL, NULL)
-                                         : clrs_filter(handle, queue, &job, 0, NULL, NULL);
+    return w->c->family->filter->is_view ? rig_enqueue(on, CLRS_MEDIAN, &median) : rig_enqueue_filter(on, &job);
 }
 
 /* The slices [from, to) and their halo are a small filter of their own, with the same outputs there. */

@@ -10,8 +10,8 @@ clrs_filter_job filter_of_case(const bench_case *c, size_t elements);
  * image, by default of 16,384 or 4,096 pixels a side. */
 size_t filter_elements_in(const arena *a, const bench_case *c);
 
-clrs_status filter_prepare(clrs_handle *handle, const bench_case *c, cl_mem stand_in, size_t elements, clrs_info *info);
-clrs_status filter_enqueue(clrs_handle *handle, const workload *w);
+clrs_status filter_prepare(const rig *on, const bench_case *c, cl_mem stand_in, size_t elements, clrs_info *info);
+clrs_status filter_enqueue(const rig *on, const workload *w);
 
 /* Checks some slices at the start, in the middle and at the end. */
 bool filter_verify(const workload *w);

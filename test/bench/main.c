@@ -51,6 +51,17 @@ static size_t run_cases(const rig *on, const options *o)
     return failures;
 }
 
+/* The instructions of an older GPU run on a newer one. */
+static void plan_for_capability(rig *on, unsigned capability)
+{
+    if (capability > on->native.ptx_capability)
+        die("--capability: %s cannot run the instructions of capability %u", on->device.name, capability);
+    const clrs_profile older = clrs_profile_of(&(clrs_device_facts){
+        .vendor_id = CLRS_VENDOR_NVIDIA, .platform_name = "NVIDIA CUDA", .compute_capability = capability});
+    on->native.ptx_capability = older.ptx_capability;
+    on->native.compares_pairs = older.compares_pairs;
+}
+
 int main(int argc, char **argv)
 {
     const options o = options_parse(argc, argv);
@@ -62,7 +73,9 @@ int main(int argc, char **argv)
         for (size_t i = 0; i < o.case_count; i++)
             puts(o.cases[i].name);
     } else {
-        rig on = rig_open();
+        rig on = o.cuda ? rig_open_cuda() : rig_open();
+        if (o.capability)
+            plan_for_capability(&on, o.capability);
         printf("clrs %s on %s (%s)\n", clrs_version(), on.device.name, on.device.driver);
         failures = o.mode == CHECK && !o.huge ? check(&on, &o) : run_cases(&on, &o);
         rig_close(&on);

@@ -39,7 +39,7 @@ static void enqueue_call(void *argument)
 {
     call *c = argument;
     if (c->status == CLRS_OK)
-        c->status = workload_enqueue(c->on->handle, c->w);
+        c->status = workload_enqueue(c->on, c->w);
 }
 
 static bool succeeded(clrs_status status)
@@ -116,9 +116,9 @@ static bool time_clrs(const bench *b, const workload *w, result *r)
 
     /* Some drivers finish building at the first launch, so that counts too. */
     const double start = now_ms();
-    call c = {b->on, w, workload_prepare(b->on->handle, w->c, w->job.keys.buffer, &info)};
+    call c = {b->on, w, workload_prepare(b->on, w->c, w->job.keys.buffer, &info)};
     enqueue_call(&c);
-    CL_MUST(clFinish(b->on->device.queue));
+    device_finish(&b->on->device);
     const double first_ms = now_ms() - start;
 
     workload_poison(w);
@@ -218,7 +218,7 @@ size_t measure_cases(const rig *on, const agenda *todo)
     bench b = {on,
                todo,
                arena_open(&on->device, todo->bytes),
-               copy_kernel(&on->device),
+               on->device.stream ? NULL : copy_kernel(&on->device),
                0,
                must_calloc(todo->count, sizeof(result)),
                must_calloc(todo->count, sizeof(size_t))};
@@ -243,7 +243,8 @@ size_t measure_cases(const rig *on, const agenda *todo)
     print_worst_step(&b);
     free(b.results);
     free(b.keys);
-    CL_MUST(clReleaseKernel(b.copy));
+    if (b.copy)
+        CL_MUST(clReleaseKernel(b.copy));
     arena_close(&b.arena);
     return failures;
 }
@@ -276,7 +277,7 @@ size_t build_cases(const rig *on, const agenda *todo)
     for (const bench_case *c = todo->cases; c < todo->cases + todo->count; c++) {
         const double start = now_ms();
         printf("%-30s", c->name);
-        if (succeeded(workload_prepare(on->handle, c, stand_in, NULL)))
+        if (succeeded(workload_prepare(on, c, stand_in, NULL)))
             printf(" built in %.0f ms\n", now_ms() - start);
         else
             failures++;
@@ -284,6 +285,6 @@ size_t build_cases(const rig *on, const agenda *todo)
             if (baseline_applies(which, c, &on->device))
                 CL_MUST(clReleaseKernel(baseline_kernel(which, c, &on->device)));
     }
-    CL_MUST(clReleaseMemObject(stand_in));
+    device_release(&on->device, stand_in);
     return failures;
 }

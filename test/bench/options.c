@@ -19,6 +19,8 @@ static const char usage[] =
     "\n"
     "  --list          print the cases and run nothing\n"
     "  --devices       print the devices and run nothing\n"
+    "  --cuda          use CUDA's first device, with its pointers and a stream\n"
+    "  --capability N  on NVIDIA's GPUs, use only the instructions of this older major capability\n"
     "  --shape SHAPE   plan as for this kind of device: native, gpu, cpu or, with --check, any\n"
     "  --shard I/N     do the Ith of N parts of the work, from 0\n"
     "Timing:\n"
@@ -81,6 +83,8 @@ options options_parse(int argc, char **argv)
         {"build-only", no_argument, NULL, 'b'},
         {"list", no_argument, NULL, 'l'},
         {"devices", no_argument, NULL, 'd'},
+        {"cuda", no_argument, NULL, 'C'},
+        {"capability", required_argument, NULL, 'y'},
         {"shape", required_argument, NULL, 'p'},
         {"shard", required_argument, NULL, 'r'},
         {"sweep", no_argument, NULL, 'w'},
@@ -112,6 +116,12 @@ options options_parse(int argc, char **argv)
             break;
         case 'd':
             o.mode = LIST_DEVICES;
+            break;
+        case 'C':
+            o.cuda = true;
+            break;
+        case 'y':
+            o.capability = (unsigned)number("capability", optarg, '\0', 7, 99);
             break;
         case 'p':
             o.sweep.shape = shape_named(optarg);
@@ -160,6 +170,10 @@ options options_parse(int argc, char **argv)
             die("See clrs-bench --help.");
         }
     }
+    if (o.cuda && o.sweep.shape == SHAPE_CPU)
+        die("--cuda has only the kernels for GPUs");
+    if (o.cuda && o.sweep.shape == SHAPE_ANY)
+        o.sweep.shape = SHAPE_GPU;
     if (o.huge && o.mode != CHECK)
         die("--huge goes with --check");
     if (o.tsv && o.mode != MEASURE)

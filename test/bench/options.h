@@ -13,6 +13,8 @@ typedef struct options {
     size_t shards;
     size_t mebibytes; /* 0: the device's usual size */
     const char *tsv;
+    bool cuda;
+    unsigned capability; /* the major one to plan for; 0: the GPU's own */
     bool huge;
     bool with_baselines;
     bench_case *cases; /* this shard's, for the caller to free */

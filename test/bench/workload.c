@@ -20,10 +20,10 @@ void arena_close(arena *a)
 {
     for (role which = KEYS; which <= INDICES_OUT; which++)
         if (a->buffers[which])
-            CL_MUST(clReleaseMemObject(a->buffers[which]));
-    CL_MUST(clReleaseKernel(a->fill));
+            device_release(a->device, a->buffers[which]);
+    device_release_kernel(a->device, a->fill);
     if (a->arrange)
-        CL_MUST(clReleaseKernel(a->arrange));
+        device_release_kernel(a->device, a->arrange);
 }
 
 cl_mem arena_buffer(arena *a, role which)
@@ -36,14 +36,8 @@ cl_mem arena_buffer(arena *a, role which)
 /* Every word of a buffer becomes (random & keep) | set, but for one in `nan_one_in`, unless that is 0. */
 static void fill(arena *a, role which, cl_uint keep, cl_uint set, cl_uint nan_one_in)
 {
-    cl_mem buffer = arena_buffer(a, which);
-    const cl_uint seed = which;
-    SET_ARG(a->fill, 0, buffer);
-    SET_ARG(a->fill, 1, seed);
-    SET_ARG(a->fill, 2, keep);
-    SET_ARG(a->fill, 3, set);
-    SET_ARG(a->fill, 4, nan_one_in);
-    device_launch(a->device, a->fill, a->bytes / sizeof(cl_uint), FILL_GROUP);
+    device_call(a->device, a->fill, a->bytes / sizeof(cl_uint), FILL_GROUP,
+                (plain_arguments){arena_buffer(a, which), 4, {which, keep, set, nan_one_in}});
 }
 
 /* Floats are normal numbers of either sign, on which the baselines' own comparisons are right too. */
@@ -65,11 +59,8 @@ static void arrange_keys(arena *a, const bench_case *c)
         free(source);
     }
     const cl_uint size = (cl_uint)key_size(c->type), length = (cl_uint)c->n, pattern = c->pattern;
-    SET_ARG(a->arrange, 0, a->buffers[KEYS]);
-    SET_ARG(a->arrange, 1, size);
-    SET_ARG(a->arrange, 2, length);
-    SET_ARG(a->arrange, 3, pattern);
-    device_launch(a->device, a->arrange, a->bytes / size, FILL_GROUP);
+    device_call(a->device, a->arrange, a->bytes / size, FILL_GROUP,
+                (plain_arguments){a->buffers[KEYS], 3, {size, length, pattern}});
 }
 
 /* From one array's start to the next's, in elements, but for interleaving. */
@@ -151,16 +142,9 @@ static bool is_cut_up(const workload *w, role which)
 /* The work and scratch of a job with offsets follow its buffers' size, so a small one gets small buffers. */
 static cl_mem buffer_for(const workload *w, role which)
 {
-    cl_mem whole = arena_buffer(w->arena, which);
-    if (w->c->family->lengths < LENGTHS_TINY) {
-        CL_MUST(clRetainMemObject(whole));
-        return whole;
-    }
-    cl_int status;
-    const cl_buffer_region region = {0, w->keys * job_element_size(&w->job, which)};
-    cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
-    cl_must(status, "clCreateSubBuffer");
-    return part;
+    const size_t bytes =
+        w->c->family->lengths < LENGTHS_TINY ? w->arena->bytes : w->keys * job_element_size(&w->job, which);
+    return device_part(w->arena->device, arena_buffer(w->arena, which), 0, bytes);
 }
 
 static bool open_filter(arena *a, const bench_case *c, workload *w)
@@ -213,27 +197,27 @@ bool workload_open(arena *a, const bench_case *c, workload *w)
     return true;
 }
 
-clrs_status workload_prepare(clrs_handle *handle, const bench_case *c, cl_mem stand_in, clrs_info *info)
+clrs_status workload_prepare(const rig *on, const bench_case *c, cl_mem stand_in, clrs_info *info)
 {
     enum { LARGE_GRID = 1 << 30 };
     if (c->family->filter)
-        return filter_prepare(handle, c, stand_in, LARGE_GRID, info);
+        return filter_prepare(on, c, stand_in, LARGE_GRID, info);
     const clrs_job job = workload_job(c, stand_in);
-    return clrs_prepare(handle, c->family->operation, &job, info);
+    return rig_prepare(on, c->family->operation, &job, info);
 }
 
-clrs_status workload_enqueue(clrs_handle *handle, const workload *w)
+clrs_status workload_enqueue(const rig *on, const workload *w)
 {
     if (w->c->family->filter)
-        return filter_enqueue(handle, w);
-    return job_enqueue(handle, w->arena->device->queue, w->c->family->operation, &w->job, 0, NULL, NULL);
+        return filter_enqueue(on, w);
+    return rig_enqueue(on, w->c->family->operation, &w->job);
 }
 
 void workload_close(workload *w)
 {
     for (role which = KEYS; which < ROLES; which++)
         if (has(w, which))
-            CL_MUST(clReleaseMemObject(job_view(&w->job, which)->buffer));
+            device_release(w->arena->device, job_view(&w->job, which)->buffer);
     free(w->offsets);
 }
 
@@ -247,7 +231,7 @@ void workload_poison(const workload *w)
     for (role which = KEYS; which <= INDICES_OUT; which++)
         if (has(w, which) && is_output(which))
             fill(w->arena, which, 0, POISON * 0x01010101U, 0);
-    CL_MUST(clFinish(w->arena->device->queue));
+    device_finish(w->arena->device);
 }
 
 /* Copies one view of arrays [first, first + h->job.count) into `h`, in the same layout. */

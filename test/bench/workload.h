@@ -2,7 +2,7 @@
 #pragma once
 
 #include "test/bench/cases.h"
-#include "test/support/host_job.h"
+#include "test/support/trial.h"
 
 /* Buffers that one case after another uses. */
 typedef struct arena {
@@ -31,9 +31,9 @@ bool workload_open(arena *a, const bench_case *c, workload *w);
 void workload_close(workload *w);
 
 /* Builds a case's kernels, with `stand_in` for every buffer. */
-clrs_status workload_prepare(clrs_handle *handle, const bench_case *c, cl_mem stand_in, clrs_info *info);
+clrs_status workload_prepare(const rig *on, const bench_case *c, cl_mem stand_in, clrs_info *info);
 
-clrs_status workload_enqueue(clrs_handle *handle, const workload *w);
+clrs_status workload_enqueue(const rig *on, const workload *w);
 
 /* Overwrites the outputs, so that one run's result cannot pass for the next's. */
 void workload_poison(const workload *w);

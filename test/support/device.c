@@ -29,27 +29,50 @@ void *must_calloc(size_t count, size_t size)
     return memory;
 }
 
-cl_mem device_buffer(const test_device *device, size_t bytes, const void *data)
+/* ---- OpenCL ---- */
+
+static cl_mem make_buffer(const test_device *device, size_t bytes)
 {
     cl_int status;
-    cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes ? bytes : 1, NULL, &status);
+    cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
     if (status != CL_SUCCESS)
         die("%s cannot make a buffer of %zu bytes: status %d", device->name, bytes, status);
-    if (data)
-        device_write(device, buffer, 0, bytes, data);
     return buffer;
 }
 
-void device_read(const test_device *device, cl_mem buffer, size_t byte_offset, size_t bytes, void *data)
+static cl_mem make_part(cl_mem whole, size_t byte_offset, size_t bytes)
 {
-    if (bytes)
-        CL_MUST(clEnqueueReadBuffer(device->queue, buffer, CL_TRUE, byte_offset, bytes, data, 0, NULL, NULL));
+    cl_int status;
+    cl_mem part =
+        clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){byte_offset, bytes}, &status);
+    cl_must(status, "clCreateSubBuffer");
+    return part;
 }
 
-void device_write(const test_device *device, cl_mem buffer, size_t byte_offset, size_t bytes, const void *data)
+static void release_buffer(const test_device *device, cl_mem buffer)
 {
-    if (bytes)
-        CL_MUST(clEnqueueWriteBuffer(device->queue, buffer, CL_TRUE, byte_offset, bytes, data, 0, NULL, NULL));
+    (void)device;
+    CL_MUST(clReleaseMemObject(buffer));
+}
+
+static void read_buffer(const test_device *device, cl_mem buffer, size_t byte_offset, size_t bytes, void *data)
+{
+    CL_MUST(clEnqueueReadBuffer(device->queue, buffer, CL_TRUE, byte_offset, bytes, data, 0, NULL, NULL));
+}
+
+static void write_buffer(const test_device *device, cl_mem buffer, size_t byte_offset, size_t bytes, const void *data)
+{
+    CL_MUST(clEnqueueWriteBuffer(device->queue, buffer, CL_TRUE, byte_offset, bytes, data, 0, NULL, NULL));
+}
+
+static void copy_buffer(const test_device *device, cl_mem from, cl_mem to, size_t bytes)
+{
+    CL_MUST(clEnqueueCopyBuffer(device->queue, from, to, 0, 0, bytes, 0, NULL, NULL));
+}
+
+static void finish(const test_device *device)
+{
+    CL_MUST(clFinish(device->queue));
 }
 
 cl_program device_program(const test_device *device, const char *source, const char *options)
@@ -72,7 +95,7 @@ cl_program device_program(const test_device *device, const char *source, const c
     return program;
 }
 
-cl_kernel device_kernel(const test_device *device, const char *source, const char *options, const char *name)
+static cl_kernel make_kernel(const test_device *device, const char *source, const char *options, const char *name)
 {
     cl_int status;
     cl_program program = device_program(device, source, options);
@@ -95,4 +118,81 @@ cl_ulong device_private_bytes(const test_device *device, cl_kernel kernel)
     cl_ulong bytes = 0;
     CL_MUST(clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof bytes, &bytes, NULL));
     return bytes;
+}
+
+static void release_kernel(cl_kernel kernel)
+{
+    CL_MUST(clReleaseKernel(kernel));
+}
+
+static void call(const test_device *device, cl_kernel kernel, size_t items, size_t group, plain_arguments arguments)
+{
+    SET_ARG(kernel, 0, arguments.buffer);
+    for (unsigned i = 0; i < arguments.count; i++)
+        SET_ARG(kernel, i + 1, arguments.numbers[i]);
+    device_launch(device, kernel, items, group);
+}
+
+/* ---- Either kind ---- */
+
+static const device_calls *calls_of(const test_device *device)
+{
+    static const device_calls opencl = {make_buffer, make_part, release_buffer, read_buffer,    write_buffer,
+                                        copy_buffer, finish,    make_kernel,    release_kernel, call};
+    return device->calls ? device->calls : &opencl;
+}
+
+cl_mem device_buffer(const test_device *device, size_t bytes, const void *data)
+{
+    cl_mem buffer = calls_of(device)->buffer(device, bytes ? bytes : 1);
+    if (data)
+        device_write(device, buffer, 0, bytes, data);
+    return buffer;
+}
+
+cl_mem device_part(const test_device *device, cl_mem whole, size_t byte_offset, size_t bytes)
+{
+    return calls_of(device)->part(whole, byte_offset, bytes);
+}
+
+void device_release(const test_device *device, cl_mem buffer)
+{
+    calls_of(device)->release(device, buffer);
+}
+
+void device_read(const test_device *device, cl_mem buffer, size_t byte_offset, size_t bytes, void *data)
+{
+    if (bytes)
+        calls_of(device)->read(device, buffer, byte_offset, bytes, data);
+}
+
+void device_write(const test_device *device, cl_mem buffer, size_t byte_offset, size_t bytes, const void *data)
+{
+    if (bytes)
+        calls_of(device)->write(device, buffer, byte_offset, bytes, data);
+}
+
+void device_copy(const test_device *device, cl_mem from, cl_mem to, size_t bytes)
+{
+    calls_of(device)->copy(device, from, to, bytes);
+}
+
+void device_finish(const test_device *device)
+{
+    calls_of(device)->finish(device);
+}
+
+cl_kernel device_kernel(const test_device *device, const char *source, const char *options, const char *name)
+{
+    return calls_of(device)->kernel(device, source, options, name);
+}
+
+void device_release_kernel(const test_device *device, cl_kernel kernel)
+{
+    calls_of(device)->release_kernel(kernel);
+}
+
+void device_call(const test_device *device, cl_kernel kernel, size_t items, size_t group, plain_arguments arguments)
+{
+    calls_of(device)->call(device, kernel, items, group, arguments);
 }

@@ -1,4 +1,4 @@
-/* OpenCL plumbing for the tests, the benchmark and the timed studies. It needs no cmocka.
+/* A device for the tests, the benchmark and the timed studies: OpenCL's, or for a few functions CUDA's. No cmocka.
  * Whatever fails here says why on standard error and ends the program with status 1. */
 #pragma once
 
@@ -20,6 +20,8 @@ void cl_must(cl_int status, const char *what);
 void *must_calloc(size_t count, size_t size) __attribute__((returns_nonnull));
 
 typedef struct test_device {
+    const struct device_calls *calls; /* NULL for OpenCL */
+    void *stream;                     /* CUDA's, in place of the next three */
     cl_device_id id;
     cl_context context;
     cl_command_queue queue; /* in order */
@@ -37,6 +39,8 @@ void device_close(test_device *device);
 /* Prints the name of every device of every platform, one a line. */
 void device_list(void);
 
+/* ---- On either kind of device. Under CUDA, a cl_mem or a cl_kernel stands for an object of device_cuda.c. ---- */
+
 /* A read-write buffer, filled from `data` unless that is NULL. */
 cl_mem device_buffer(const test_device *device, size_t bytes, const void *data);
 
@@ -44,11 +48,47 @@ cl_mem device_buffer(const test_device *device, size_t bytes, const void *data);
 void device_read(const test_device *device, cl_mem buffer, size_t byte_offset, size_t bytes, void *data);
 void device_write(const test_device *device, cl_mem buffer, size_t byte_offset, size_t bytes, const void *data);
 
+void device_finish(const test_device *device);
+
+/* A part of a buffer, which is released before the whole. Under OpenCL it must be aligned as a sub-buffer is. */
+cl_mem device_part(const test_device *device, cl_mem whole, size_t byte_offset, size_t bytes);
+void device_release(const test_device *device, cl_mem buffer);
+
+/* Enqueues a copy of the first `bytes` bytes. */
+void device_copy(const test_device *device, cl_mem from, cl_mem to, size_t bytes);
+
+/* One kernel of a program as from device_program. CUDA takes no options, and only the plainest OpenCL C. */
+cl_kernel device_kernel(const test_device *device, const char *source, const char *options, const char *name);
+void device_release_kernel(const test_device *device, cl_kernel kernel);
+
+/* The arguments of a kernel that takes a buffer and then up to four uints. */
+typedef struct plain_arguments {
+    cl_mem buffer;
+    unsigned count;
+    cl_uint numbers[4];
+} plain_arguments;
+
+/* Enqueues `items` work-items of such a kernel, a multiple of `group`. */
+void device_call(const test_device *device, cl_kernel kernel, size_t items, size_t group, plain_arguments arguments);
+
+/* What those functions are made of. */
+typedef struct device_calls {
+    cl_mem (*buffer)(const test_device *device, size_t bytes);
+    cl_mem (*part)(cl_mem whole, size_t byte_offset, size_t bytes);
+    void (*release)(const test_device *device, cl_mem buffer);
+    void (*read)(const test_device *device, cl_mem buffer, size_t byte_offset, size_t bytes, void *data);
+    void (*write)(const test_device *device, cl_mem buffer, size_t byte_offset, size_t bytes, const void *data);
+    void (*copy)(const test_device *device, cl_mem from, cl_mem to, size_t bytes);
+    void (*finish)(const test_device *device);
+    cl_kernel (*kernel)(const test_device *device, const char *source, const char *options, const char *name);
+    void (*release_kernel)(cl_kernel kernel);
+    void (*call)(const test_device *device, cl_kernel kernel, size_t items, size_t group, plain_arguments arguments);
+} device_calls;
+
+/* ---- Only under OpenCL ---- */
+
 /* Builds `source` as OpenCL C 1.2, with `options` unless NULL. A failure prints the build log. */
 cl_program device_program(const test_device *device, const char *source, const char *options);
-
-/* One kernel of such a program, which lives until the kernel is released. */
-cl_kernel device_kernel(const test_device *device, const char *source, const char *options, const char *name);
 
 /* `value` is an lvalue of the argument's own type. */
 #define SET_ARG(kernel, index, value) CL_MUST(clSetKernelArg((kernel), (index), sizeof(value), &(value)))

@@ -255,7 +255,7 @@ bool host_filter_run(const rig *on, host_filter *f, FILE *report)
     clrs_filter_job job = f->job;
     job.keys.buffer = u.job.keys.buffer;
     job.keys_out.buffer = u.job.keys_out.buffer;
-    const clrs_status status = clrs_filter(on->handle, on->device.queue, &job, 0, NULL, NULL);
+    const clrs_status status = rig_enqueue_filter(on, &job);
     if (status != CLRS_OK)
         fprintf(report, "  %s: %s\n", clrs_status_string(status), clrs_last_error());
     const bool ok = trial_download(&on->device, &u, &f->memory, report) && status == CLRS_OK &&

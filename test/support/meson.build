@@ -13,6 +13,7 @@ device_support_dep = declare_dependency(
 trial_support = static_library(
   'trial-support',
   files(
+    'device_cuda.c',
     'draw_filter.c',
     'draw_job.c',
     'draw_recipe.c',

@@ -35,11 +35,11 @@ static void pretend(const rig *on, clrs_profile device, const host_job *h)
         job_view(&job, which)->buffer = host_job_has(h, which) ? stand_in : NULL;
     rig_pretend(on, device);
     while (device.local_bytes < PROMISED_LOCAL_BYTES && 2 * device.local_bytes <= on->native.local_bytes &&
-           clrs_prepare(on->handle, h->operation, &job, NULL) == CLRS_UNSUPPORTED) {
+           rig_prepare(on, h->operation, &job, NULL) == CLRS_UNSUPPORTED) {
         device.local_bytes *= 2;
         rig_pretend(on, device);
     }
-    CL_MUST(clReleaseMemObject(stand_in));
+    device_release(&on->device, stand_in);
 }
 
 static bool run_job(const rig *on, const sweep *s, size_t index, FILE *report)
@@ -88,9 +88,9 @@ size_t sweep_run(const rig *on, const sweep *s, FILE *report)
         if (s->trial)
             fprintf(report, "FAILED: job %zu, of recipe %zu\n\n", index, index / JOBS_PER_RECIPE);
         else
-            fprintf(report, "FAILED: clrs-bench --check --seed %" PRIu64 " --shape %s%s%s --first %zu --jobs 1\n\n",
+            fprintf(report, "FAILED: clrs-bench --check --seed %" PRIu64 " --shape %s%s%s%s --first %zu --jobs 1\n\n",
                     s->seed, shape_names[s->shape], s->for_simulator ? " --simulator" : "",
-                    s->only_filters ? " --filters" : "", index);
+                    s->only_filters ? " --filters" : "", on->device.stream ? " --cuda" : "", index);
         failures++;
         index += JOBS_PER_RECIPE - 1 - index % JOBS_PER_RECIPE;
     }

@@ -30,7 +30,7 @@ static double sample_ms(const test_device *device, void (*enqueue)(void *), void
     const double start = now_ms();
     for (unsigned i = 0; i < calls; i++)
         enqueue(argument);
-    CL_MUST(clFinish(device->queue));
+    device_finish(device);
     return (now_ms() - start) / calls;
 }
 
@@ -66,7 +66,7 @@ double time_kernel_ms(const test_device *device, cl_kernel kernel, size_t items,
 }
 
 typedef struct copy {
-    cl_command_queue queue;
+    const test_device *device;
     cl_mem from;
     cl_mem to;
     size_t bytes;
@@ -75,7 +75,7 @@ typedef struct copy {
 static void enqueue_copy(void *argument)
 {
     const copy *c = argument;
-    CL_MUST(clEnqueueCopyBuffer(c->queue, c->from, c->to, 0, 0, c->bytes, 0, NULL, NULL));
+    device_copy(c->device, c->from, c->to, c->bytes);
 }
 
 cl_kernel copy_kernel(const test_device *device)
@@ -88,7 +88,9 @@ cl_kernel copy_kernel(const test_device *device)
 
 double time_copy_with_ms(const test_device *device, cl_kernel kernel, cl_mem from, cl_mem to, size_t bytes)
 {
-    const double by_driver = time_ms(device, enqueue_copy, &(copy){device->queue, from, to, bytes});
+    const double by_driver = time_ms(device, enqueue_copy, &(copy){device, from, to, bytes});
+    if (!kernel)
+        return by_driver;
     size_t group;
     CL_MUST(clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof group, &group, NULL));
     if (group > COPY_GROUP)

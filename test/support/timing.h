@@ -18,6 +18,7 @@ double time_kernel_ms(const test_device *device, cl_kernel kernel, size_t items,
 /* The faster of clEnqueueCopyBuffer and an int4 copy kernel, over the first `bytes` bytes of two buffers. */
 double time_copy_ms(const test_device *device, cl_mem from, cl_mem to, size_t bytes);
 
-/* The same without a build in each call: for copy_kernel's result, which the caller releases. */
+/* The same without a build in each call: for copy_kernel's result, which the caller releases. With a NULL
+ * kernel, as under CUDA, only the driver's copy is timed. */
 cl_kernel copy_kernel(const test_device *device);
 double time_copy_with_ms(const test_device *device, cl_kernel kernel, cl_mem from, cl_mem to, size_t bytes);

@@ -5,6 +5,7 @@
 
 #include "lib/api/handle.h"
 #include "lib/device/opencl/opencl.h"
+#include "test/support/device_cuda.h"
 #include "test/support/reference.h"
 
 enum { GUARD_BYTES = 4096, GUARD_FILL = 0xA5, GPU_GROUP = 1024, GPU_LOCAL_BYTES = 48 << 10 };
@@ -17,26 +18,62 @@ static const char *options_on_pocl(const clrs_variant *variant)
     return is_fragile ? CLRS_BUILD_OPTIONS " -cl-opt-disable" : CLRS_BUILD_OPTIONS;
 }
 
+static void set_up(rig *r)
+{
+    if (!getenv("CLRS_CACHE_DIR"))
+        CL_MUST(clrs_set_cache_dir(r->handle, NULL));
+    r->handle->runner.device->profile.small_job_keys = 0;
+    r->native = r->handle->runner.device->profile;
+}
+
+rig rig_open_cuda(void)
+{
+    rig r = {.device = cuda_open()};
+    if (clrs_cuda_create(0, &r.handle) != CLRS_OK)
+        die("clrs_cuda_create: %s", clrs_last_error());
+    set_up(&r);
+    return r;
+}
+
 rig rig_open(void)
 {
     rig r = {.device = device_open()};
     if (clrs_create(r.device.context, r.device.id, &r.handle) != CLRS_OK)
         die("clrs_create: %s", clrs_last_error());
-    if (!getenv("CLRS_CACHE_DIR"))
-        CL_MUST(clrs_set_cache_dir(r.handle, NULL));
-    r.handle->runner.device->profile.small_job_keys = 0;
     clrs_opencl_device *const opencl = clrs_opencl_of(r.handle->runner.device);
     if (opencl->is_pocl && !r.device.is_gpu)
         opencl->options_for = options_on_pocl;
-    r.native = r.handle->runner.device->profile;
+    set_up(&r);
     return r;
 }
 
 void rig_close(rig *r)
 {
-    CL_MUST(clFinish(r->device.queue));
+    device_finish(&r->device);
     clrs_destroy(r->handle);
-    device_close(&r->device);
+    (r->device.stream ? cuda_close : device_close)(&r->device);
+}
+
+clrs_status rig_prepare(const rig *r, clrs_operation operation, const clrs_job *job, clrs_info *info)
+{
+    const clrs_job own = r->device.stream ? cuda_job(job) : *job;
+    return clrs_prepare(r->handle, operation, &own, info);
+}
+
+clrs_status rig_enqueue(const rig *r, clrs_operation operation, const clrs_job *job)
+{
+    if (!r->device.stream)
+        return job_enqueue(r->handle, r->device.queue, operation, job, 0, NULL, NULL);
+    const clrs_job own = cuda_job(job);
+    return clrs_cuda_enqueue(r->handle, r->device.stream, operation, &own);
+}
+
+clrs_status rig_enqueue_filter(const rig *r, const clrs_filter_job *job)
+{
+    if (!r->device.stream)
+        return clrs_filter(r->handle, r->device.queue, job, 0, NULL, NULL);
+    const clrs_filter_job own = cuda_filter_job(job);
+    return clrs_cuda_enqueue_filter(r->handle, r->device.stream, &own);
 }
 
 clrs_profile rig_shape(const rig *r, shape kind)
@@ -89,7 +126,11 @@ static void upload_buffer(const test_device *device, const host_job *h, size_t b
 {
     const host_buffer *buffer = &h->buffers[b];
     const cl_mem_flags access = buffer->access ? buffer->access : CL_MEM_READ_WRITE;
-    cl_int status;
+    cl_int status = CL_SUCCESS;
+    if (buffer->placement == OWN_BUFFER && device->stream) {
+        u->buffers[b] = device_buffer(device, buffer->bytes, buffer->before);
+        return;
+    }
     if (buffer->placement == OWN_BUFFER) {
         u->buffers[b] =
             clCreateBuffer(device->context, access | CL_MEM_COPY_HOST_PTR, buffer->bytes, buffer->before, &status);
@@ -99,11 +140,13 @@ static void upload_buffer(const test_device *device, const host_job *h, size_t b
     const cl_buffer_region region = {start_of(h, b), buffer->bytes};
     u->blocks[b] = memset(must_calloc(guarded_bytes(h, b), 1), GUARD_FILL, guarded_bytes(h, b));
     void *data = memcpy(u->blocks[b] + region.origin, buffer->before, buffer->bytes);
-    if (buffer->placement == HOST_POINTER) {
+    if (buffer->placement == HOST_POINTER && !device->stream) {
         u->buffers[b] = clCreateBuffer(device->context, access | CL_MEM_USE_HOST_PTR, buffer->bytes, data, &status);
     } else {
         u->parents[b] = device_buffer(device, guarded_bytes(h, b), u->blocks[b]);
-        u->buffers[b] = clCreateSubBuffer(u->parents[b], access, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+        u->buffers[b] = device->stream
+                            ? device_part(device, u->parents[b], region.origin, region.size)
+                            : clCreateSubBuffer(u->parents[b], access, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
     }
     cl_must(status, "making a guarded buffer");
 }
@@ -134,15 +177,15 @@ static bool guards_intact(const host_job *h, size_t b, const unsigned char *bloc
 bool trial_download(const test_device *device, uploaded *u, host_job *h, FILE *report)
 {
     bool ok = true;
-    CL_MUST(clFinish(device->queue));
+    device_finish(device);
     for (size_t b = 1; b < COUNT_OF(h->buffers); b++) {
         if (!u->buffers[b])
             continue;
         device_read(device, u->buffers[b], 0, h->buffers[b].bytes, h->buffers[b].after);
-        CL_MUST(clReleaseMemObject(u->buffers[b]));
+        device_release(device, u->buffers[b]);
         if (u->parents[b]) {
             device_read(device, u->parents[b], 0, guarded_bytes(h, b), u->blocks[b]);
-            CL_MUST(clReleaseMemObject(u->parents[b]));
+            device_release(device, u->parents[b]);
         }
         ok = ok && (!u->blocks[b] || guards_intact(h, b, u->blocks[b], report));
         free(u->blocks[b]);
@@ -170,7 +213,7 @@ void rig_print(const rig *r, FILE *to)
 bool trial_run(const rig *r, host_job *h, FILE *report)
 {
     uploaded u = trial_upload(&r->device, h);
-    const clrs_status status = job_enqueue(r->handle, r->device.queue, h->operation, &u.job, 0, NULL, NULL);
+    const clrs_status status = rig_enqueue(r, h->operation, &u.job);
     if (status != CLRS_OK)
         fprintf(report, "  %s: %s\n", clrs_status_string(status), clrs_last_error());
     const bool ok = trial_download(&r->device, &u, h, report) && status == CLRS_OK && reference_check(h, report);

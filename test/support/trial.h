@@ -15,6 +15,14 @@ typedef struct rig {
 rig rig_open(void);
 void rig_close(rig *r);
 
+/* The same on CUDA's first device. A process has one such rig at a time. */
+rig rig_open_cuda(void);
+
+/* The library's calls on the rig's queue or stream, for jobs whose views have the device's buffers. */
+clrs_status rig_prepare(const rig *r, clrs_operation operation, const clrs_job *job, clrs_info *info);
+clrs_status rig_enqueue(const rig *r, clrs_operation operation, const clrs_job *job);
+clrs_status rig_enqueue_filter(const rig *r, const clrs_filter_job *job);
+
 typedef enum shape { SHAPE_NATIVE, SHAPE_GPU, SHAPE_CPU, SHAPE_ANY } shape;
 
 /* A typical device of the given kind, cut down to what the real one can run. */
