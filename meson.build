@@ -35,13 +35,17 @@ endif
 soversion = '2'
 
 pkgconfig = import('pkgconfig')
-python = find_program('python3')
+# pip names its own interpreter `python`, and that is the one which has the build's requirements.
+python = find_program(get_option('python') ? ['python', 'python3'] : 'python3')
 opencl = dependency('OpenCL', required: get_option('library'))
 if get_option('python') and not opencl.found()
   error(
-    'clrsort needs pkg-config, and the headers and the loader of OpenCL. The packages are ocl-icd-opencl-dev on Debian',
+    'clrsort needs pkg-config, and OpenCL\'s headers. The packages are ocl-icd-opencl-dev on Debian',
     'and Ubuntu, ocl-icd-devel on Fedora, and opencl-headers with ocl-icd on Arch and conda-forge.',
   )
+endif
+if not opencl.found()
+  summary('libclrs', 'left out: ' + (get_option('library').disabled() ? 'it is disabled' : 'OpenCL\'s headers were not found'))
 endif
 threads = dependency('threads')
 libm = cc.find_library('m', required: false)

@@ -2,7 +2,7 @@
 # Sourced from the top of the tree by test/run and examples/run:
 #     . test/setup.sh
 #     clrs_setup [EXTRA...]     installs what is missing. An extra is cmocka, libpng, mingw, or a command's name.
-#     clrs_build [TARGET...]    builds in $CLRS_BUILD_DIR ("build" unless set)
+#     clrs_build [TARGET...]    builds in $CLRS_BUILD_DIR ("build" unless set), with the options in $CLRS_OPTIONS
 #     clrs_python ARGUMENT...   installs what pip's arguments name in a venv there, whose $CLRS_PYTHON finds clrsort
 
 : "${CLRS_BUILD_DIR:=build}"
@@ -36,6 +36,10 @@ clrs_has_compiler() {
     echo '#include <stdio.h>' | ${CC:-cc} -E -
 }
 
+clrs_has_python_headers() {
+    [ -f "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h" ]
+}
+
 clrs_setup() {
     clrs_packages=
     clrs_missing=
@@ -56,6 +60,7 @@ clrs_setup() {
         llvm-ar) clrs_need llvm "LLVM's tools" clrs_has llvm-ar ;;
         mingw) clrs_need gcc-mingw-w64-x86-64-posix mingw-w64 clrs_has x86_64-w64-mingw32-gcc-posix ;;
         pip) clrs_need python3-pip pip python3 -m pip --version ;;
+        python-dev) clrs_need python3-dev "Python's headers" clrs_has_python_headers ;;
         venv) clrs_need python3-venv "Python's venv" python3 -m ensurepip --version ;;
         wine) clrs_need "wine wine64" Wine clrs_has wine ;;
         *) clrs_need "$clrs_extra" "$clrs_extra" clrs_has "$clrs_extra" ;;
@@ -89,16 +94,18 @@ clrs_optional_parts() {
     for clrs_part in clang oclgrind; do
         if clrs_has "$clrs_part"; then echo "$clrs_part"; fi
     done
+    if clrs_has_python_headers; then echo Python.h; fi
 }
 
 # Meson looks for optional parts only when it configures, so a folder that was configured before one was installed
 # would go on without its tests. The folder therefore has a note of what was installed then.
+# shellcheck disable=SC2086 # a list of words
 clrs_configure() {
     clrs_note=$CLRS_BUILD_DIR/optional-parts.txt
     if [ ! -f "$CLRS_BUILD_DIR/build.ninja" ]; then
-        meson setup -Dlibrary=enabled "$CLRS_BUILD_DIR" || return 1
+        meson setup -Dlibrary=enabled ${CLRS_OPTIONS:-} "$CLRS_BUILD_DIR" || return 1
     elif ! clrs_optional_parts | cmp -s - "$clrs_note"; then
-        meson setup --reconfigure -Dlibrary=enabled "$CLRS_BUILD_DIR" || return 1
+        meson setup --reconfigure -Dlibrary=enabled ${CLRS_OPTIONS:-} "$CLRS_BUILD_DIR" || return 1
     fi
     clrs_optional_parts >"$clrs_note"
 }

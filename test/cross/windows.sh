@@ -79,7 +79,7 @@ check_cache() {
 }
 
 try_windows() {
-    clrs_setup mingw wine
+    clrs_setup clang mingw wine
     describe_opencl windows "-L$cross/windows-opencl -lOpenCL"
     [ -f "$cross/windows-opencl/libOpenCL.a" ] || make_import_library "$cross/windows-opencl"
     build_for windows

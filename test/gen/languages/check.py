@@ -201,7 +201,7 @@ def try_names(language: str, headers: str, *compiler: str) -> None:
     """Offers every word of the headers as a name. The outputs of those that are not refused must compile."""
     text = run(*compiler, "-E", "-dD", "-P", "-", stdin=headers.encode()).decode()
     names = sorted(set(re.findall(r"\b(?!__)[A-Za-z_]\w*", text)))
-    command = [BUILD / "gen/cli/clrs-gen", "sort", "--language", language, "--type=f32", "--length=1", "--name"]
+    command = [str(BUILD / "gen/cli/clrs-gen"), "sort", "--language", language, "--type=f32", "--length=1", "--name"]
     outputs = [subprocess.run([*command, name], capture_output=True, check=False).stdout for name in names]
     refused = outputs.count(b"")
     if "NULL" not in names or not 0 < refused < len(names):
