@@ -130,12 +130,14 @@ meson.override_dependency('clrs-core', clrs_core_dep)
 meson.override_dependency('clrs', clrs_dep)
 
 install_headers('../include/clrs.h', '../include/clrs_core.h', '../include/clrs_cuda.h')
+# Where there is only a static library, a program needs these whether or not it asks pkg-config for --static.
+static_needs = [installs_kernels ? ['-lclrs-kernels'] : [], '-pthread', '-ldl']
 # Naming the library as text keeps its private need of OpenCL's headers out of clrs-core.
 pkgconfig.generate(
   name: 'clrs-core',
   description: 'Sorts, top-k, medians and quantiles of many arrays, with no need of OpenCL',
-  libraries: ['-L${libdir}', '-lclrs'],
-  libraries_private: [installs_kernels ? ['-lclrs-kernels'] : [], '-pthread', '-ldl'],
+  libraries: ['-L${libdir}', '-lclrs', get_option('default_library') == 'static' ? static_needs : []],
+  libraries_private: static_needs,
 )
 pkgconfig.generate(
   name: 'clrs',
