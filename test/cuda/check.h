@@ -1,7 +1,6 @@
 /* All the framework that these tests have, since a machine with a GPU may have no cmocka. A check that fails is
  * reported, and its test goes on. */
-#ifndef CLRS_TEST_CUDA_CHECK_H
-#define CLRS_TEST_CUDA_CHECK_H
+#pragma once
 
 #include "clrs_cuda.h"
 
@@ -21,5 +20,3 @@ void check_in_child(void (*test)(void));
 
 /* For main to return. */
 int check_result(void);
-
-#endif

@@ -91,6 +91,8 @@ static void release(void *memory)
     fake.allocations--;
 }
 
+// NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter): the signatures are CUDA's
+
 /* ---- Devices and contexts ---- */
 
 int cuInit(unsigned flags)
@@ -412,3 +414,5 @@ int nvrtcDestroyProgram(void **program)
     fake.programs--;
     return 0;
 }
+
+// NOLINTEND(misc-unused-parameters,readability-non-const-parameter)

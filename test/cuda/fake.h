@@ -1,8 +1,7 @@
 /* A stand-in for the CUDA driver and for NVRTC, in one library that is named as the driver is. It has two GPUs whose
  * memory is the host's, and runs no kernel but the one that writes tables. It aborts on a call that a real driver would
  * refuse, or that would spoil a capture. One thread at a time may use it. */
-#ifndef CLRS_TEST_CUDA_FAKE_H
-#define CLRS_TEST_CUDA_FAKE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -38,5 +37,3 @@ typedef struct fake_cuda {
     void *(*allocate)(int device, size_t bytes, bool is_managed);
     void (*free)(void *memory);
 } fake_cuda;
-
-#endif

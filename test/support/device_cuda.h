@@ -1,6 +1,5 @@
 /* CUDA's first GPU as a test_device, so that the random jobs and the benchmark run on its pointers and a stream. */
-#ifndef CLRS_TEST_SUPPORT_DEVICE_CUDA_H
-#define CLRS_TEST_SUPPORT_DEVICE_CUDA_H
+#pragma once
 
 #include "clrs_cuda.h"
 #include "test/support/device.h"
@@ -12,5 +11,3 @@ void cuda_close(test_device *device);
 /* The job, with the memory that each of its `buffer`s stands for in that buffer's place. */
 clrs_job cuda_job(const clrs_job *job);
 clrs_filter_job cuda_filter_job(const clrs_filter_job *job);
-
-#endif
