@@ -6,7 +6,8 @@ A call that has a namesake in NumPy, SciPy or bottleneck takes its arguments and
     >>> clrsort.median([[3, 1, 2], [9, 7, 8]], axis=1)
     array([2., 8.])
 
-Given a `pyopencl.array.Array`, a call enqueues its work on that array's queue and returns such an array.
+Given an array of PyTorch, CuPy, JAX or pyopencl, a call works where that array is, and returns one of the same kind.
+`clrsort.torch` has PyTorch's own calls, with gradients.
 """
 
 from . import ndimage

@@ -15,6 +15,18 @@ def _memory_of(a: Any) -> Memory:
         from ._opencl import OpenclMemory
 
         return OpenclMemory(a)
+    if (module := sys.modules.get("torch")) and isinstance(a, module.Tensor):
+        from ._tensors import memory_of_tensor
+
+        return memory_of_tensor(a)
+    if (module := sys.modules.get("cupy")) and isinstance(a, module.ndarray):
+        from ._cupy import CupyMemory
+
+        return CupyMemory(a)
+    if (module := sys.modules.get("jax")) and isinstance(a, module.Array):
+        from ._jax import memory_of_jax_array
+
+        return memory_of_jax_array(a)
     return HOST
 
 

@@ -14,7 +14,7 @@ from . import _native
 from ._axes import blocks
 from ._memory import HOST
 from ._rows import RowJob, run_rows
-from ._types import FLOAT64, is_float
+from ._types import BFLOAT16_BITS, FLOAT64, is_float
 
 # Below this, one more job costs less than looking up its quantiles would.
 _SHORTEST_ROW = 1024
@@ -23,7 +23,7 @@ _RESULTS_AT_ONCE = 1 << 16
 
 
 def gains_from_sorting(job: RowJob, keys: NDArray[Any]) -> bool:
-    is_many = len(job.quantiles) > _native.MAX_QUANTILES * FLOAT64.itemsize
+    is_many = len(job.quantiles) > _native.MAX_QUANTILES * FLOAT64.itemsize and keys.dtype != BFLOAT16_BITS
     return is_many and keys.size > 0 and math.prod([keys.shape[axis] for axis in job.along]) >= _SHORTEST_ROW
 
 

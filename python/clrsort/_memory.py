@@ -20,6 +20,7 @@ class Memory(ABC):
     """Where the arrays of one call live."""
 
     is_host = False
+    index_dtype: DType = np.dtype(np.intp)
 
     # How much of an array is copied at once, where the kernels cannot follow it.
     block_bytes = 256 << 20
@@ -34,6 +35,10 @@ class Memory(ABC):
 
         The result is of the same kind as the argument `like`, which is None for indices.
         """
+
+    def as_dtype(self, given: Any) -> Any:
+        """NumPy's dtype, if `given` is one of the library whose arrays these are. Otherwise `given`."""
+        return given
 
     def present(self, result: Array, like: Any) -> Any:
         """A new array as the caller gets it. `like` is as above."""

@@ -7,17 +7,28 @@ Handle = NewType("Handle", object)
 
 # Where jobs go. A handle alone runs them on host memory. With an OpenCL queue and the events to wait for, it enqueues
 # them, and adds the event of each to the list, for the caller to release.
-Target: TypeAlias = Handle | tuple[Handle, int, tuple[int, ...], list[int]]
+# With a CUDA stream it enqueues them there, and every array is that GPU's memory.
+Target: TypeAlias = Handle | tuple[Handle, int, tuple[int, ...], list[int]] | tuple[Handle, int, Allocator | None]
+
+# Gives scratch memory in stream order: a function from a size to an owner and an address, and whether CUDA graphs may
+# keep what it gives. The owner is dropped once the job is enqueued.
+Allocator: TypeAlias = tuple[Callable[[int], tuple[object, int]], bool]
 
 # An array is None if it is absent, an ndarray, or a Layout, which is a plain tuple: its cl_mem or 0, the offset of its
 # first element there or else its address, its item size, its shape and its strides. All sizes are in bytes.
 Layout: TypeAlias = tuple[int, int, int, tuple[int, ...], tuple[int, ...]]
 
+# The shorter form for a tensor: its address, its item size, its shape, and its strides in items.
+TensorLayout: TypeAlias = tuple[int, int, tuple[int, ...], tuple[int, ...]]
+
 _Result = TypeVar("_Result")
 
 def open_device(name: str, /) -> Handle: ...
 def adopt_opencl(context: int, device: int, /) -> Handle: ...
+def open_cuda(device: int, nvrtc_files: tuple[str, ...], /) -> Handle: ...
 def list_opencl() -> list[str]: ...
+def read_dlpack(capsule: object, /) -> tuple[int, tuple[int, ...]]:
+    """The address of the first element, and the strides in bytes. The capsule is not used up."""
 
 # These return False, having done nothing, if an array must be copied first.
 def run_rows(target: Target, job: tuple[Any, ...], keys: Any, keys_out: Any, indices_out: Any, /) -> bool: ...

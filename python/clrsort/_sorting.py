@@ -15,7 +15,7 @@ from ._memory import Memory
 from ._rows import RowJob, run_in_blocks, run_rows
 from ._types import Array, DeviceArray, DType, array_call, is_float, key_type, native
 
-_INTP, _UINT32 = np.dtype(np.intp), np.dtype(np.uint32)
+_UINT32 = np.dtype(np.uint32)
 
 
 def _wants_stable(kind: str | None, order: object, stable: bool | None) -> bool:
@@ -129,7 +129,7 @@ def argsort(
     if axis is None or not keys.ndim:
         keys = _flatten(memory, keys)
     job = _job(_native.ARGSORT, clrs_type, 0 if axis is None else normalize_axis(axis, keys.ndim), bool(descending))
-    indices = memory.allocate_like(keys, keys.shape, _INTP)
+    indices = memory.allocate_like(keys, keys.shape, memory.index_dtype)
     run_rows(memory, job, keys, None, indices)
     return memory.present(indices, None)
 
@@ -172,11 +172,14 @@ def topk(
     is_scalar = count and not given.ndim
     if out is not None:
         values_out = take_output(memory, out[0], () if is_scalar else shape, keys.dtype, a)
-        indices_out = take_output(memory, out[1], () if is_scalar else shape, _INTP, None)
+        indices_out = take_output(memory, out[1], () if is_scalar else shape, memory.index_dtype, None)
         check_indices_fit(indices_out, keys.shape[along])
         if values_out.size and memory.locate(values_out) == memory.locate(indices_out):
             raise ValueError("the outputs for the values and the indices are the same memory")
-    values, indices = memory.allocate_like(keys, shape, keys.dtype), memory.allocate_like(keys, shape, _INTP)
+    values, indices = (
+        memory.allocate_like(keys, shape, keys.dtype),
+        memory.allocate_like(keys, shape, memory.index_dtype),
+    )
     run_rows(memory, _job(_native.SELECT, clrs_type, along, bool(largest)), keys, values, indices)
     if is_scalar:
         values, indices = values.reshape(()), indices.reshape(())

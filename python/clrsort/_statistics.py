@@ -16,7 +16,7 @@ from ._many_quantiles import fill_from_sorted_rows, gains_from_sorting
 from ._meanings import plain_array
 from ._memory import Memory
 from ._rows import RowJob, run_rows
-from ._types import FLOAT64, Array, DeviceArray, DType, is_float, median_dtype, native, result_type
+from ._types import BFLOAT16_BITS, FLOAT64, Array, DeviceArray, DType, is_float, median_dtype, native, result_type
 
 Axes: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | None
 
@@ -144,6 +144,8 @@ def _interpolated_dtype(keys: DType, q: DType, is_python_number: bool) -> DType:
     """The dtype in which NumPy 2.4 interpolates between two keys."""
     if is_python_number:
         return native(median_dtype(keys))
+    if keys == BFLOAT16_BITS:
+        keys = _FLOAT32
     product: NDArray[Any] = np.ones(1, keys) * np.ones(1, q if q.kind == "f" else FLOAT64)
     return product.dtype
 

@@ -17,13 +17,20 @@ Array: TypeAlias = Any
 
 FLOAT64 = np.dtype(np.float64)
 
+# Stands for a tensor's bfloat16, which NumPy has no dtype for. NumPy can copy its elements, but not compute with them.
+BFLOAT16_BITS = np.dtype([("bfloat16", np.uint16)])
+
 _KINDS = {"b": "U", "u": "U", "i": "I", "f": "F"}
+
+
+def is_bfloat16(dtype: DType) -> bool:
+    return dtype.name == "bfloat16" or dtype == BFLOAT16_BITS
 
 
 @cache
 def key_type(dtype: DType) -> int:
     """The clrs_type of a dtype. Booleans sort as bytes."""
-    name = "BF16" if dtype.name == "bfloat16" else f"{_KINDS.get(dtype.kind)}{8 * dtype.itemsize}"
+    name = "BF16" if is_bfloat16(dtype) else f"{_KINDS.get(dtype.kind)}{8 * dtype.itemsize}"
     if not hasattr(_native, name):
         raise TypeError(
             f"dtype {dtype} is not supported: clrsort takes bool, integers, float16 to float64 and bfloat16"
@@ -33,7 +40,7 @@ def key_type(dtype: DType) -> int:
 
 @cache
 def is_float(dtype: DType) -> bool:
-    return dtype.kind == "f" or dtype.name == "bfloat16"
+    return dtype.kind == "f" or is_bfloat16(dtype)
 
 
 def native(dtype: DType) -> DType:
@@ -50,7 +57,7 @@ def result_type(keys: DType, result: DType) -> int:
     return 0 if key_type(result) == key_type(keys) else key_type(result)
 
 
-class DeviceArray(Protocol):
+class _OpenclArray(Protocol):
     """A `pyopencl.array.Array`, described so that type checkers need no pyopencl."""
 
     @property
@@ -58,6 +65,21 @@ class DeviceArray(Protocol):
     @property
     def events(self) -> Any: ...
 
+
+class _Tensor(Protocol):
+    """PyTorch's."""
+
+    def data_ptr(self) -> int: ...
+
+
+class _CudaArray(Protocol):
+    """CuPy's or JAX's."""
+
+    @property
+    def __cuda_array_interface__(self) -> Any: ...
+
+
+DeviceArray: TypeAlias = _OpenclArray | _Tensor | _CudaArray
 
 _Device = TypeVar("_Device", bound=DeviceArray)
 _Rest = ParamSpec("_Rest")

@@ -26,6 +26,7 @@ from ._filters import FilterJob, Window, run_filter
 from ._meanings import plain_array, refuse_meanings
 from ._memory import Memory
 from ._types import (
+    BFLOAT16_BITS,
     FLOAT64,
     Array,
     DeviceArray,
@@ -105,6 +106,9 @@ def _window(ndim: int, size: Any, footprint: Any, origin: Any, filtered: Sequenc
 
 def _fill(cval: float, dtype: DType) -> Array:
     """`cval` as a key. As in SciPy, it is truncated for an integer dtype, and wraps around beyond its range."""
+    if dtype == BFLOAT16_BITS:  # the upper half of a float32, rounded to the nearest even
+        bits = int(_fill(math.nan if math.isnan(cval) else cval, np.dtype(np.float32)).view(np.uint32))
+        return np.array((bits + 0x7FFF + (bits >> 16 & 1)) >> 16, np.uint16)
     if is_float(dtype):
         with np.errstate(over="ignore"):
             return np.array(float(cval)).astype(native(dtype))
@@ -191,6 +195,7 @@ def _filter(
     """`choose_rank` is given the number of keys in the window. Without it, the result is the median of the numbers."""
     memory, keys, _ = take_keys(input)
     refuse_meanings(cval, "cval")
+    output = memory.as_dtype(output)
     filtered = _filtered_axes(keys.ndim, axes)
     window, count = _window(keys.ndim, size, footprint, origin, filtered)
     rank = None

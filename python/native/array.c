@@ -1,6 +1,9 @@
 #include "python/native/array.h"
 
+#include <clrs_cuda.h>
 #include <string.h>
+
+#include "python/native/target.h"
 
 /* What an ndarray's `__array_struct__` points to, by NumPy's array interface protocol. Unlike the buffer protocol, it
  * is open to the stable ABI of Python 3.10, and describes arrays of any dtype. */
@@ -47,7 +50,8 @@ static bool read_ndarray(PyObject *object, array *result)
     const array_interface *const from = capsule ? PyCapsule_GetPointer(capsule, NULL) : NULL;
     const bool is_read = from && check_dimensions(from->dimensions);
     if (is_read) {
-        result->is_addressable = from->flags & NOT_SWAPPED;
+        /* NumPy gives no flags for a dtype with fields, such as the one that stands for a tensor's bfloat16. */
+        result->is_addressable = (from->flags & NOT_SWAPPED) || (from->kind == 'V' && !from->flags);
         result->buffer = NULL;
         result->start = (uintptr_t)from->data;
         result->item_size = from->item_size;
@@ -67,14 +71,18 @@ static bool read_layout(PyObject *layout, array *result)
     unsigned long long start = 0;
     Py_ssize_t item_size = 0;
     int stride_count = 0;
-    if (!PyArg_ParseTuple(layout, "OKnOO", &buffer, &start, &item_size, &shape, &strides) ||
+    const bool is_tensor = PyTuple_Size(layout) == 4;
+    if (!(is_tensor ? PyArg_ParseTuple(layout, "KnOO", &start, &item_size, &shape, &strides)
+                    : PyArg_ParseTuple(layout, "OKnOO", &buffer, &start, &item_size, &shape, &strides)) ||
         !read_integers(shape, result->shape, &result->dimensions) ||
         !read_integers(strides, result->strides, &stride_count))
         return false;
     result->is_addressable = true;
     result->start = (uintptr_t)start;
     result->item_size = item_size;
-    result->buffer = PyLong_AsVoidPtr(buffer);
+    result->buffer = is_tensor ? NULL : PyLong_AsVoidPtr(buffer);
+    for (int i = 0; is_tensor && i < stride_count; i++)
+        result->strides[i] *= item_size;
     if (stride_count != result->dimensions)
         PyErr_SetString(PyExc_ValueError, "an array needs one stride for each axis");
     return !PyErr_Occurred();
@@ -102,9 +110,11 @@ bool read_arrays(PyObject *const *arguments, Py_ssize_t argument_count, array *a
         PyErr_Format(PyExc_TypeError, "expected a target, a job and %d arrays", count);
         return false;
     }
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         if (!read_array(arguments[2 + i], &arrays[i]))
             return false;
+        arrays[i].is_on_cuda = is_cuda_target(arguments[0]);
+    }
     return true;
 }
 
@@ -173,8 +183,25 @@ ptrdiff_t shift_to(const axis_list *axes, size_t number, int which)
     return shift;
 }
 
+/* A view of a GPU's memory has bounds, which are those of the whole array. */
+static clrs_view cuda_view_at(const array *of, ptrdiff_t shift)
+{
+    ptrdiff_t before = 0, bytes = of->item_size;
+    for (int i = 0; i < of->dimensions; i++) {
+        const ptrdiff_t reach = (of->shape[i] - 1) * of->strides[i];
+        before += reach < 0 ? -reach : 0;
+        bytes += magnitude(reach);
+    }
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): Python gives addresses as integers
+    clrs_view view = clrs_cuda_view((const void *)(of->start - (uintptr_t)before), (size_t)bytes);
+    view.offset = (size_t)((before + shift) / of->item_size);
+    return view;
+}
+
 clrs_view view_at(const array *of, ptrdiff_t shift)
 {
+    if (of->is_on_cuda)
+        return cuda_view_at(of, shift);
     const uintptr_t start = of->start + (uintptr_t)shift;
     if (of->buffer)
         return (clrs_view){.buffer = of->buffer, .offset = start / (size_t)of->item_size};

@@ -11,6 +11,7 @@ enum { MAX_DIMENSIONS = 64, MAX_ARRAYS = 4 };
 typedef struct array {
     bool is_present;
     bool is_addressable; /* aligned, and in native byte order */
+    bool is_on_cuda;
     clrs_opencl_buffer buffer;
     uintptr_t start; /* the first element's byte offset in `buffer`, or without one its address */
     ptrdiff_t item_size;
@@ -21,7 +22,7 @@ typedef struct array {
 
 /* These return false with an exception. */
 
-/* `object` is None, an ndarray or a Layout, as in _native.pyi. */
+/* `object` is None, an ndarray, a Layout or a TensorLayout, as in _native.pyi. */
 bool read_array(PyObject *object, array *result);
 
 /* Reads a tuple of at most MAX_DIMENSIONS integers. */

@@ -92,6 +92,8 @@ static clrs_grid grid_of(const filter *all, int which, size_t index)
     const ptrdiff_t shift = shift_to(&all->looped, index, which);
     const clrs_view view = view_at(of, shift);
     clrs_grid grid = {.buffer = view.buffer, .host = view.host, .offset = view.offset, .layout = CLRS_STRIDED};
+    grid.cuda = view.cuda;
+    grid.cuda_bytes = view.cuda_bytes;
     for (size_t i = 0; i < all->job.axes; i++)
         grid.strides[i] = all->axes[i].strides[which] / of->item_size;
     return grid;

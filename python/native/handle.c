@@ -1,6 +1,7 @@
 #include "python/native/handle.h"
 
 #include <clrs.h>
+#include <clrs_cuda.h>
 #include <string.h>
 
 #include "lib/device/opencl/names.h"
@@ -64,6 +65,28 @@ PyObject *py_adopt_opencl(PyObject *module, PyObject *arguments)
     if (!begin_call(&call, true) || !end_call(&call, clrs_create(context, device, &handle)))
         return NULL;
     return wrap(handle, true);
+}
+
+PyObject *py_open_cuda(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    int device = 0;
+    PyObject *nvrtc_files = NULL;
+    if (!PyArg_ParseTuple(arguments, "iO!", &device, &PyTuple_Type, &nvrtc_files))
+        return NULL;
+    clrs_handle *handle = NULL;
+    library_call call;
+    if (!begin_call(&call, true) || !end_call(&call, clrs_cuda_create(device, &handle)))
+        return NULL;
+    PyObject *capsule = wrap(handle, true);
+    for (Py_ssize_t i = 0; capsule && i < PyTuple_Size(nvrtc_files); i++) {
+        PyObject *const file = PyUnicode_EncodeFSDefault(PyTuple_GetItem(nvrtc_files, i));
+        const char *const path = file ? PyBytes_AsString(file) : NULL;
+        if (!path || !begin_call(&call, true) || !end_call(&call, clrs_cuda_add_nvrtc(handle, path)))
+            Py_CLEAR(capsule);
+        Py_XDECREF(file);
+    }
+    return capsule;
 }
 
 /* Adds the device's name to the list, unless its driver cannot give one. Returns false with an exception. */

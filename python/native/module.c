@@ -11,6 +11,8 @@ static PyMethodDef functions[] = {
     {"open_device", py_open_device, METH_VARARGS, NULL},
     {"adopt_opencl", py_adopt_opencl, METH_VARARGS, NULL},
     {"list_opencl", py_list_opencl, METH_NOARGS, NULL},
+    {"open_cuda", py_open_cuda, METH_VARARGS, NULL},
+    {"read_dlpack", py_read_dlpack, METH_O, NULL},
     {"run_rows", FAST(py_run_rows), NULL},
     {"run_filter", FAST(py_run_filter), NULL},
     {"run_segments", FAST(py_run_segments), NULL},

@@ -8,7 +8,10 @@
 
 PyObject *py_open_device(PyObject *module, PyObject *arguments);
 PyObject *py_adopt_opencl(PyObject *module, PyObject *arguments);
+PyObject *py_open_cuda(PyObject *module, PyObject *arguments);
 PyObject *py_list_opencl(PyObject *module, PyObject *unused);
+
+PyObject *py_read_dlpack(PyObject *module, PyObject *capsule);
 
 PyObject *py_run_rows(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *py_run_filter(PyObject *module, PyObject *const *arguments, Py_ssize_t count);

@@ -131,10 +131,12 @@ PyObject *py_run_rows(PyObject *module, PyObject *const *arguments, Py_ssize_t c
     PyObject *along_tuple = NULL, *quantiles = NULL;
     ptrdiff_t along[MAX_DIMENSIONS];
     int along_count = 0, result_axis = 0;
-    if (!PyArg_ParseTuple(arguments[1], "IIOiIIIIS", &all.operation, &job->type, &along_tuple, &result_axis,
-                          &job->descending, &job->result_type, &job->skip_nan, &job->method, &quantiles) ||
+    Py_ssize_t rank = 0;
+    if (!PyArg_ParseTuple(arguments[1], "IIOiIIIISn", &all.operation, &job->type, &along_tuple, &result_axis,
+                          &job->descending, &job->result_type, &job->skip_nan, &job->method, &quantiles, &rank) ||
         !read_integers(along_tuple, along, &along_count) || !check_shapes(&all, along_count, result_axis))
         return NULL;
+    job->rank = (size_t)rank;
     all.quantiles = PyBytes_AsString(quantiles);
     if (all.arrays[INDICES_OUT].is_present)
         job->index_type = all.arrays[INDICES_OUT].item_size == 8 ? CLRS_I64 : CLRS_U32;

@@ -13,9 +13,43 @@ static bool read_opencl(PyObject *object, target *result)
     return !PyErr_Occurred();
 }
 
+/* The library calls this without the GIL. An exception is left for end_call to find. */
+static void *allocate_scratch(void *context, size_t bytes, void *stream)
+{
+    (void)stream;
+    target *const to = context;
+    PyEval_RestoreThread(to->call.thread);
+    Py_CLEAR(to->scratch); /* whose job is enqueued */
+    to->scratch = PyErr_Occurred() ? NULL : PyObject_CallFunction(to->allocate, "K", (unsigned long long)bytes);
+    PyObject *const address = to->scratch ? PyTuple_GetItem(to->scratch, 1) : NULL;
+    void *const memory = address ? PyLong_AsVoidPtr(address) : NULL;
+    to->call.thread = PyEval_SaveThread();
+    return memory;
+}
+
+bool is_cuda_target(PyObject *object)
+{
+    return PyTuple_CheckExact(object) && PyTuple_Size(object) == 3;
+}
+
+static bool read_cuda(PyObject *object, target *result)
+{
+    PyObject *const allocator = PyTuple_GetItem(object, 2);
+    int serves_graphs = 0;
+    if (allocator != Py_None && !PyArg_ParseTuple(allocator, "Op", &result->allocate, &serves_graphs))
+        return false;
+    result->is_cuda = true;
+    result->allocator = (clrs_cuda_allocator){allocate_scratch, NULL, result, serves_graphs};
+    result->handle = read_handle(PyTuple_GetItem(object, 0), &result->needs_driver);
+    result->stream = result->handle ? PyLong_AsVoidPtr(PyTuple_GetItem(object, 1)) : NULL;
+    return !PyErr_Occurred();
+}
+
 bool read_target(PyObject *object, target *result)
 {
     *result = (target){0};
+    if (is_cuda_target(object))
+        return read_cuda(object, result);
     if (PyTuple_CheckExact(object))
         return read_opencl(object, result);
     result->handle = read_handle(object, &result->needs_driver);
@@ -24,7 +58,7 @@ bool read_target(PyObject *object, target *result)
 
 bool is_host_memory(const target *to)
 {
-    return !to->queue;
+    return !to->queue && !to->is_cuda;
 }
 
 static bool make_wait_list(target *to, size_t jobs)
@@ -70,6 +104,8 @@ clrs_status submit_job(target *to, clrs_operation operation, const clrs_job *job
         [CLRS_SORT] = clrs_sort_small,     [CLRS_ARGSORT] = clrs_argsort_small, [CLRS_SELECT] = clrs_select_small,
         [CLRS_MEDIAN] = clrs_median_small, [CLRS_REARRANGE] = clrs_rearrange,   [CLRS_QUANTILE] = clrs_quantile_small,
     };
+    if (to->is_cuda)
+        return clrs_cuda_enqueue_with(to->handle, to->stream, to->allocate ? &to->allocator : NULL, operation, job);
     if (to->queue)
         return enqueues[operation](to->handle, to->queue, job, to->wait_count, wait_list(to), next_event(to));
     return stops_between_jobs(to) ? CLRS_INTERRUPTED : clrs_run(to->handle, operation, job);
@@ -77,6 +113,8 @@ clrs_status submit_job(target *to, clrs_operation operation, const clrs_job *job
 
 clrs_status submit_filter(target *to, const clrs_filter_job *job)
 {
+    if (to->is_cuda)
+        return clrs_cuda_enqueue_filter_with(to->handle, to->stream, to->allocate ? &to->allocator : NULL, job);
     if (to->queue)
         return clrs_filter(to->handle, to->queue, job, to->wait_count, wait_list(to), next_event(to));
     return stops_between_jobs(to) ? CLRS_INTERRUPTED : clrs_run_filter(to->handle, job);
@@ -101,6 +139,7 @@ static void hand_over_events(const target *to)
 PyObject *end_jobs(target *to, clrs_status status)
 {
     end_call(&to->call, status);
+    Py_CLEAR(to->scratch);
     if (to->queue) {
         hand_over_events(to);
         PyMem_Free(to->events);

@@ -1,10 +1,11 @@
-/* Where the jobs of one call go: to a handle, for host memory, or to an OpenCL queue. */
+/* Where the jobs of one call go: to a handle, for host memory, to a CUDA stream or to an OpenCL queue. */
 #ifndef CLRS_PYTHON_NATIVE_TARGET_H
 #define CLRS_PYTHON_NATIVE_TARGET_H
 
 #include "python/native/call.h"
 
 #include <clrs.h>
+#include <clrs_cuda.h>
 
 typedef struct target {
     clrs_handle *handle;
@@ -12,7 +13,13 @@ typedef struct target {
     bool needs_driver;
     size_t submitted;
 
-    cl_command_queue queue; /* NULL for host memory, which leaves the rest unused */
+    bool is_cuda;
+    void *stream;
+    clrs_cuda_allocator allocator;
+    PyObject *allocate; /* the allocator's function, or NULL for the handle's pool */
+    PyObject *scratch;  /* what that last returned */
+
+    cl_command_queue queue; /* NULL for any other target, which leaves the rest unused */
     PyObject *awaited;
     cl_uint wait_count;
     cl_event *events;     /* those to wait for, and then one for each job */
@@ -21,6 +28,8 @@ typedef struct target {
 
 /* Reads a Target, as in _native.pyi. Returns false with an exception. */
 bool read_target(PyObject *object, target *result);
+
+bool is_cuda_target(PyObject *object);
 
 /* Whether jobs are complete when they have been submitted. */
 bool is_host_memory(const target *to);

@@ -4,6 +4,9 @@ from hypothesis import HealthCheck, settings
 
 import clrsort
 
+# They have a runner of their own, since they need PyTorch.
+collect_ignore = ["tensors"]
+
 # Seeded, and with no deadline, since the machine may be busy.
 settings.register_profile(
     "clrs",

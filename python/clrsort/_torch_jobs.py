@@ -1,0 +1,105 @@
+"""The library's jobs on plain tensors, with no autograd and no tracing.
+
+A small job on a GPU takes as long as the Python that launches it, so these go straight to `_native`. Their arguments
+have been checked, `dim` is not negative, and results are contiguous.
+"""
+
+import math
+import struct
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from . import _native
+from ._device import current_handle
+from ._rows import RowJob
+from ._tensors import NUMPY_DTYPES, gpu_target
+from ._types import key_type
+
+KEY_TYPES = {torch_dtype: key_type(dtype) for torch_dtype, dtype in NUMPY_DTYPES.items() if dtype.kind != "c"}
+
+# Beyond this, a float32 cannot tell one rank from the next.
+LONGEST_IN_FLOAT32 = 1 << 24
+
+_INT64 = torch.int64
+
+
+def _run(job: RowJob, keys: Tensor, values: Tensor | None, indices: Tensor | None) -> None:
+    size = keys.element_size()
+    is_done = _native.run_rows(
+        gpu_target(keys.get_device()) if keys.is_cuda else current_handle(),
+        job,
+        (keys.data_ptr(), size, keys.shape, keys.stride()),
+        None if values is None else (values.data_ptr(), size, values.shape, values.stride()),
+        None if indices is None else (indices.data_ptr(), 8, indices.shape, indices.stride()),
+    )
+    if not is_done:
+        _run(job, keys.clone(memory_format=torch.contiguous_format), values, indices)
+
+
+@lru_cache(1024)
+def _job(operation: int, dtype: Any, dim: int, descending: bool, rank: int) -> RowJob:
+    return RowJob(operation, KEY_TYPES[dtype], (dim,), dim, descending, rank=rank)
+
+
+def select(keys: Tensor, dim: int, rank: int, k: int, descending: bool) -> tuple[Tensor, Tensor]:
+    """What a stable sort would put at `k` ranks from `rank` on, and where that was."""
+    shape = list(keys.shape)
+    operation = _native.SORT if k == shape[dim] else _native.SELECT
+    shape[dim] = k
+    values, indices = keys.new_empty(shape), keys.new_empty(shape, dtype=_INT64)
+    _run(_job(operation, keys.dtype, dim, descending, rank), keys, values, indices)
+    return values, indices
+
+
+def sort_keys(keys: Tensor, dim: int) -> Tensor:
+    values = keys.new_empty(keys.shape)
+    _run(_job(_native.SORT, keys.dtype, dim, False, 0), keys, values, None)
+    return values
+
+
+def argsort(keys: Tensor, dim: int, descending: bool) -> Tensor:
+    indices = keys.new_empty(keys.shape, dtype=_INT64)
+    _run(_job(_native.ARGSORT, keys.dtype, dim, descending, 0), keys, None, indices)
+    return indices
+
+
+def _quantile_keys(keys: Tensor, dim: int, q: Sequence[float], method: int, skip_nan: bool) -> Tensor:
+    """The result has an axis for `q`, and then those of the keys but `dim`."""
+    values = keys.new_empty((len(q), *keys.shape[:dim], *keys.shape[dim + 1 :]))
+    doubles = struct.pack(f"{len(q)}d", *q)
+    _run(
+        RowJob(_native.QUANTILE, KEY_TYPES[keys.dtype], (dim,), 0, False, 0, skip_nan, method, doubles),
+        keys,
+        values,
+        None,
+    )
+    return values
+
+
+def whole_median(keys: Tensor, skip_nan: bool) -> Tensor:
+    """The lower median of one row."""
+    return _quantile_keys(keys, 0, [0.5], _native.METHOD_LOWER, skip_nan and keys.is_floating_point()).squeeze_(0)
+
+
+def quantiles(keys: Tensor, dim: int, q: Sequence[float], interpolation: str) -> Tensor:
+    """As `torch.quantile`, which rounds positions otherwise than the library does. So that is asked for whole ranks."""
+    last = keys.shape[dim] - 1
+    number = np.float32 if keys.dtype == torch.float32 and last < LONGEST_IN_FLOAT32 else np.float64
+    positions = [float(number(each) * number(last)) for each in q]
+    roundings: dict[str, list[Any]] = {"lower": [math.floor], "higher": [math.ceil], "nearest": [round]}
+    ranks = [to_rank(at) for to_rank in roundings.get(interpolation, [math.floor, math.ceil]) for at in positions]
+    found = _quantile_keys(keys, dim, [rank / max(last, 1) for rank in ranks], _native.METHOD_NEAREST, False)
+    if interpolation in roundings:
+        return found
+    below, above = found[: len(q)], found[len(q) :]
+    if interpolation == "midpoint":
+        return torch.lerp(below, above, 0.5)
+    if len(q) == 1:
+        return torch.lerp(below, above, positions[0] % 1)
+    weights = keys.new_tensor([at % 1 for at in positions])
+    return torch.lerp(below, above, weights.view(len(q), *[1] * (keys.dim() - 1)))
