@@ -130,12 +130,8 @@ static clrs_status rebase(ragged_batch *batch)
 static clrs_status run(const clrs_runner *runner, clrs_spare_chunks *spare, const clrs_work *work,
                        const clrs_segments *segments)
 {
-    if (clrs_can_run_in_place(runner->device, work)) {
-        const clrs_status status = clrs_run_in_place(runner, work);
-        if (status != CLRS_UNSUPPORTED || !clrs_needs_transfers(runner->device, work))
-            return status;
-    }
-    return clrs_run_batch_in_chunks(runner, spare, work, segments);
+    clrs_status status = CLRS_OK;
+    return clrs_try_in_place(runner, work, &status) ? status : clrs_run_batch_in_chunks(runner, spare, work, segments);
 }
 
 static clrs_status run_ragged(const clrs_runner *runner, clrs_spare_chunks *spare, const clrs_work *work,

@@ -103,13 +103,8 @@ clrs_status clrs_run_host_filter(const clrs_runner *runner, clrs_spare_chunks *s
         status = clrs_check_spaces(runner->device, &work, true);
     if (status == CLRS_OK)
         status = clrs_check_memory(runner->device, &work);
-    if (status != CLRS_OK || task.is_empty)
+    if (status != CLRS_OK || task.is_empty || clrs_try_in_place(runner, &work, &status))
         return status;
-    if (clrs_can_run_in_place(runner->device, &work)) {
-        status = clrs_run_in_place(runner, &work);
-        if (status != CLRS_UNSUPPORTED || !clrs_needs_transfers(runner->device, &work))
-            return status;
-    }
     const size_t halo = halo_of(&task), good = 2 * halo * SLICES_PER_HALO; /* Halving may take half of that. */
     const clrs_chunking chunking = {
         .state = &task,

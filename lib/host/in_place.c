@@ -1,5 +1,6 @@
 #include "lib/host/in_place.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 #include "lib/base/arithmetic.h"
@@ -55,7 +56,7 @@ static size_t bytes_into(const range *in, const clrs_operand *operand)
     return in->bytes ? (uintptr_t)clrs_address(operand) - (uintptr_t)in->begin : 0;
 }
 
-bool clrs_needs_transfers(const clrs_device *device, const clrs_work *work)
+static bool needs_buffers(const clrs_device *device, const clrs_work *work)
 {
     for (unsigned i = 0; i < work->count && device->space != CLRS_HOST_SPACE; i++)
         if (clrs_is_in_host(&work->operands[i]))
@@ -63,10 +64,9 @@ bool clrs_needs_transfers(const clrs_device *device, const clrs_work *work)
     return false;
 }
 
-bool clrs_can_run_in_place(const clrs_device *device, const clrs_work *work)
+/* Whether the device can work on the operands where they lie, and has memory to spare for that. */
+static bool can_wrap(const clrs_device *device, const clrs_work *work)
 {
-    if (!clrs_needs_transfers(device, work))
-        return true;
     range ranges[CLRS_MAX_OPERANDS];
     find_ranges(work, ranges);
     size_t free_bytes = device->memory_bytes / 2; /* The other half is for scratch memory. */
@@ -123,13 +123,22 @@ static clrs_status run_wrapped(const clrs_runner *runner, const clrs_work *work,
     return status;
 }
 
-clrs_status clrs_run_in_place(const clrs_runner *runner, const clrs_work *work)
+bool clrs_try_in_place(const clrs_runner *runner, const clrs_work *work, clrs_status *status)
 {
+    /* Another thread's job may cross this one's memory, so where a driver may make copies, one job at a time lends it.
+     */
+    static atomic_flag is_lent = ATOMIC_FLAG_INIT;
     clrs_device *const device = runner->device;
+    const bool wraps = needs_buffers(device, work), takes_turn = wraps && !device->never_shadows;
+    if ((wraps && !can_wrap(device, work)) || (takes_turn && atomic_flag_test_and_set(&is_lent)))
+        return false;
     void *queue = NULL;
-    const clrs_status status = device->driver->begin(device, CLRS_MAIN_QUEUE, &queue);
-    if (status != CLRS_OK)
-        return status;
-    return clrs_needs_transfers(device, work) ? run_wrapped(runner, work, queue)
-                                              : device->driver->finish(device, queue, clrs_submit(runner, work, queue));
+    *status = device->driver->begin(device, CLRS_MAIN_QUEUE, &queue);
+    if (*status == CLRS_OK)
+        *status = wraps ? run_wrapped(runner, work, queue)
+                        : device->driver->finish(device, queue, clrs_submit(runner, work, queue));
+    if (takes_turn)
+        atomic_flag_clear(&is_lent);
+    /* A buffer was too large, perhaps one of scratch memory. */
+    return !(wraps && *status == CLRS_UNSUPPORTED);
 }

@@ -83,12 +83,16 @@ clrs_status clrs_check_buffers(clrs_operand *operands, const clrs_buffer_facts *
 
         for (unsigned earlier = 0; earlier < i; earlier++) {
             const clrs_operand *const other = &operands[earlier];
-            if (!clrs_is_present(other) || facts[earlier].root != facts[i].root ||
-                !(operand->is_written || other->is_written))
+            if (!clrs_is_present(other) || !(operand->is_written || other->is_written))
+                continue;
+            /* Two buffers over the same host memory overlap, but are never in place: a driver may copy each. */
+            const bool has_same_root = facts[earlier].root == facts[i].root;
+            if (!has_same_root && !(facts[earlier].address && facts[i].address))
                 continue;
             const clrs_region *const a = &regions[earlier], *const b = &regions[i];
-            const bool is_own_input = operand->may_be_in_place && earlier + 1 == i && is_in_place(other, operand, a, b);
-            const size_t origin = facts[i].root ? 0 : clrs_smaller(a->first, b->first); /* for small figures */
+            const bool is_own_input =
+                has_same_root && operand->may_be_in_place && earlier + 1 == i && is_in_place(other, operand, a, b);
+            const size_t origin = !facts[i].address ? 0 : clrs_smaller(a->first, b->first); /* for small figures */
             if (!is_own_input && clrs_regions_meet(a, b))
                 return clrs_fail(CLRS_OVERLAP, "%s (bytes %zu to %zu of its buffer) overlaps %s (bytes %zu to %zu)",
                                  operand->name, b->first - origin, b->end - origin, other->name, a->first - origin,

@@ -7,9 +7,9 @@ enum { CLRS_MAX_OPERANDS = 9 }; /* in one job of any kind */
 
 typedef struct clrs_buffer_facts {
     size_t size;
-    const void *root;  /* only operands with one root can overlap: the parent of a sub-buffer, or NULL for addresses */
-    size_t first_byte; /* of the root, at which the buffer begins */
+    const void *root;  /* a sub-buffer's parent, else the buffer itself; NULL where memory is plain addresses */
     void *address;     /* of the buffer's memory, if that is known */
+    size_t first_byte; /* of the buffer: that address, or else the byte of the root at which it begins */
     bool is_read_only, is_write_only;
     bool may_be_unmapped; /* a graph maps the memory that it allocates only when it runs */
 } clrs_buffer_facts;

@@ -1,4 +1,5 @@
-/* The format of one file of the disk cache: a header, the whole key, and the driver's binary. */
+/* The format of one file of the disk cache: a header, the whole key with its closing zero byte, and the driver's
+ * binary. The file is named by the key's hash. */
 #pragma once
 
 #include <stdbool.h>

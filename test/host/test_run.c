@@ -181,6 +181,17 @@ static void bad_host_views_are_refused_before_anything_is_touched(void **state)
     guarded_free(&memory);
 }
 
+static void buffers_over_host_memory_hide_no_overlap(void **state)
+{
+    (void)state;
+    cl_int keys[ITEMS + 1];
+    cl_mem first = clCreateBuffer(the.device.context, CL_MEM_USE_HOST_PTR, BYTES, keys, NULL);
+    cl_mem second = clCreateBuffer(the.device.context, CL_MEM_USE_HOST_PTR, BYTES, keys + 1, NULL);
+    assert_sort_refused(CLRS_OVERLAP, "keys_out", .keys = clrs_packed(first), .keys_out = clrs_packed(second));
+    assert_sort_refused(CLRS_OVERLAP, "keys_out", .keys = clrs_packed(first), .keys_out = clrs_host(keys));
+    CL_MUST(clReleaseMemObject(first) | clReleaseMemObject(second));
+}
+
 /* ---- Memory ---- */
 
 /* Writing the same bytes back would race with a thread that owns them, so the gaps here cannot be written at all. */
@@ -221,8 +232,8 @@ static void an_input_around_an_output_is_not_lent_for_writing(void **state)
     take_way(the.handle, WAY_NATIVE, 0, 0);
 }
 
-/* Offsets that cut up both a buffer and host memory rule out chunks. */
-static void gaps_are_spared_in_a_job_that_must_run_whole(void **state)
+/* Offsets that cut up both a buffer and host memory make the job one chunk. */
+static void gaps_are_spared_in_a_job_that_cannot_be_split(void **state)
 {
     (void)state;
     const size_t page = page_size();
@@ -327,6 +338,29 @@ static void a_job_on_buffers_follows_the_commands_on_the_handles_queue(void **st
         CL_MUST(clReleaseEvent(gate));
         CL_MUST(clReleaseMemObject(buffer));
     }
+    take_way(the.handle, WAY_NATIVE, 0, 0);
+}
+
+static void sort_during_build(void)
+{
+    spy_driver.before_build = NULL;
+    const long lent = spy_count.lent_bytes;
+    assert_true(sorts(the.handle));
+    assert_int_equal(spy_count.lent_bytes, lent);
+}
+
+/* The second job runs while the first has its buffers, as another thread's might. */
+static void one_job_at_a_time_lends_memory_to_a_driver_that_copies(void **state)
+{
+    (void)state;
+    assert_true(sorts(the.handle));
+    take_way(the.handle, WAY_SHADOWED, 0, 0);
+    clrs_handle *const other = handle_for(&the.device, NULL);
+    take_way(other, WAY_SHADOWED, 0, 0);
+    spy_driver.before_build = sort_during_build;
+    assert_true(sorts(other));
+    assert_null(spy_driver.before_build);
+    clrs_destroy(other);
     take_way(the.handle, WAY_NATIVE, 0, 0);
 }
 
@@ -492,13 +526,15 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_environment_names_only_the_default),
         cmocka_unit_test(devices_are_counted_beyond_the_capacity),
         cmocka_unit_test(bad_host_views_are_refused_before_anything_is_touched),
+        cmocka_unit_test(buffers_over_host_memory_hide_no_overlap),
         cmocka_unit_test(the_gaps_of_an_output_are_not_written),
         cmocka_unit_test(an_input_around_an_output_is_not_lent_for_writing),
-        cmocka_unit_test(gaps_are_spared_in_a_job_that_must_run_whole),
+        cmocka_unit_test(gaps_are_spared_in_a_job_that_cannot_be_split),
         cmocka_unit_test(a_job_that_needs_too_large_a_buffer_goes_in_chunks),
         cmocka_unit_test(a_cpu_that_is_the_default_device_shares_memory),
         cmocka_unit_test(a_cpu_makes_no_copy_and_other_devices_reuse_their_room),
         cmocka_unit_test(a_job_on_buffers_follows_the_commands_on_the_handles_queue),
+        cmocka_unit_test(one_job_at_a_time_lends_memory_to_a_driver_that_copies),
         cmocka_unit_test(threads_share_a_handle),
         cmocka_unit_test(an_interrupt_between_chunks_loses_no_key),
         cmocka_unit_test(a_failed_call_leaks_nothing_and_leaves_the_handle_usable),

@@ -26,6 +26,8 @@ clrs_status clrs_opencl_describe(const clrs_device *device, const clrs_operand *
         ask_buffer(&status, buffer, CL_MEM_OFFSET, sizeof facts->first_byte, &facts->first_byte);
     if (flags & CL_MEM_USE_HOST_PTR)
         ask_buffer(&status, buffer, CL_MEM_HOST_PTR, sizeof facts->address, &facts->address);
+    if (facts->address)
+        facts->first_byte = (uintptr_t)facts->address;
     facts->root = parent ? parent : buffer;
     facts->is_read_only = flags & CL_MEM_READ_ONLY;
     facts->is_write_only = flags & CL_MEM_WRITE_ONLY;
