@@ -15,6 +15,7 @@ typedef struct {
     row of;
     workspace work;
     uint capacity; /* of the workspace */
+    histograms *kept;
     partition latest;
     bool is_fresh; /* the workspace still holds the words inside the latest partition */
     uint round;    /* how many samples have been drawn after the first */
@@ -57,7 +58,8 @@ INLINE void partition_again(search *in, const interval *within, rank_range wante
         in->misses++;
         aim_partition(&in->latest, &in->work, in->capacity, &in->of, within, &wanted, ++in->round, false);
     } else {
-        aim_by_digits(&in->latest, in->work, in->capacity, &in->of, wanted);
+        in->misses = UINT_MAX; /* for good */
+        aim_by_digits(&in->latest, in->kept, in->work, in->capacity, &in->of, wanted);
     }
     make_partition(&in->latest, in->work.words, in->capacity, &in->of, 0, in->of.length);
 }

@@ -57,7 +57,9 @@ INLINE void run_subtask(const job_t *job, const subtask *now, workspace work, ui
                         uint part, uint parts)
 {
     const uint length = now->of.length;
-    search in = {keys_row(job, now->of), work, capacity};
+    histograms kept;
+    forget_histograms(&kept);
+    search in = {keys_row(job, now->of), work, capacity, &kept};
     const bool is_shared = !LOCAL_WORDS && parts > 1 && length >= SHORTEST_SHARED_ROW;
     const bool partitions_part = !LOCAL_WORDS && part < parts;
     if (partitions_part && !is_shared)

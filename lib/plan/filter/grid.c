@@ -2,7 +2,7 @@
 
 #include "lib/base/arithmetic.h"
 
-_Static_assert(GRID_AXES == CLRS_MAX_AXES, "kernels have room for a job's axes");
+_Static_assert(GRID_AXES == CLRS_MAX_AXES, "kernels take all of a job's axes");
 _Static_assert(BORDER_REFLECT == CLRS_BORDER_REFLECT && BORDER_NEAREST == CLRS_BORDER_NEAREST &&
                    BORDER_MIRROR == CLRS_BORDER_MIRROR && BORDER_WRAP == CLRS_BORDER_WRAP &&
                    BORDER_CONSTANT == CLRS_BORDER_CONSTANT && BORDER_SHRINK == CLRS_BORDER_SHRINK,

@@ -234,7 +234,7 @@ static clrs_status add_passes(clrs_ranked *r, unsigned variant, clrs_plan *plan)
     const clrs_memory buffers[] = {r->task->operands[CLRS_FILTER_IN].memory, r->task->operands[CLRS_FILTER_OUT].memory,
                                    CLRS_TABLE_MEMORY, clrs_add_scratch(plan, 4 * r->scratch_words * workers, 0)};
 
-    /* A desktop GPU's watchdog ends a launch that takes seconds, so long work is cut into passes. */
+    /* A desktop GPU's watchdog ends a launch that takes seconds, so long work is divided into passes. */
     const uint64_t steps =
         r->layout.pixel_count * UINT64_C(16) + (uint64_t)clrs_volume(r->layout.outputs) * 2 * r->layout.edge_count;
     const size_t busy = clrs_smaller(workers, (size_t)r->profile->compute_units * 4);

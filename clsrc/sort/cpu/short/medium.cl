@@ -26,6 +26,20 @@ INLINE quantile_point find_point(const job_t *job, uint j, uint numbers)
     return copy;
 }
 
+/* The mean of two integers of up to 32 bits is exact as a double. A general variant's CPU has doubles, and takes a
+ * tenth of the instructions with them. */
+#define MEANS_IN_DOUBLES (IS_GENERAL && !IS_FLOAT && KEY_SIZE <= 4 && CONVERTED_SIZE == 8)
+#if MEANS_IN_DOUBLES
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double doubles __attribute__((ext_vector_type(LANES)));
+
+INLINE results mean_in_doubles(codes lower, codes upper)
+{
+    const doubles sum = __builtin_convertvector(lower, doubles) + __builtin_convertvector(upper, doubles);
+    return AS(long, sum * 0.5);
+}
+#endif
+
 /* Statistic j of each lane, among the first `numbers` of its sorted rows, at least one. */
 INLINE results statistics_of(const job_t *job, uint j, local const word_row *rows, VECTOR(int) numbers)
 {
@@ -35,6 +49,10 @@ INLINE results statistics_of(const job_t *job, uint j, local const word_row *row
         const quantile_point at = find_point(job, j, (uint)FIRST_LANE(numbers));
         lower.all = rows[at.lower].all.code;
         upper.all = rows[at.upper].all.code;
+#if MEANS_IN_DOUBLES
+        if (GIVES_MEDIAN(job) || at.lower == at.upper)
+            return mean_in_doubles(lower.all, upper.all);
+#endif
         if (at.lower == at.upper)
             return result_of(lower.all);
         UNROLLED
