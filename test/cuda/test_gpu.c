@@ -8,6 +8,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "lib/api/handle.h"
 #include "lib/device/cuda/calls.h"
 #include "test/cuda/check.h"
 #include "test/support/timing.h"
@@ -318,7 +319,9 @@ static void a_graph_keeps_the_memory_of_an_allocator(void)
 
 static void a_lack_of_memory_leaves_the_gpu_usable(void)
 {
-    /* The job would write far outside its buffer, if it were given the terabytes of scratch memory that it needs. */
+    /* The job would write far outside its buffer, if it were given the terabytes of scratch memory that it needs.
+     * The planner asks for those only if it believes that the GPU has them. */
+    clrs->runner.device->profile.buffer_bytes = (uint64_t)1 << 50;
     bench *const b = open_bench(7);
     const size_t count = (size_t)1 << 12, length = (size_t)1 << 28;
     const clrs_job *const job = CLRS_JOB(.type = CLRS_I32, .length = length, .count = count,
