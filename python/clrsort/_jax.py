@@ -34,6 +34,10 @@ def _refuse_tracer(a: Any) -> None:
         )
 
 
+def _is_on_cpu(a: Any) -> bool:
+    return all(device.platform == "cpu" for device in a.devices())
+
+
 def _immutable() -> TypeError:
     return TypeError("a JAX array cannot be written to: leave the output out, and use what the call returns")
 
@@ -44,6 +48,8 @@ class _CpuArrays(HostMemory):
 
     def accept(self, a: Any, name: str, keeps_unit: bool = False) -> Array:
         _refuse_tracer(a)
+        if isinstance(a, jax.Array) and not _is_on_cpu(a):
+            raise ValueError(f"the keys are on the CPU, but {name} is not: move one of them with jax.device_put")
         return super().accept(a, name, keeps_unit)
 
     def accept_output(self, out: Any, dtype: DType, like: Any) -> Array:
@@ -181,7 +187,7 @@ class GpuArrays(CudaMemory):
 
 def memory_of_jax_array(a: Any) -> Memory:
     _refuse_tracer(a)
-    if all(device.platform == "cpu" for device in a.devices()):
+    if _is_on_cpu(a):
         return _CpuArrays(a)
     if len(a.devices()) > 1:
         raise ValueError(

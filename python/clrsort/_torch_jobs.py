@@ -51,26 +51,27 @@ def select(keys: Tensor, dim: int, rank: int, k: int, descending: bool) -> tuple
     shape = list(keys.shape)
     operation = _native.SORT if k == shape[dim] else _native.SELECT
     shape[dim] = k
-    values, indices = keys.new_empty(shape), keys.new_empty(shape, dtype=_INT64)
+    values = keys.new_empty(*shape)  # PyTorch reads sizes faster one by one than from a sequence.
+    indices = torch.empty_like(values, dtype=_INT64)
     _run(_job(operation, keys.dtype, dim, descending, rank), keys, values, indices)
     return values, indices
 
 
 def sort_keys(keys: Tensor, dim: int) -> Tensor:
-    values = keys.new_empty(keys.shape)
+    values = keys.new_empty(*keys.shape)
     _run(_job(_native.SORT, keys.dtype, dim, False, 0), keys, values, None)
     return values
 
 
 def argsort(keys: Tensor, dim: int, descending: bool) -> Tensor:
-    indices = keys.new_empty(keys.shape, dtype=_INT64)
+    indices = keys.new_empty(*keys.shape, dtype=_INT64)
     _run(_job(_native.ARGSORT, keys.dtype, dim, descending, 0), keys, None, indices)
     return indices
 
 
 def _quantile_keys(keys: Tensor, dim: int, q: Sequence[float], method: int, skip_nan: bool) -> Tensor:
     """The result has an axis for `q`, and then those of the keys but `dim`."""
-    values = keys.new_empty((len(q), *keys.shape[:dim], *keys.shape[dim + 1 :]))
+    values = keys.new_empty(len(q), *keys.shape[:dim], *keys.shape[dim + 1 :])
     doubles = struct.pack(f"{len(q)}d", *q)
     _run(
         RowJob(_native.QUANTILE, KEY_TYPES[keys.dtype], (dim,), 0, False, 0, skip_nan, method, doubles),
