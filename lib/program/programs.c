@@ -8,7 +8,6 @@
 #include "lib/base/files.h"
 #include "lib/base/lock.h"
 #include "lib/program/cache.h"
-#include "lib/program/entry.h"
 #include "lib/program/source.h"
 
 enum { BUCKETS = 256 };
@@ -81,11 +80,20 @@ static clrs_status build_once(clrs_programs *programs, program_slot *slot, bool 
     return status;
 }
 
+/* Every job comes here, so this takes whole constants, in a sum whose products do not wait for each other. */
+static size_t bucket_of(const clrs_variant *variant)
+{
+    const uint32_t golden = 0x9E3779B9;
+    uint32_t sum = 0;
+    for (uint32_t i = 0; i < CLRS_MAX_CONSTANTS; i++)
+        sum += variant->constants[i] * (golden >> i % 16 | 1);
+    return (sum * golden >> 16) % BUCKETS;
+}
+
 /* NULL if memory ran out. */
 static program_slot *find_or_add(clrs_programs *programs, const clrs_variant *variant)
 {
-    /* FNV's high bits are the well mixed ones. */
-    program_slot **const bucket = &programs->buckets[(clrs_hash(variant, sizeof *variant) >> 32) % BUCKETS];
+    program_slot **const bucket = &programs->buckets[bucket_of(variant)];
     clrs_lock_acquire(&programs->lock);
     program_slot *slot = *bucket;
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): a variant has no padding
