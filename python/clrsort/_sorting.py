@@ -11,6 +11,7 @@ from . import _native
 from ._arguments import check_indices_fit, check_keys_fit, take_keys, take_output
 from ._axes import is_in_c_order, memory_order, normalize_axis
 from ._device import current_handle
+from ._long_rows import run_selection
 from ._memory import Memory
 from ._rows import RowJob, run_in_blocks, run_rows
 from ._types import Array, DeviceArray, DType, array_call, is_float, key_type, native
@@ -180,7 +181,7 @@ def topk(
         memory.allocate_like(keys, shape, keys.dtype),
         memory.allocate_like(keys, shape, memory.index_dtype),
     )
-    run_rows(memory, _job(_native.SELECT, clrs_type, along, bool(largest)), keys, values, indices)
+    run_selection(memory, _job(_native.SELECT, clrs_type, along, bool(largest)), keys, values, indices)
     if is_scalar:
         values, indices = values.reshape(()), indices.reshape(())
     if out is None:

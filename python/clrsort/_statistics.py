@@ -12,10 +12,11 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arguments import check_keys_fit, take_keys, take_output
 from ._axes import as_indices, is_in_c_order, memory_order, normalize_axis
+from ._long_rows import run_selection
 from ._many_quantiles import fill_from_sorted_rows, gains_from_sorting
 from ._meanings import plain_array
 from ._memory import Memory
-from ._rows import RowJob, run_rows
+from ._rows import RowJob
 from ._types import BFLOAT16_BITS, FLOAT64, Array, DeviceArray, DType, is_float, median_dtype, native, result_type
 
 Axes: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | None
@@ -95,7 +96,7 @@ def _median(a: Any, axis: Axes, out: Any, keepdims: bool, skip_nan: bool) -> Any
     if out is not None:
         reduction.take_output(out, dtype, a, broadcasts=skip_nan)  # as in NumPy
     medians = reduction.allocate(dtype)
-    run_rows(memory, job, keys, medians, None)
+    run_selection(memory, job, keys, medians, None)
     return reduction.finish(medians, dtype, a)
 
 
@@ -190,7 +191,7 @@ def _quantile(
     if q_shape and memory.is_host and gains_from_sorting(job, keys):
         fill_from_sorted_rows(job, keys, results)
     else:
-        run_rows(memory, job, keys, results, None)
+        run_selection(memory, job, keys, results, None)
     return reduction.finish(results, dtype, a)
 
 

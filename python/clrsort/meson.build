@@ -10,6 +10,7 @@ package_sources = files(
   '_filters.py',
   '_generator.py',
   '_jax.py',
+  '_long_rows.py',
   '_many_quantiles.py',
   '_meanings.py',
   '_memory.py',

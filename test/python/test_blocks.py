@@ -47,6 +47,29 @@ def test_filters_in_many_blocks(small_blocks, data, mode):
     assert_same(ndimage.median_filter(keys, size, **options), expected)
 
 
+@given(
+    st.sampled_from(["?", "i2", "u8", "f2", "f4", "f8"]),
+    st.sampled_from(["ties", "distinct", "some NaNs", "nearly all NaNs"]),
+    st.sampled_from(["linear", "lower", "higher", "nearest", "midpoint"]),
+    st.sampled_from([4, 0]),
+    st.integers(0, 99),
+)
+def test_long_rows_in_many_blocks(small_blocks, monkeypatch, dtype, kind, method, margin, seed):
+    monkeypatch.setattr(clrsort._long_rows, "_MARGIN", margin)  # With none, the first bounds often miss.
+    rng, shape = np.random.default_rng(seed), (40 + seed % 2, 2, 31)
+    keys = random_keys(shape, dtype, seed, (np.inf, -np.inf)) if kind == "ties" else rng.uniform(0, 9999, shape)
+    keys = keys.astype(dtype)
+    if "NaN" in kind and keys.dtype.kind == "f":
+        keys[rng.random(shape) < (0.3 if "some" in kind else 0.999)] = np.nan
+    rows, q = np.moveaxis(keys, 1, 0).reshape(2, -1).copy(), [0, 0.3, 0.5, 0.625, 0.999, 1]
+    for name in ("median", "nanmedian"):
+        assert_same(getattr(clrsort, name)(keys, (0, 2)), getattr(clrsort, name)(rows, 1))
+    for call in (clrsort.quantile, clrsort.nanquantile):
+        assert_same(call(keys, q, (2, 0), method=method), call(rows, q, 1, method=method))
+    for got, expected in zip(clrsort.topk(swapped(rows).T, 9, 0, seed % 2), clrsort.topk(rows.T, 9, 0, seed % 2)):
+        np.testing.assert_array_equal(got, expected)
+
+
 def test_a_moving_median_in_many_blocks(small_blocks):
     keys = random_keys((3, 500), "f4", specials=(np.nan,))
     np.testing.assert_array_equal(clrsort.move_median(swapped(keys), 6, 4), clrsort.move_median(keys, 6, 4))
@@ -65,6 +88,9 @@ def unaligned(cube):
     ("lay_out", "call"),
     [
         (swapped, lambda a: clrsort.median(a, 0)),
+        (swapped, clrsort.median),
+        (swapped, lambda a: clrsort.topk(a.ravel(), 5)),
+        (lambda a: a[:, :, 1:], lambda a: clrsort.nanpercentile(a, [1, 99])),
         (swapped, clrsort.sort),
         (swapped, lambda a: clrsort.sort(a.ravel())),
         (swapped, lambda a: clrsort.sort(a, 0, out=a)),
