@@ -36,6 +36,8 @@ def _has_mask(a: Any) -> bool:
         return True
     if (nulls := _own(a, "null_count")) is not None:  # Arrow's and Polars'
         return bool(np.asarray(nulls() if callable(nulls) else nulls).any())
+    if isinstance(columns := _own(a, "columns"), list):  # of an Arrow table
+        return any(_own(column, "null_count") for column in columns)
     is_nullable = any(not isinstance(getattr(dtype, "na_value", np.nan), float) for dtype in _dtypes(a))  # pandas'
     return is_nullable and hasattr(a, "isna") and bool(np.asarray(a.isna()).any())
 

@@ -86,9 +86,13 @@ def sort(
     is_stable = _wants_stable(kind, order, stable)
     memory, keys, clrs_type = take_keys(a)
     dtype = keys.dtype
+    is_copy = axis is None and memory.is_host and keys.ndim > 1 and not is_in_c_order(keys)
     if axis is None:
         keys, axis = _flatten(memory, keys), 0
     job = _job(_native.SORT, clrs_type, normalize_axis(axis, keys.ndim), bool(descending))
+    if out is None and is_copy and not is_stable:
+        run_rows(memory, job, keys, keys, None)
+        return memory.present(memory.convert(keys, dtype), a)
     if out is None:
         result = memory.allocate_like(keys, keys.shape, dtype)
         if is_stable:

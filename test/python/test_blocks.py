@@ -92,6 +92,7 @@ def unaligned(cube):
         (swapped, lambda a: clrsort.topk(a.ravel(), 5)),
         (lambda a: a[:, :, 1:], lambda a: clrsort.nanpercentile(a, [1, 99])),
         (swapped, clrsort.sort),
+        (swapped, lambda a: clrsort.sort(a.T, None)),
         (swapped, lambda a: clrsort.sort(a.ravel())),
         (swapped, lambda a: clrsort.sort(a, 0, out=a)),
         (swapped, lambda a: clrsort.topk(a, 1)),

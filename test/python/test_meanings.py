@@ -4,6 +4,7 @@ import astropy.units as u
 import numpy as np
 import pandas as pd
 import pint
+import pyarrow as pa
 import pytest
 import xarray as xr
 from astropy.coordinates import Longitude
@@ -44,6 +45,8 @@ MEANINGFUL = {
         pd.Series([1, 0, None], dtype="Float64"),
         pd.DataFrame({"a": [1, 0, None]}, dtype="Int64"),
         xr.DataArray(Masked(NUMBERS, mask=MASK)),
+        pa.array([1, 0, None]),
+        pa.table({"a": [1, 0, None]}),
         Lazy(),
         [1.0, 0.0, np.ma.masked],
         [np.ma.array(NUMBERS, mask=MASK)],
