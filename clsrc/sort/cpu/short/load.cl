@@ -37,7 +37,14 @@ INLINE void LOAD(const job_t *job, const view *in, const tile *of, uint start, V
 {
     const extent at = input_extent(job, in, array_in(job, of, 0), start, COLUMNS);
     const bool regular = is_regular(job, of, ACCESS);
-    if (ACCESS != ACCESS_DIRECT && regular && at.to == COLUMNS && HAS_STRIPS(in)) {
+#if ACCESS == ACCESS_EITHER && IS_MEDIUM
+    /* Rows that are too short for their strips may be read on into the arrays that follow them. */
+    const bool may_read_on = regular && at.to < COLUMNS && (distance_t)in->array_stride > 0 &&
+                             of->first % job->group_size + LANES + COLUMNS <= job->group_size;
+#else
+    const bool may_read_on = false;
+#endif
+    if (ACCESS != ACCESS_DIRECT && regular && (at.to == COLUMNS || may_read_on) && HAS_STRIPS(in)) {
         PASTE(LOAD, _strips)(in, at.first, columns);
     } else if (regular && at.to > 0 && HAS_COLUMNS(in)) {
         UNROLLED

@@ -43,6 +43,19 @@ INLINE void STORE(const job_t *job, const view *out, const tile *of, uint start,
 {
     const extent at = output_extent(job, out, array_in(job, of, 0), start, COLUMNS);
     const bool regular = is_regular(job, of, ACCESS), full = regular && at.from == 0 && at.to == COLUMNS;
+#if ACCESS == ACCESS_EITHER && IS_MEDIUM
+    /* The strips of short rows that lie back to back overrun the next row, which is stored later. Only the last row
+     * would do harm, so they all pass through a copy. */
+    if (regular && !full && at.from == 0 && out->array_stride == at.to && HAS_STRIPS(out)) {
+        ITEM rows[LANES * COLUMNS];
+        const view copy = {(global uchar *)(size_t)rows, 0, 1, at.to};
+        PASTE(STORE, _strips)(&copy, 0, columns);
+        ROLLED
+        for (uint i = 0; i < at.to * LANES; i += LANES)
+            VECTOR_AT(LANES, out, at.first + i) = VECTOR_AT(LANES, &copy, i);
+        return;
+    }
+#endif
     if (ACCESS != ACCESS_DIRECT && full && HAS_STRIPS(out)) {
         PASTE(STORE, _strips)(out, at.first, columns);
     } else if ((EXACT ? full : regular) && HAS_COLUMNS(out)) {
