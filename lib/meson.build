@@ -33,11 +33,9 @@ planner_sources = files(
   'plan/sort/cpu/short.c',
   'plan/sort/cpu/workspace.c',
   'plan/sort/gpu/kernels.c',
-  'plan/sort/gpu/long.c',
-  'plan/sort/gpu/short.c',
+  'plan/sort/gpu/sort.c',
   'plan/sort/kernels.c',
   'plan/sort/short.c',
-  'plan/sort/sizes.c',
   'plan/variant.c',
   'program/source.c',
 )

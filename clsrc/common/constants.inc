@@ -22,3 +22,4 @@ CONSTANT(group, GROUP, "Work-items in a work-group.")
 CONSTANT(index_size, INDEX_SIZE, "Bytes in an index into a buffer, and in each number of the arguments.")
 CONSTANT(has_int64, HAS_INT64, "Whether the device has 64-bit integers.")
 CONSTANT(ptx_capability, PTX_CAPABILITY, "The major compute capability that inline PTX may assume, from 7 on; 0 for no PTX.")
+#undef CONSTANT

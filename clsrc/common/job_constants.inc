@@ -9,3 +9,4 @@ CONSTANT(has_indices, HAS_INDICES, "Whether the job writes indices.")
 CONSTANT(out_index_size, OUT_INDEX_SIZE, "Bytes in each of those.")
 CONSTANT(value_parts, VALUE_PARTS, "The parts that a value is moved in, one at a time; 0 if the job has no values.")
 CONSTANT(part_size, PART_SIZE, "Bytes in a part.")
+#undef CONSTANT

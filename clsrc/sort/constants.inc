@@ -17,3 +17,4 @@ CONSTANT(has_ends, HAS_ENDS, "Whether the job has ends, and so may have gaps. On
 CONSTANT(in_slices, IN_SLICES, "Whether this rearranges arrays that are longer than WIRES, a slice at a time.")
 CONSTANT(defers, DEFERS, "Whether it lists the arrays beyond its CAPACITY for later kernels.")
 CONSTANT(tile_bytes, TILE_BYTES, "The size of a GPU work-group's tile in local memory; a multiple of 16.")
+#undef CONSTANT

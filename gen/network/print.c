@@ -16,3 +16,14 @@ void clrs_print_network_size(clrs_text *text, const clrs_net *net)
 {
     clrs_text_add(text, "%u comparator%s, depth %u", net->size, net->size == 1 ? "" : "s", net->depth);
 }
+
+unsigned clrs_print_network_function(clrs_text *text, const char *name, const char *type, const char *variables,
+                                     const clrs_net *net)
+{
+    clrs_text_add(text, "\n/* ");
+    clrs_print_network_size(text, net);
+    clrs_text_add(text, " */\nINLINE void %s(%s *wire)\n{\n%s", name, type, variables);
+    clrs_print_network(text, net, "");
+    clrs_text_add(text, "}\n");
+    return net->size;
+}

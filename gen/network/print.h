@@ -10,3 +10,7 @@ void clrs_print_network(clrs_text *text, const clrs_net *net, const char *prefix
 
 /* "25 comparators, depth 7" */
 void clrs_print_network_size(clrs_text *text, const clrs_net *net);
+
+/* A kernel's function `name(type *wire)`, with these declarations of its `variables`. Returns the network's size. */
+unsigned clrs_print_network_function(clrs_text *text, const char *name, const char *type, const char *variables,
+                                     const clrs_net *net);

@@ -8,21 +8,16 @@
 #include "lib/plan/select/gpu/select.h"
 #include "lib/plan/sort/cpu/long.h"
 #include "lib/plan/sort/cpu/short.h"
-#include "lib/plan/sort/gpu/long.h"
-#include "lib/plan/sort/gpu/short.h"
+#include "lib/plan/sort/gpu/sort.h"
 
 /* The first family that takes a task plans it. The last takes any. */
 static const struct family {
     bool (*takes)(const clrs_task *task, const clrs_profile *profile);
     clrs_status (*plan)(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan);
 } families[] = {
-    {clrs_takes_running_median, clrs_plan_running_median},
-    {clrs_takes_short_on_cpu, clrs_plan_short_on_cpu},
-    {clrs_takes_long_cpu_sort, clrs_plan_long_cpu_sort},
-    {clrs_takes_cpu_select, clrs_plan_cpu_select},
-    {clrs_takes_gpu_select, clrs_plan_gpu_select},
-    {clrs_takes_gpu_sort, clrs_plan_gpu_sort},
-    {NULL, clrs_plan_gpu_short},
+    {clrs_takes_running_median, clrs_plan_running_median}, {clrs_takes_short_on_cpu, clrs_plan_short_on_cpu},
+    {clrs_takes_long_cpu_sort, clrs_plan_long_cpu_sort},   {clrs_takes_cpu_select, clrs_plan_cpu_select},
+    {clrs_takes_gpu_select, clrs_plan_gpu_select},         {NULL, clrs_plan_gpu_sort},
 };
 
 static clrs_status check_int64(const clrs_task *task, const clrs_profile *profile)

@@ -11,7 +11,6 @@ _Static_assert(RAGGED_NOT == CLRS_FIXED && RAGGED_LENGTHS == CLRS_BY_LENGTHS && 
 const clrs_constant clrs_job_table[] = {
 #define CONSTANT CLRS_CONSTANT_ENTRY
 #include "clsrc/common/job_constants.inc"
-#undef CONSTANT
     {NULL, NULL},
 };
 

@@ -9,7 +9,6 @@
 typedef struct clrs_job_constants {
 #define CONSTANT CLRS_CONSTANT_FIELD
 #include "clsrc/common/job_constants.inc"
-#undef CONSTANT
 } clrs_job_constants;
 
 extern const clrs_constant clrs_job_table[];

@@ -11,7 +11,6 @@ _Static_assert(MEDIAN_MEAN == CLRS_MEDIAN_MEAN && MEDIAN_LOWER == CLRS_MEDIAN_LO
 const clrs_constant clrs_base_table[] = {
 #define CONSTANT CLRS_CONSTANT_ENTRY
 #include "clsrc/common/constants.inc"
-#undef CONSTANT
     {NULL, NULL},
 };
 

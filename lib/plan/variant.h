@@ -21,7 +21,6 @@ typedef struct clrs_constant {
 typedef struct clrs_base_constants {
 #define CONSTANT CLRS_CONSTANT_FIELD
 #include "clsrc/common/constants.inc"
-#undef CONSTANT
 } clrs_base_constants;
 
 extern const clrs_constant clrs_base_table[];

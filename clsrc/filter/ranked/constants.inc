@@ -5,3 +5,4 @@ CONSTANT(local_region, LOCAL_REGION, "On a GPU: with LOCAL_PIXELS, the words tha
 CONSTANT(local_buckets, LOCAL_BUCKETS, "On a GPU: buckets that are counted in local memory though the patch is not; or 0.")
 CONSTANT(item_pixels, ITEM_PIXELS, "On a GPU: pixels that a work-item sorts or merges at a time; odd, against bank conflicts.")
 CONSTANT(summaries, SUMMARIES, "On a CPU: the most levels of counts above the bits, each 32 times as coarse as the one below.")
+#undef CONSTANT

@@ -16,3 +16,4 @@ CONSTANT(lead, LEAD, "On a GPU: pixels before a row's first window, so that load
 CONSTANT(halves, HALVES, "On a GPU: pixels in a word. With 2, the left and the right half of a patch run side by side.")
 CONSTANT(row_items, ROW_ITEMS, "On a GPU: work-items that store a row together where it is not aligned.")
 CONSTANT(stores_tiles, STORES_TILES, "On a GPU: whether each work-item stores its own results, from registers.")
+#undef CONSTANT

@@ -22,3 +22,4 @@ CONSTANT(in_batches, IN_BATCHES, "Whether there are more quantiles than RANKS / 
 CONSTANT(first_digit_bits, FIRST_DIGIT_BITS, "Bits in the digit that the first step counts.")
 CONSTANT(digit_bits, DIGIT_BITS, "Bits in each later digit, of which the last may be shorter.")
 CONSTANT(steps, STEPS, "Digits in a key.")
+#undef CONSTANT

@@ -11,7 +11,6 @@ _Static_assert(BORDER_REFLECT == CLRS_BORDER_REFLECT && BORDER_NEAREST == CLRS_B
 const clrs_constant clrs_filter_table[] = {
 #define CONSTANT CLRS_CONSTANT_ENTRY
 #include "clsrc/filter/constants.inc"
-#undef CONSTANT
     {NULL, NULL},
 };
 

@@ -40,7 +40,6 @@ typedef struct clrs_filter_constants {
     clrs_base_constants base;
 #define CONSTANT CLRS_CONSTANT_FIELD
 #include "clsrc/filter/constants.inc"
-#undef CONSTANT
 } clrs_filter_constants;
 
 extern const clrs_constant clrs_filter_table[];

@@ -11,25 +11,17 @@ enum { MOST_SUMMARIES = 2 }; /* which are enough for the largest window */
 static const clrs_kernel bitset = CLRS_RANKED_KERNEL("cpu/bitset.cl"),
                          histogram = CLRS_RANKED_KERNEL("cpu/histogram.cl");
 
-static unsigned print_network(clrs_text *text, const char *name, const clrs_net *net)
-{
-    clrs_text_add(text, "INLINE void %s(word *wire)\n{\n", name);
-    clrs_print_network(text, net, "");
-    clrs_text_add(text, "}\n");
-    return net->size;
-}
-
 static unsigned generate_networks(clrs_text *text, const char *name, const void *constants)
 {
     (void)name;
     (void)constants;
     clrs_net net;
     clrs_net_bitonic(&net, NETWORK_WIRES);
-    print_network(text, "bitonic_network", &net);
+    clrs_print_network_function(text, "bitonic_network", "word", "", &net);
     clrs_net_sort(&net, CLRS_NET_BEST, NETWORK_WIRES / 2);
-    print_network(text, "half_network", &net);
+    clrs_print_network_function(text, "half_network", "word", "", &net);
     clrs_net_sort(&net, CLRS_NET_BEST, NETWORK_WIRES);
-    return print_network(text, "network", &net);
+    return clrs_print_network_function(text, "network", "word", "", &net);
 }
 
 static const clrs_kernel network = {

@@ -5,7 +5,6 @@
 const clrs_constant clrs_ranked_table[] = {
 #define CONSTANT CLRS_CONSTANT_ENTRY
 #include "clsrc/filter/ranked/constants.inc"
-#undef CONSTANT
     {NULL, NULL},
 };
 

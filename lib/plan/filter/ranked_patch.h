@@ -7,7 +7,6 @@ typedef struct clrs_ranked_constants {
     clrs_filter_constants filter;
 #define CONSTANT CLRS_CONSTANT_FIELD
 #include "clsrc/filter/ranked/constants.inc"
-#undef CONSTANT
 } clrs_ranked_constants;
 
 extern const clrs_constant clrs_ranked_table[];

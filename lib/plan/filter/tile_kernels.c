@@ -91,7 +91,6 @@ bool clrs_choose_patch(clrs_tile_constants *c, const clrs_filter_axes *axes, uns
 static const clrs_constant tile_table[] = {
 #define CONSTANT CLRS_CONSTANT_ENTRY
 #include "clsrc/filter/tile/constants.inc"
-#undef CONSTANT
     {NULL, NULL},
 };
 

@@ -10,7 +10,6 @@ typedef struct clrs_tile_constants {
     clrs_filter_constants filter;
 #define CONSTANT CLRS_CONSTANT_FIELD
 #include "clsrc/filter/tile/constants.inc"
-#undef CONSTANT
     /* Only the graphs depend on these. */
     uint32_t rank;
     uint32_t footprint[CLRS_MAX_TILED_BOX / 32];

@@ -1,7 +1,5 @@
 #include "lib/plan/sort/access.h"
 
-#include "lib/plan/sort/sizes.h"
-
 static bool is_back_to_back(const clrs_task *task, const clrs_operand *operand)
 {
     const size_t columns = operand->axes[CLRS_ELEMENT_AXIS].count;

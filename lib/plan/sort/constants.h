@@ -10,7 +10,6 @@ typedef struct clrs_sort_constants {
     clrs_job_constants job;
 #define CONSTANT CLRS_CONSTANT_FIELD
 #include "clsrc/sort/constants.inc"
-#undef CONSTANT
 } clrs_sort_constants;
 
 static inline bool clrs_is_for_gpu(const clrs_sort_constants *constants)
@@ -31,4 +30,10 @@ static inline unsigned clrs_access_of(const clrs_sort_constants *constants, clrs
                                                 constants->values_access, constants->values_out_access,
                                                 constants->indices_out_access};
     return accesses[role];
+}
+
+/* How many of a view's items one work-item moves. */
+static inline unsigned clrs_columns_of(const clrs_sort_constants *constants, clrs_role role)
+{
+    return constants->arrays * (clrs_roles[role].is_read ? constants->wires : constants->ranks);
 }

@@ -5,7 +5,6 @@
 static const clrs_constant sort_table[] = {
 #define CONSTANT CLRS_CONSTANT_ENTRY
 #include "clsrc/sort/constants.inc"
-#undef CONSTANT
     {NULL, NULL},
 };
 
@@ -27,30 +26,19 @@ static uint64_t wanted_ranks(const clrs_sort_constants *constants)
            (constants->base.median == MEDIAN_LOWER ? 0 : clrs_net_ranks(upper, 1));
 }
 
-/* Returns the network's size. */
-static unsigned print_network(clrs_text *text, const char *name, const clrs_net *net)
-{
-    clrs_text_add(text, "\n/* ");
-    clrs_print_network_size(text, net);
-    clrs_text_add(text, " */\nINLINE void %s(word *wire)\n{\n", name);
-    clrs_print_network(text, net, "");
-    clrs_text_add(text, "}\n");
-    return net->size;
-}
-
 static unsigned print_double_network(clrs_text *text, unsigned wires)
 {
     const unsigned rest = wires - CLRS_NET_MAX_WIRES;
     unsigned size = rest;
     clrs_net net;
     clrs_net_sort(&net, CLRS_NET_BEST, CLRS_NET_MAX_WIRES);
-    size += print_network(text, "sort_first", &net);
+    size += clrs_print_network_function(text, "sort_first", "word", "", &net);
     clrs_net_sort(&net, CLRS_NET_BEST, rest);
-    size += print_network(text, "sort_rest", &net);
+    size += clrs_print_network_function(text, "sort_rest", "word", "", &net);
     clrs_net_bitonic(&net, CLRS_NET_MAX_WIRES);
-    size += print_network(text, "merge_first", &net);
+    size += clrs_print_network_function(text, "merge_first", "word", "", &net);
     clrs_net_bitonic(&net, rest);
-    return size + print_network(text, "merge_rest", &net);
+    return size + clrs_print_network_function(text, "merge_rest", "word", "", &net);
 }
 
 /* Returns the size of the one that a work-item runs on its array. */
@@ -61,12 +49,12 @@ static unsigned print_networks(clrs_text *text, const clrs_sort_constants *const
     clrs_net net;
     if (constants->is_medium) {
         clrs_net_bitonic(&net, constants->ranks);
-        print_network(text, "bitonic_network", &net);
+        clrs_print_network_function(text, "bitonic_network", "word", "", &net);
         clrs_net_sort(&net, CLRS_NET_BEST, constants->wires / 2);
-        print_network(text, "half_network", &net);
+        clrs_print_network_function(text, "half_network", "word", "", &net);
     }
     clrs_net_select(&net, (clrs_net_kind)constants->network, constants->wires, wanted_ranks(constants));
-    return print_network(text, "network", &net);
+    return clrs_print_network_function(text, "network", "word", "", &net);
 }
 
 static unsigned generate(clrs_text *text, const char *name, const void *constants)

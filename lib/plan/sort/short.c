@@ -5,7 +5,6 @@
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
 #include "lib/plan/sort/access.h"
-#include "lib/plan/sort/sizes.h"
 
 enum {
     DEFAULT_HINT = 24, /* the usual length that is assumed of arrays by offsets, if the job gives none */
@@ -128,6 +127,56 @@ static clrs_sort_constants short_kernel(const clrs_task *task, const clrs_profil
     return constants;
 }
 
+/* The bytes that the kernel moves of each of the view's elements at a time. */
+static size_t moved_size(const clrs_sort_constants *constants, clrs_role role)
+{
+    switch (clrs_roles[role].item) {
+    case CLRS_ITEM_VALUE:
+        return constants->job.part_size;
+    case CLRS_ITEM_INDEX:
+        return constants->job.out_index_size;
+    case CLRS_ITEM_RESULT:
+        return constants->base.converted_size ? constants->base.converted_size : constants->base.key_size;
+    default:
+        return constants->base.key_size;
+    }
+}
+
+/* Direct access needs no local memory, except for items that are picked from it by their positions. */
+static bool uses_tile(const clrs_sort_constants *constants, clrs_role role)
+{
+    const unsigned access = clrs_access_of(constants, role);
+    const bool is_picked = role == CLRS_VALUES || (role == CLRS_KEYS && constants->base.stable);
+    return access != ACCESS_NONE && (access != ACCESS_DIRECT || is_picked);
+}
+
+static unsigned tile_bytes(const clrs_sort_constants *constants)
+{
+    enum { VECTOR_BYTES = 16 };
+    if (!clrs_is_for_gpu(constants))
+        return 0;
+    size_t pitch = 0;
+    for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++) {
+        const unsigned access = clrs_access_of(constants, role);
+        const size_t columns = clrs_columns_of(constants, role), size = moved_size(constants, role);
+        if (uses_tile(constants, role))
+            pitch = clrs_larger(pitch, ROW_PITCH(access, columns, size));
+    }
+    /* A ragged range may start part of a vector in. */
+    return (unsigned)clrs_round_up(pitch * constants->base.group + VECTOR_BYTES, VECTOR_BYTES);
+}
+
+size_t clrs_local_bytes(const clrs_sort_constants *constants)
+{
+    const clrs_base_constants *const base = &constants->base;
+    if (clrs_is_for_gpu(constants))
+        return GPU_LOCAL_BYTES(tile_bytes(constants), base->group) + LOOSE_LOCAL_BYTES;
+    if (!constants->is_medium)
+        return 0;
+    return CPU_LOCAL_BYTES(constants->capacity, base->lanes * clrs_word_size(base), constants->job.part_size) +
+           LOOSE_LOCAL_BYTES;
+}
+
 /* The length that the short kernel is made for. A bound that it can meet saves every other kernel. */
 static size_t usual_length(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *constants)
 {
@@ -154,6 +203,6 @@ clrs_status clrs_choose_short_kernel(const clrs_task *task, const clrs_profile *
                              clrs_local_bytes(constants), profile->local_bytes);
         constants->base.group /= 2;
     }
-    constants->tile_bytes = clrs_tile_bytes(constants);
+    constants->tile_bytes = tile_bytes(constants);
     return CLRS_OK;
 }

@@ -14,3 +14,6 @@ bool clrs_suits_short_kernel(const clrs_task *task, const clrs_profile *profile)
 /* For a task that suits the short kernel. */
 clrs_status clrs_choose_short_kernel(const clrs_task *task, const clrs_profile *profile,
                                      clrs_sort_constants *constants);
+
+/* All the local memory that the kernel declares, by the layouts of clsrc/sort/layout.h. */
+size_t clrs_local_bytes(const clrs_sort_constants *constants);

@@ -6,3 +6,4 @@ CONSTANT(adjacent, ADJACENT, "Whether an array's elements are known to be next t
 CONSTANT(in_vectors, IN_VECTORS, "Whether they are, and every array also holds a whole number of vectors.")
 CONSTANT(store, STORE, "A STORE_ choice: how the work-items share the writing of their arrays.")
 CONSTANT(sorts_tiles, SORTS_TILES, "Whether the kernel may sort tiles, whose keys it writes even if the job does not.")
+#undef CONSTANT

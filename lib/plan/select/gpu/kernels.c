@@ -268,7 +268,6 @@ clrs_status clrs_choose_long(const clrs_task *task, const clrs_profile *profile,
 static const clrs_constant select_table[] = {
 #define CONSTANT CLRS_CONSTANT_ENTRY
 #include "clsrc/select/gpu/constants.inc"
-#undef CONSTANT
     {NULL, NULL},
 };
 

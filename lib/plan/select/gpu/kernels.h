@@ -11,7 +11,6 @@ typedef struct clrs_select_constants {
     clrs_job_constants job;
 #define CONSTANT CLRS_CONSTANT_FIELD
 #include "clsrc/select/gpu/constants.inc"
-#undef CONSTANT
 } clrs_select_constants;
 
 static inline size_t clrs_tile_keys(const clrs_select_constants *constants)

@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #include "lib/base/arithmetic.h"
-#include "lib/plan/sort/gpu/long.h"
+#include "lib/plan/sort/gpu/sort.h"
 
 enum {
     ITEMS_AT_ONCE = 1024,      /* work-items that a compute unit runs side by side */

@@ -6,8 +6,7 @@
 #include "lib/base/arithmetic.h"
 #include "lib/plan/select/gpu/long.h"
 #include "lib/plan/sort/gpu/kernels.h"
-#include "lib/plan/sort/gpu/long.h"
-#include "lib/plan/sort/gpu/short.h"
+#include "lib/plan/sort/gpu/sort.h"
 #include "lib/plan/sort/short.h"
 
 /* What the resident kernel takes of a ragged batch whose usual arrays are not for it. */

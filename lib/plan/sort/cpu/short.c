@@ -7,7 +7,6 @@
 #include "lib/plan/sort/cpu/general.h"
 #include "lib/plan/sort/kernels.h"
 #include "lib/plan/sort/short.h"
-#include "lib/plan/sort/sizes.h"
 
 enum {
     MEDIUM_CAPACITY = 4096,

@@ -19,7 +19,6 @@ enum {
 const clrs_constant clrs_cpu_long_table[] = {
 #define CONSTANT CLRS_CONSTANT_ENTRY
 #include "clsrc/sort/cpu/long/constants.inc"
-#undef CONSTANT
     {NULL, NULL},
 };
 

@@ -8,7 +8,6 @@ typedef struct clrs_cpu_long_constants {
     clrs_job_constants job;
 #define CONSTANT CLRS_CONSTANT_FIELD
 #include "clsrc/sort/cpu/long/constants.inc"
-#undef CONSTANT
 } clrs_cpu_long_constants;
 
 extern const clrs_constant clrs_cpu_long_table[];

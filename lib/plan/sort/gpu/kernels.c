@@ -202,32 +202,20 @@ clrs_team_constants clrs_team_constants_for(clrs_team_kernel kernel, const clrs_
 
 /* ---- generated/slice_networks.cl, for clsrc/sort/gpu/long/words.cl ---- */
 
-/* Returns the network's size. */
-static unsigned print_slice_network(clrs_text *text, const char *name, const clrs_net *net)
-{
-    clrs_text_add(text, "\n/* ");
-    clrs_print_network_size(text, net);
-    clrs_text_add(text, " */\nINLINE void %s(uword *wire)\n{\n    uword least;\n", name);
-    clrs_print_network(text, net, "");
-    clrs_text_add(text, "}\n");
-    return net->size;
-}
-
 static unsigned generate(clrs_text *text, const char *name, const void *any_constants)
 {
     (void)name;
     const clrs_team_constants *const constants = any_constants;
     clrs_net net;
     clrs_net_rotated_bitonic(&net, constants->slice);
-    print_slice_network(text, "sort_bitonic_slice", &net);
+    clrs_print_network_function(text, "sort_bitonic_slice", "uword", "    uword least;\n", &net);
     clrs_net_sort(&net, (clrs_net_kind)constants->network, constants->slice);
-    return print_slice_network(text, "sort_slice", &net);
+    return clrs_print_network_function(text, "sort_slice", "uword", "    uword least;\n", &net);
 }
 
 static const clrs_constant team_table[] = {
 #define CONSTANT CLRS_CONSTANT_ENTRY
 #include "clsrc/sort/gpu/long/constants.inc"
-#undef CONSTANT
     {NULL, NULL},
 };
 

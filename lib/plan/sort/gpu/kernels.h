@@ -8,7 +8,6 @@ typedef struct clrs_team_constants {
     clrs_job_constants job;
 #define CONSTANT CLRS_CONSTANT_FIELD
 #include "clsrc/sort/gpu/long/constants.inc"
-#undef CONSTANT
 } clrs_team_constants;
 
 typedef enum clrs_team_kernel {

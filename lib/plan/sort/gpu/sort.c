@@ -1,4 +1,4 @@
-#include "lib/plan/sort/gpu/long.h"
+#include "lib/plan/sort/gpu/sort.h"
 
 #include <assert.h>
 
@@ -6,7 +6,7 @@
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
 #include "lib/plan/sort/gpu/kernels.h"
-#include "lib/plan/sort/gpu/short.h"
+#include "lib/plan/sort/kernels.h"
 #include "lib/plan/sort/short.h"
 
 /* Kernels that learn their work on the device get this many work-groups for each compute unit: enough to even out the
@@ -15,6 +15,28 @@ enum { GROUPS_FOR_ALL_ARRAYS = 64, GROUPS_FOR_DEFERRED = 16 };
 
 /* A launch of several steps merges at most this much in all, so that it ends long before a display's watchdog minds. */
 #define MOST_BYTES_A_LAUNCH ((uint64_t)4 << 30)
+
+typedef struct sort_buffers {
+    job_buffers job;
+    SORT_BUFFERS
+} sort_buffers;
+
+static size_t count_groups(const clrs_task *task, const clrs_sort_constants *kernel)
+{
+    const size_t slices = kernel->in_slices ? clrs_divide_up(clrs_length_bound(task), kernel->wires) : 1;
+    return clrs_divide_up(task->job.count * slices, (size_t)kernel->base.group * kernel->arrays);
+}
+
+void clrs_add_short_pass(const clrs_task *task, const clrs_sort_constants *kernel, clrs_plan *plan, clrs_memory lists,
+                         size_t list_at, size_t tile)
+{
+    const unsigned variant = clrs_add_sort_variant(plan, kernel);
+    if (plan->is_ahead)
+        return;
+    const sort_buffers buffers = {.job = clrs_job_buffers(task), .lists_data = lists};
+    const sort_numbers numbers = {.job = clrs_job_numbers(task, &kernel->job), .list_at = list_at, .tile = tile};
+    CLRS_ADD_PASS(plan, variant, count_groups(task, kernel), buffers, numbers);
+}
 
 typedef struct team_buffers {
     job_buffers job;
@@ -193,11 +215,6 @@ static void plan_with_offsets(planning *now, const clrs_sort_constants *first)
 
 /* ---- The whole plan ---- */
 
-bool clrs_takes_gpu_sort(const clrs_task *task, const clrs_profile *profile)
-{
-    return profile->target == CLRS_GPU && task->operation == CLRS_SORT;
-}
-
 clrs_status clrs_plan_gpu_sort(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
 {
     planning now = {.task = task, .profile = profile, .plan = plan, .buffers.job = clrs_job_buffers(task)};
@@ -208,7 +225,7 @@ clrs_status clrs_plan_gpu_sort(const clrs_task *task, const clrs_profile *profil
     clrs_status status = has_short ? clrs_choose_short_kernel(task, profile, &first) : CLRS_OK;
     if (status != CLRS_OK)
         return status;
-    if (has_short && now.longest <= first.capacity) {
+    if (has_short && (now.longest <= first.capacity || first.in_slices)) {
         clrs_add_short_pass(task, &first, plan, (clrs_memory){0}, 0, 0);
         return CLRS_OK;
     }
