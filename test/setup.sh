@@ -52,6 +52,7 @@ clrs_setup() {
     clrs_need pocl-opencl-icd "an OpenCL driver (PoCL runs on any CPU)" clrs_has_driver
     for clrs_extra in "$@"; do
         case $clrs_extra in
+        arm) clrs_need "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" "GCC for Arm" clrs_has aarch64-linux-gnu-gcc ;;
         cmocka) clrs_need libcmocka-dev cmocka pkg-config --exists cmocka ;;
         libpng) clrs_need libpng-dev libpng pkg-config --exists libpng ;;
         bwrap) clrs_need bubblewrap bubblewrap clrs_has bwrap ;;
@@ -61,6 +62,7 @@ clrs_setup() {
         mingw) clrs_need gcc-mingw-w64-x86-64-posix mingw-w64 clrs_has x86_64-w64-mingw32-gcc-posix ;;
         pip) clrs_need python3-pip pip python3 -m pip --version ;;
         python-dev) clrs_need python3-dev "Python's headers" clrs_has_python_headers ;;
+        qemu) clrs_need qemu-user QEMU clrs_has qemu-aarch64 ;;
         venv) clrs_need python3-venv "Python's venv" python3 -m ensurepip --version ;;
         wine) clrs_need "wine wine64" Wine clrs_has wine ;;
         *) clrs_need "$clrs_extra" "$clrs_extra" clrs_has "$clrs_extra" ;;

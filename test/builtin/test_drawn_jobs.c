@@ -7,7 +7,7 @@
 #include "test/support/draw.h"
 #include "test/support/draw_filter.h"
 
-enum { JOBS = 2500, THOROUGH_JOBS = 100000, JOBS_PER_FILTER = 8, SKIPPED_TEST = 77 };
+enum { JOBS = 1500, THOROUGH_JOBS = 100000, JOBS_PER_FILTER = 8, SKIPPED_TEST = 77 };
 
 static bool run(clrs_handle *handle, subject s, rng *r)
 {

@@ -8,6 +8,7 @@
 #include "lib/device/opencl/search.h"
 #include "test/builtin/child.h"
 #include "test/builtin/rows.h"
+#include "test/support/random.h"
 
 /* The CPU seems to lack this set and all later ones, and the machine to have no OpenCL device. */
 static clrs_instruction_set first_lacking = CLRS_INSTRUCTION_SETS;
@@ -86,6 +87,30 @@ static void a_set_that_cannot_be_had_is_refused(void)
     }
 }
 
+/* The reference allows a quantile of floats a few ulps, and SSE4.2 has to imitate the fused multiply-add in it. */
+static void every_set_gives_the_same_bits(void)
+{
+    enum { LENGTH = 5, COUNT = 4000, K = 3 };
+    static float keys[COUNT * LENGTH];
+    static uint32_t results[CLRS_INSTRUCTION_SETS][COUNT * K];
+    rng r = {1};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+        keys[i] = (float)(rng_unit(&r) - 0.5);
+
+    const uint32_t *first = NULL;
+    for (clrs_instruction_set set = 0; set < CLRS_INSTRUCTION_SETS; set++) {
+        if (!clrs_cpu_runs(set) || clrs_compiled_sets[set].count == 0)
+            continue;
+        setenv("CLRS_INSTRUCTION_SET", clrs_instruction_set_name(set), 1);
+        CHECK(clrs_run(open_with_threads(1), CLRS_QUANTILE,
+                       CLRS_JOB(.type = CLRS_F32, .length = LENGTH, .count = COUNT, .k = K,
+                                .quantiles = (const double[K]){0.1, 0.37, 0.9}, .keys = clrs_host(keys),
+                                .keys_out = clrs_host(results[set]))) == CLRS_OK);
+        first = first ? first : results[set];
+        CHECK(memcmp(first, results[set], sizeof results[set]) == 0);
+    }
+}
+
 static void it_has_no_opencl_objects_and_takes_none(void)
 {
     clrs_handle *const handle = open_with_threads(1);
@@ -108,6 +133,7 @@ int main(void)
         CHILD_TEST(it_stands_in_for_a_missing_cpu_but_not_for_a_gpu),
         CHILD_TEST(the_fastest_set_that_runs_is_chosen),
         CHILD_TEST(a_set_that_cannot_be_had_is_refused),
+        CHILD_TEST(every_set_gives_the_same_bits),
         CHILD_TEST(it_has_no_opencl_objects_and_takes_none),
     };
     return run_child_tests(tests, sizeof tests / sizeof *tests);
