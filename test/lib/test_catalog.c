@@ -22,7 +22,8 @@ static catalog catalog_for(unsigned vector_bytes)
 {
     catalog made = {.profile = clrs_catalog_profile(vector_bytes, 1)};
     made.count = clrs_list_catalog(&made.profile, &made.variants);
-    assert_in_range(made.count, 1, MOST_VARIANTS);
+    if (!made.variants || made.count > MOST_VARIANTS)
+        die("the catalog has %zu variants", made.count);
     return made;
 }
 
