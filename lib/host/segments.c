@@ -188,11 +188,10 @@ size_t clrs_count_keys(const clrs_segments *segments, size_t first, size_t count
     return keys;
 }
 
-static inline void count_from_first(unsigned char *to, const unsigned char *entries, size_t size, size_t count)
+static inline void count_from(size_t origin, const unsigned char *entries, size_t size, size_t count, unsigned char *to)
 {
-    const uint64_t first = read_entry(entries, size, 0);
-    for (size_t i = 0; i <= count; i++)
-        write_entry(to, size, i, read_entry(entries, size, i) - first);
+    for (size_t i = 0; i < count; i++)
+        write_entry(to, size, i, read_entry(entries, size, i) - origin);
 }
 
 void clrs_write_entries(const clrs_segments *segments, size_t first, size_t count, unsigned char *offsets,
@@ -200,11 +199,13 @@ void clrs_write_entries(const clrs_segments *segments, size_t first, size_t coun
 {
     const clrs_segments local = *segments; /* which no store below can change, so it stays in registers */
     if (local.is_back_to_back) {
-        const unsigned char *const entries = local.begins + first * local.entry_size;
+        const size_t origin = segment_at(&local, first).begin;
+        const unsigned char *const own_ends = local.ends + first * local.entry_size;
+        write_entry(offsets, local.entry_size, 0, 0);
         if (local.entry_size == sizeof(uint32_t))
-            count_from_first(offsets, entries, sizeof(uint32_t), count);
+            count_from(origin, own_ends, sizeof(uint32_t), count, offsets + sizeof(uint32_t));
         else
-            count_from_first(offsets, entries, sizeof(uint64_t), count);
+            count_from(origin, own_ends, sizeof(uint64_t), count, offsets + sizeof(uint64_t));
         return;
     }
     size_t keys = 0;

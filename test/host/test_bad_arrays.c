@@ -123,12 +123,32 @@ static void sound_arrays_run_in_any_order_and_bad_ones_are_counted_on_request(vo
     take_way(the.handle, WAY_NATIVE, 0, 0);
 }
 
+/* As CUB's callers do, this gives one list as both `offsets` and `ends`. It does not begin at 0. */
+static void ends_may_be_the_offsets_from_the_second_on(void **state)
+{
+    (void)state;
+    static const cl_int offsets[] = {1, 3, ITEMS};
+    for (way which = 0; which < WAY_CRAMPED; which++) {
+        take_way(the.handle, which, sizeof given, 2);
+        cl_int keys[ITEMS];
+        memcpy(keys, given, sizeof given);
+        assert_int_equal(clrs_run(the.handle, CLRS_SORT,
+                                  CLRS_JOB(.type = CLRS_I32, .count = 2, .keys = clrs_host(keys),
+                                           .offset_type = CLRS_I32, .offsets = clrs_host(offsets),
+                                           .ends = clrs_host(offsets + 1))),
+                         CLRS_OK);
+        assert_memory_equal(keys, ((cl_int[]){6, 4, 5, 1, 2, 3}), sizeof given);
+    }
+    take_way(the.handle, WAY_NATIVE, 0, 0);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_operation_refuses_a_bad_array),
         cmocka_unit_test(a_sort_refuses_arrays_that_overlap),
         cmocka_unit_test(sound_arrays_run_in_any_order_and_bad_ones_are_counted_on_request),
+        cmocka_unit_test(ends_may_be_the_offsets_from_the_second_on),
     };
     return RUN_TESTS(tests, argc, argv);
 }
