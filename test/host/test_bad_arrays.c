@@ -132,11 +132,11 @@ static void ends_may_be_the_offsets_from_the_second_on(void **state)
         take_way(the.handle, which, sizeof given, 2);
         cl_int keys[ITEMS];
         memcpy(keys, given, sizeof given);
-        assert_int_equal(clrs_run(the.handle, CLRS_SORT,
-                                  CLRS_JOB(.type = CLRS_I32, .count = 2, .keys = clrs_host(keys),
-                                           .offset_type = CLRS_I32, .offsets = clrs_host(offsets),
-                                           .ends = clrs_host(offsets + 1))),
-                         CLRS_OK);
+        assert_int_equal(
+            clrs_run(the.handle, CLRS_SORT,
+                     CLRS_JOB(.type = CLRS_I32, .count = 2, .keys = clrs_host(keys), .offset_type = CLRS_I32,
+                              .offsets = clrs_host(offsets), .ends = clrs_host(offsets + 1))),
+            CLRS_OK);
         assert_memory_equal(keys, ((cl_int[]){6, 4, 5, 1, 2, 3}), sizeof given);
     }
     take_way(the.handle, WAY_NATIVE, 0, 0);

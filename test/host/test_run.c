@@ -192,6 +192,33 @@ static void buffers_over_host_memory_hide_no_overlap(void **state)
     CL_MUST(clReleaseMemObject(first) | clReleaseMemObject(second));
 }
 
+static __typeof__(clGetMemObjectInfo) *ask_the_driver;
+
+/* Of a sub-buffer's flags, OpenCL promises only that those of access are reported as inherited. */
+static cl_int CL_API_CALL hide_inherited_flags(cl_mem buffer, cl_mem_info name, size_t size, void *value, size_t *given)
+{
+    cl_mem parent = NULL;
+    CL_MUST(ask_the_driver(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof parent, &parent, NULL));
+    const cl_int status = ask_the_driver(buffer, name, size, value, given);
+    if (parent && name == CL_MEM_FLAGS)
+        *(cl_mem_flags *)value &= ~(cl_mem_flags)CL_MEM_USE_HOST_PTR;
+    return status;
+}
+
+static void sub_buffers_over_host_memory_hide_no_overlap(void **state)
+{
+    (void)state;
+    cl_int keys[ITEMS + 1];
+    cl_mem whole = clCreateBuffer(the.device.context, CL_MEM_USE_HOST_PTR, sizeof keys, keys, NULL);
+    cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, BYTES}, NULL);
+    ask_the_driver = clrs_cl.GetMemObjectInfo;
+    clrs_cl.GetMemObjectInfo = hide_inherited_flags;
+    assert_sort_refused(CLRS_OVERLAP, "keys_out", .keys = clrs_packed(part), .keys_out = {whole, .offset = 1});
+    assert_sort_refused(CLRS_OVERLAP, "keys_out", .keys = clrs_packed(part), .keys_out = clrs_host(keys));
+    clrs_cl.GetMemObjectInfo = ask_the_driver;
+    CL_MUST(clReleaseMemObject(part) | clReleaseMemObject(whole));
+}
+
 /* ---- Memory ---- */
 
 /* Writing the same bytes back would race with a thread that owns them, so the gaps here cannot be written at all. */
@@ -527,6 +554,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(devices_are_counted_beyond_the_capacity),
         cmocka_unit_test(bad_host_views_are_refused_before_anything_is_touched),
         cmocka_unit_test(buffers_over_host_memory_hide_no_overlap),
+        cmocka_unit_test(sub_buffers_over_host_memory_hide_no_overlap),
         cmocka_unit_test(the_gaps_of_an_output_are_not_written),
         cmocka_unit_test(an_input_around_an_output_is_not_lent_for_writing),
         cmocka_unit_test(gaps_are_spared_in_a_job_that_cannot_be_split),

@@ -22,13 +22,18 @@ clrs_status clrs_opencl_describe(const clrs_device *device, const clrs_operand *
     ask_buffer(&status, buffer, CL_MEM_FLAGS, sizeof flags, &flags);
     ask_buffer(&status, buffer, CL_MEM_SIZE, sizeof facts->size, &facts->size);
     ask_buffer(&status, buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof parent, &parent);
-    if (parent)
-        ask_buffer(&status, buffer, CL_MEM_OFFSET, sizeof facts->first_byte, &facts->first_byte);
-    if (flags & CL_MEM_USE_HOST_PTR)
-        ask_buffer(&status, buffer, CL_MEM_HOST_PTR, sizeof facts->address, &facts->address);
-    if (facts->address)
-        facts->first_byte = (uintptr_t)facts->address;
     facts->root = parent ? parent : buffer;
+    cl_mem_flags root_flags = flags; /* A sub-buffer need not report that its parent is over host memory. */
+    if (parent) {
+        ask_buffer(&status, buffer, CL_MEM_OFFSET, sizeof facts->first_byte, &facts->first_byte);
+        ask_buffer(&status, parent, CL_MEM_FLAGS, sizeof root_flags, &root_flags);
+    }
+    if (root_flags & CL_MEM_USE_HOST_PTR)
+        ask_buffer(&status, parent ? parent : buffer, CL_MEM_HOST_PTR, sizeof facts->address, &facts->address);
+    if (facts->address) {
+        facts->address = (unsigned char *)facts->address + facts->first_byte;
+        facts->first_byte = (uintptr_t)facts->address;
+    }
     facts->is_read_only = flags & CL_MEM_READ_ONLY;
     facts->is_write_only = flags & CL_MEM_WRITE_ONLY;
 
