@@ -21,6 +21,10 @@ Layout: TypeAlias = tuple[int, int, int, tuple[int, ...], tuple[int, ...]]
 # The shorter form for a tensor: its address, its item size, its shape, and its strides in items.
 TensorLayout: TypeAlias = tuple[int, int, tuple[int, ...], tuple[int, ...]]
 
+# What `select_tensor` needs of PyTorch: the clrs_type of each dtype, a function from a device's number (-1 for the CPU)
+# to its Target, and one that makes a tensor of int64 like another.
+Torch: TypeAlias = tuple[dict[Any, int], Callable[[int], Target], Callable[[Any], Any]]
+
 _Result = TypeVar("_Result")
 
 def open_device(name: str, /) -> Handle: ...
@@ -36,6 +40,14 @@ def run_filter(target: Target, job: tuple[Any, ...], keys: Any, keys_out: Any, /
 def run_segments(
     target: Target, job: tuple[Any, ...], offsets: Any, keys: Any, values: Any, skipped: Any, /
 ) -> bool: ...
+def select_tensor(
+    torch: Torch, keys: Any, dim: object, rank: object, k: object, descending: object, keeps_dim: object, /
+) -> tuple[Any, Any] | None:
+    """The values and indices that a stable sort puts at `k` ranks from `rank` on, or at all where `k` is None.
+
+    This returns None if the dtype or a number is not one that it takes as it is, or if the keys must be copied first.
+    """
+
 def call_driver(function: Callable[[], _Result], /) -> _Result:
     """Calls a function that uses a driver. That is refused in a forked child, and the process does not exit during it."""
 

@@ -26,7 +26,6 @@ class RowJob(NamedTuple):
     skip_nan: bool = False
     method: int = 0
     quantiles: bytes = b""  # doubles
-    rank: int = 0
 
 
 def run_rows(memory: Memory, job: RowJob, keys: Array, keys_out: Array | None, indices_out: Array | None) -> None:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from torch.autograd import forward_ad
 
 from ._cuda import CudaMemory, gpu_handle
+from ._device import current_handle
 from ._meanings import refuse_meanings
 from ._memory import HostMemory, Memory
 from ._strided import StridedArray, c_strides
@@ -114,7 +115,10 @@ def _handle_and_allocator(device: int) -> tuple[Any, Any]:
     return gpu_handle(device), (partial(_scratch, torch.device("cuda", device)), True)
 
 
-def gpu_target(device: int) -> Any:
+def target_of(device: int) -> Any:
+    """`device` is as `Tensor.get_device` gives it."""
+    if device < 0:
+        return current_handle()
     handle, allocator = _handle_and_allocator(device)
     # Triton's launcher makes this call too. The public one would take a quarter of a small job's time.
     return handle, torch._C._cuda_getCurrentRawStream(device), allocator
@@ -143,7 +147,7 @@ class GpuTensors(CudaMemory):
         self._torch_device = first.device
 
     def _target(self) -> Any:
-        return gpu_target(self._device)
+        return target_of(self._device)
 
     def _is_capturing(self) -> bool:
         with torch.cuda.device(self._device):

@@ -9,7 +9,9 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._C import _are_functorch_transforms_active, _is_tracing, _len_torch_dispatch_stack
 from torch.autograd import forward_ad
+from torch.compiler import is_compiling
 
 from . import _torch_jobs as jobs
 from ._tensors import PLAIN_TYPES
@@ -65,16 +67,11 @@ _map_along_dim(_QUANTILES, 1)
 def is_direct(tensor: Tensor) -> bool:
     """Whether the tensor's memory holds its numbers, and nothing but autograd's backward mode follows the call."""
     return (
-        not torch.compiler.is_compiling()
+        not is_compiling()
         and type(tensor) in PLAIN_TYPES
         and (tensor.is_cuda or tensor.is_cpu)
         and forward_ad._current_level < 0
-        and not (
-            tensor.is_neg()
-            or torch._C._are_functorch_transforms_active()
-            or torch._C._len_torch_dispatch_stack()
-            or torch._C._is_tracing()
-        )
+        and not (tensor.is_neg() or _are_functorch_transforms_active() or _len_torch_dispatch_stack() or _is_tracing())
     )
 
 
@@ -82,7 +79,7 @@ def needs_gradient(tensor: Tensor) -> bool:
     """Forward mode and torch.func do not show in `requires_grad`."""
     if tensor.requires_grad and torch.is_grad_enabled():
         return True
-    is_transformed = forward_ad._current_level >= 0 or torch._C._are_functorch_transforms_active()
+    is_transformed = forward_ad._current_level >= 0 or _are_functorch_transforms_active()
     return bool(is_transformed and tensor.is_floating_point())
 
 

@@ -7,7 +7,7 @@ have been checked, `dim` is not negative, and results are contiguous.
 import math
 import struct
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,9 +15,8 @@ import torch
 from torch import Tensor
 
 from . import _native
-from ._device import current_handle
 from ._rows import RowJob
-from ._tensors import NUMPY_DTYPES, gpu_target
+from ._tensors import NUMPY_DTYPES, target_of
 from ._types import key_type
 
 KEY_TYPES = {torch_dtype: key_type(dtype) for torch_dtype, dtype in NUMPY_DTYPES.items() if dtype.kind != "c"}
@@ -25,47 +24,45 @@ KEY_TYPES = {torch_dtype: key_type(dtype) for torch_dtype, dtype in NUMPY_DTYPES
 # Beyond this, a float32 cannot tell one rank from the next.
 LONGEST_IN_FLOAT32 = 1 << 24
 
-_INT64 = torch.int64
+try_select = partial(_native.select_tensor, (KEY_TYPES, target_of, partial(torch.empty_like, dtype=torch.int64)))
+
+
+def _copy(keys: Tensor) -> Tensor:
+    return keys.clone(memory_format=torch.contiguous_format)
 
 
 def _run(job: RowJob, keys: Tensor, values: Tensor | None, indices: Tensor | None) -> None:
     size = keys.element_size()
     is_done = _native.run_rows(
-        gpu_target(keys.get_device()) if keys.is_cuda else current_handle(),
+        target_of(keys.get_device()),
         job,
         (keys.data_ptr(), size, keys.shape, keys.stride()),
         None if values is None else (values.data_ptr(), size, values.shape, values.stride()),
         None if indices is None else (indices.data_ptr(), 8, indices.shape, indices.stride()),
     )
     if not is_done:
-        _run(job, keys.clone(memory_format=torch.contiguous_format), values, indices)
-
-
-@lru_cache(1024)
-def _job(operation: int, dtype: Any, dim: int, descending: bool, rank: int) -> RowJob:
-    return RowJob(operation, KEY_TYPES[dtype], (dim,), dim, descending, rank=rank)
+        _run(job, _copy(keys), values, indices)
 
 
 def select(keys: Tensor, dim: int, rank: int, k: int, descending: bool) -> tuple[Tensor, Tensor]:
     """What a stable sort would put at `k` ranks from `rank` on, and where that was."""
-    shape = list(keys.shape)
-    operation = _native.SORT if k == shape[dim] else _native.SELECT
-    shape[dim] = k
-    values = keys.new_empty(*shape)  # PyTorch reads sizes faster one by one than from a sequence.
-    indices = torch.empty_like(values, dtype=_INT64)
-    _run(_job(operation, keys.dtype, dim, descending, rank), keys, values, indices)
-    return values, indices
+    pair = try_select(keys, dim, rank, k, descending, True) or try_select(_copy(keys), dim, rank, k, descending, True)
+    if pair is None:
+        raise ValueError(
+            f"{k} ranks from {rank} on do not fit dimension {dim} of a {keys.dtype} tensor of {keys.shape}"
+        )
+    return pair
 
 
 def sort_keys(keys: Tensor, dim: int) -> Tensor:
     values = keys.new_empty(*keys.shape)
-    _run(_job(_native.SORT, keys.dtype, dim, False, 0), keys, values, None)
+    _run(RowJob(_native.SORT, KEY_TYPES[keys.dtype], (dim,), dim), keys, values, None)
     return values
 
 
 def argsort(keys: Tensor, dim: int, descending: bool) -> Tensor:
-    indices = keys.new_empty(*keys.shape, dtype=_INT64)
-    _run(_job(_native.ARGSORT, keys.dtype, dim, descending, 0), keys, None, indices)
+    indices = keys.new_empty(*keys.shape, dtype=torch.int64)
+    _run(RowJob(_native.ARGSORT, KEY_TYPES[keys.dtype], (dim,), dim, descending), keys, None, indices)
     return indices
 
 

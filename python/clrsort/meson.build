@@ -43,6 +43,7 @@ native_sources = files(
   '../native/rows.c',
   '../native/segments.c',
   '../native/target.c',
+  '../native/tensor.c',
 )
 
 python_package = []

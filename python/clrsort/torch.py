@@ -15,7 +15,7 @@ from torch import Tensor, return_types
 
 from . import _torch_dispatch as dispatch
 from . import _torch_quantiles
-from ._torch_jobs import KEY_TYPES
+from ._torch_jobs import KEY_TYPES, try_select
 
 __all__ = ["argsort", "kthvalue", "median", "nanmedian", "nanquantile", "quantile", "sort", "topk"]
 
@@ -34,6 +34,15 @@ def _rows(input: Tensor, dim: int) -> tuple[Tensor, int]:
     if not -ndim <= operator.index(dim) < ndim:
         raise IndexError(f"Dimension out of range: dim is {dim}, and must be from {-ndim} to {ndim - 1}")
     return input, operator.index(dim) % ndim
+
+
+def _select_at_once(
+    input: Tensor, dim: int, rank: int, k: int | None, descending: bool, keepdim: bool, out: _Pair | None
+) -> _Pair | None:
+    """The commonest calls take one step, in C. For all others, those with errors too, this returns None."""
+    if out is None and dispatch.is_direct(input) and not input.requires_grad:
+        return try_select(input, dim, rank, k, descending, keepdim)
+    return None
 
 
 def _fill(outputs: Any, results: tuple[Tensor, ...]) -> Any:
@@ -62,9 +71,10 @@ def topk(
     input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True, *, out: _Pair | None = None
 ) -> return_types.topk:
     """Return the `k` greatest or least elements along `dim`, and their indices. They are in order, whatever `sorted` is."""
+    if k is not None and (pair := _select_at_once(input, dim, 0, k, largest, True, out)):
+        return return_types.topk(pair)
     keys, dim = _rows(input, dim)
-    if not isinstance(k, (int, torch.SymInt)):
-        k = operator.index(k)
+    k = k if type(k) in (int, torch.SymInt) else operator.index(k)
     if not 0 <= k <= keys.shape[dim]:
         raise RuntimeError(f"selected index k out of range: k is {k}, and the dimension has {keys.shape[dim]} elements")
     pair = dispatch.select(keys, dim, 0, k, bool(largest))
@@ -75,6 +85,8 @@ def sort(
     input: Tensor, dim: int = -1, descending: bool = False, stable: bool | None = False, *, out: _Pair | None = None
 ) -> return_types.sort:
     """Return the elements in order along `dim`, and their indices. The sort is always stable."""
+    if pair := _select_at_once(input, dim, 0, None, descending, True, out):
+        return return_types.sort(pair)
     keys, dim = _rows(input, dim)
     pair = dispatch.select(keys, dim, 0, keys.shape[dim], bool(descending))
     return return_types.sort(_finish(pair, None if keys is input else 0, out))
@@ -96,10 +108,11 @@ def kthvalue(
     input: Tensor, k: int, dim: int = -1, keepdim: bool = False, *, out: _Pair | None = None
 ) -> return_types.kthvalue:
     """Return the `k`th least element along `dim`, counted from 1, and its index."""
+    if pair := _select_at_once(input, dim, k - 1, 1, False, keepdim, out):
+        return return_types.kthvalue(pair)
     keys, dim = _rows(input, dim)
     _refuse_empty("kthvalue", keys, dim)
-    if not isinstance(k, (int, torch.SymInt)):
-        k = operator.index(k)
+    k = k if type(k) in (int, torch.SymInt) else operator.index(k)
     if not 1 <= k <= keys.shape[dim]:
         raise RuntimeError(f"kthvalue(): k is {k}, which is out of range for a dimension of {keys.shape[dim]} elements")
     pair = dispatch.select(keys, dim, k - 1, 1, False)

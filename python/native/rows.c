@@ -1,27 +1,12 @@
 /* Turns arrays of any shape and strides into the library's batches of rows. */
-#include "python/native/array.h"
+#include "python/native/rows.h"
 
 #include <string.h>
-
-#include "python/native/target.h"
-
-enum { KEYS, KEYS_OUT, INDICES_OUT, ARRAYS };
 
 enum {
     BATCH_AXES = 2,          /* a job's arrays and its groups */
     FEWEST_LOOPED = 1 << 17, /* keys in each of several jobs. With fewer, a copy that merges their axes is faster. */
 };
-
-/* A RowJob of clrsort/_rows.py, with its arrays. */
-typedef struct rows {
-    clrs_operation operation;
-    clrs_job job;
-    const char *quantiles; /* doubles */
-    array arrays[ARRAYS];
-    ptrdiff_t strides[ARRAYS]; /* along a row */
-    size_t results;            /* in each row of an output */
-    axis_list batch, looped;
-} rows;
 
 /* Sets the strides along the rows, and lists the other axes. Returns false if the keys' rows have no one stride. */
 static bool find_axes(rows *all, const ptrdiff_t *along, int along_count, int result_axis)
@@ -117,6 +102,36 @@ static bool check_shapes(const rows *all, int along_count, int result_axis)
     return fits;
 }
 
+PyObject *run_rows(rows *all, target *to, const ptrdiff_t *along, int along_count, int result_axis)
+{
+    clrs_job *const job = &all->job;
+    all->results = 0;
+    all->strides[KEYS_OUT] = all->strides[INDICES_OUT] = 0;
+    if (all->arrays[INDICES_OUT].is_present)
+        job->index_type = all->arrays[INDICES_OUT].item_size == 8 ? CLRS_I64 : CLRS_U32;
+
+    bool can_follow = find_axes(all, along, along_count, result_axis);
+    const size_t batches = count_indices(&all->looped);
+    job->count = count_indices(&all->batch);
+    job->group_size = all->batch.count > 1 ? (size_t)all->batch.at[0].size : 0;
+    if (!batches || !job->count || !all->results)
+        return Py_NewRef(Py_True);
+    if (all->operation == CLRS_QUANTILE && all->quantile_bytes != all->results * sizeof(double))
+        return PyErr_Format(PyExc_ValueError, "the output does not fit the quantiles");
+    for (int which = 0; which < ARRAYS; which++)
+        can_follow &= all->arrays[which].is_addressable;
+    /* On a device, the copy would itself take a job for each index of the looped axes. */
+    if (!can_follow || (is_host_memory(to) && batches > 1 && job->count * job->length < FEWEST_LOOPED))
+        return Py_NewRef(Py_False);
+
+    if (!begin_jobs(to, batches * ((all->results - 1) / results_per_job(all) + 1)))
+        return NULL;
+    clrs_status status = CLRS_OK;
+    for (size_t index = 0; index < batches && status == CLRS_OK; index++)
+        status = submit_batch(all, to, index);
+    return end_jobs(to, status);
+}
+
 PyObject *py_run_rows(PyObject *module, PyObject *const *arguments, Py_ssize_t count)
 {
     (void)module;
@@ -125,40 +140,15 @@ PyObject *py_run_rows(PyObject *module, PyObject *const *arguments, Py_ssize_t c
     if (!read_arrays(arguments, count, all.arrays, ARRAYS) || !read_target(arguments[0], &to))
         return NULL;
     all.job = clrs_job_init();
-    all.results = 0;
-    all.strides[KEYS_OUT] = all.strides[INDICES_OUT] = 0;
     clrs_job *const job = &all.job;
     PyObject *along_tuple = NULL, *quantiles = NULL;
     ptrdiff_t along[MAX_DIMENSIONS];
     int along_count = 0, result_axis = 0;
-    Py_ssize_t rank = 0;
-    if (!PyArg_ParseTuple(arguments[1], "IIOiIIIISn", &all.operation, &job->type, &along_tuple, &result_axis,
-                          &job->descending, &job->result_type, &job->skip_nan, &job->method, &quantiles, &rank) ||
+    if (!PyArg_ParseTuple(arguments[1], "IIOiIIIIS", &all.operation, &job->type, &along_tuple, &result_axis,
+                          &job->descending, &job->result_type, &job->skip_nan, &job->method, &quantiles) ||
         !read_integers(along_tuple, along, &along_count) || !check_shapes(&all, along_count, result_axis))
         return NULL;
-    job->rank = (size_t)rank;
     all.quantiles = PyBytes_AsString(quantiles);
-    if (all.arrays[INDICES_OUT].is_present)
-        job->index_type = all.arrays[INDICES_OUT].item_size == 8 ? CLRS_I64 : CLRS_U32;
-
-    bool can_follow = find_axes(&all, along, along_count, result_axis);
-    const size_t batches = count_indices(&all.looped);
-    job->count = count_indices(&all.batch);
-    job->group_size = all.batch.count > 1 ? (size_t)all.batch.at[0].size : 0;
-    if (!batches || !job->count || !all.results)
-        return Py_NewRef(Py_True);
-    if (all.operation == CLRS_QUANTILE && (size_t)PyBytes_Size(quantiles) != all.results * sizeof(double))
-        return PyErr_Format(PyExc_ValueError, "the output does not fit the quantiles");
-    for (int which = 0; which < ARRAYS; which++)
-        can_follow &= all.arrays[which].is_addressable;
-    /* On a device, the copy would itself take a job for each index of the looped axes. */
-    if (!can_follow || (is_host_memory(&to) && batches > 1 && job->count * job->length < FEWEST_LOOPED))
-        return Py_NewRef(Py_False);
-
-    if (!begin_jobs(&to, batches * ((all.results - 1) / results_per_job(&all) + 1)))
-        return NULL;
-    clrs_status status = CLRS_OK;
-    for (size_t index = 0; index < batches && status == CLRS_OK; index++)
-        status = submit_batch(&all, &to, index);
-    return end_jobs(&to, status);
+    all.quantile_bytes = (size_t)PyBytes_Size(quantiles);
+    return run_rows(&all, &to, along, along_count, result_axis);
 }

@@ -1,5 +1,6 @@
 """clrsort.torch against PyTorch's own calls on the CPU."""
 
+import numpy as np
 import pytest
 import torch
 from frameworks import keys
@@ -92,6 +93,12 @@ def test_views(device):
         assert_equal(ours.sort(view(x.to(device))), torch.sort(view(x), stable=True))
 
 
+def test_other_kinds_of_integer(device):
+    x = tensor((4, 30)).to(device)
+    assert_equal(ours.topk(x, torch.tensor(5), np.int64(1)), ours.topk(x, 5))
+    assert_equal(ours.kthvalue(x, np.int32(5)), ours.kthvalue(x, 5))
+
+
 def test_outputs(device):
     x = tensor((4, 30)).to(device)
     out = x.new_empty(0), x.new_empty(0, dtype=torch.int64)
@@ -111,6 +118,7 @@ def test_outputs(device):
         lambda m, x: m.topk(x, 4),
         lambda m, x: m.topk(x, -1),
         lambda m, x: m.topk(x, 1.5),
+        lambda m, x: m.topk(x, None),
         lambda m, x: m.topk(x, 1, 2),
         lambda m, x: m.topk([1, 2], 1),
         lambda m, x: m.topk(x, 1, out=(x.double(), x.long())),

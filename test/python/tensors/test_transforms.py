@@ -76,6 +76,14 @@ def test_compiled_whole_with_any_shape(device, call):
     assert_close(torch.autograd.grad(found.sum(), x), torch.autograd.grad(expected.sum(), x))
 
 
+def test_a_k_that_follows_the_shape_is_compiled_once(device):
+    torch.compiler.reset()
+    compiled = torch.compile(lambda x: ours.topk(x, len(x)), fullgraph=True, dynamic=True, backend="aot_eager")
+    compiled(distinct(device))
+    with torch.compiler.set_stance("fail_on_recompile"):
+        assert_close(compiled(distinct(device, 5, 8)), distinct(device, 5, 8).topk(5))
+
+
 def test_compiled_by_inductor(device):
     def route(m, scores):
         weights, experts = m.topk((scores / 8).softmax(1), 3)

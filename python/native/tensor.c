@@ -1,0 +1,180 @@
+/* Selects from a PyTorch tensor and allocates the results, in one call. A small job on a GPU takes as long as the host
+ * needs to launch it, and in Python these steps would be a third of that. */
+#include "python/native/rows.h"
+
+enum { TORCH, TENSOR, DIM, RANK, K, DESCENDING, KEEPS_DIM, ARGUMENTS };
+enum { KEY_TYPES, TARGET_OF, INDICES_LIKE }; /* a Torch of _native.pyi */
+
+static struct {
+    PyObject *data_ptr, *dtype, *element_size, *get_device, *new_empty, *shape, *stride;
+} names;
+
+static bool intern(PyObject **name, const char *text)
+{
+    return *name || (*name = PyUnicode_InternFromString(text));
+}
+
+#define INTERN(name) intern(&names.name, #name)
+
+/* The functions that take a new reference use it up, and take NULL for an exception that is already set. */
+
+static bool take_integer(PyObject *integer, ptrdiff_t *result)
+{
+    *result = integer ? (ptrdiff_t)PyLong_AsSsize_t(integer) : -1;
+    Py_XDECREF(integer);
+    return *result != -1 || !PyErr_Occurred();
+}
+
+static bool take_integers(PyObject *tuple, ptrdiff_t *integers, int *count)
+{
+    const bool is_read = tuple && read_integers(tuple, integers, count);
+    Py_XDECREF(tuple);
+    return is_read;
+}
+
+static PyObject *ask(PyObject *tensor, PyObject *method)
+{
+    return PyObject_CallMethodObjArgs(tensor, method, NULL);
+}
+
+static bool read_address(PyObject *tensor, array *result)
+{
+    PyObject *const address = ask(tensor, names.data_ptr);
+    result->start = address ? (uintptr_t)PyLong_AsVoidPtr(address) : 0;
+    Py_XDECREF(address);
+    result->is_present = true;
+    result->is_addressable = result->start % (size_t)result->item_size == 0;
+    result->buffer = NULL;
+    return !PyErr_Occurred();
+}
+
+static bool read_keys(PyObject *tensor, array *keys)
+{
+    if (!take_integer(ask(tensor, names.element_size), &keys->item_size) ||
+        !take_integers(ask(tensor, names.stride), keys->strides, &keys->dimensions))
+        return false;
+    for (int i = 0; i < keys->dimensions; i++)
+        keys->strides[i] *= keys->item_size;
+    return read_address(tensor, keys);
+}
+
+/* Describes a new tensor, which is in C order. It has the keys' shape, but for `k` along `dim`. */
+static bool read_result(PyObject *tensor, ptrdiff_t item_size, const array *keys, int dim, ptrdiff_t k, array *result)
+{
+    result->item_size = item_size;
+    result->dimensions = keys->dimensions;
+    ptrdiff_t stride = item_size;
+    for (int i = keys->dimensions; i-- > 0; stride *= result->shape[i]) {
+        result->shape[i] = i == dim ? k : keys->shape[i];
+        result->strides[i] = stride;
+    }
+    return tensor && read_address(tensor, result);
+}
+
+static PyObject *new_values(PyObject *tensor, const array *keys, int dim, ptrdiff_t k, bool keeps_dim)
+{
+    PyObject *sizes = PyTuple_New(keys->dimensions - !keeps_dim);
+    for (int i = 0, count = 0; sizes && i < keys->dimensions; i++) {
+        if (i == dim && !keeps_dim)
+            continue;
+        PyObject *const size = PyLong_FromSsize_t(i == dim ? k : keys->shape[i]);
+        if (!size || PyTuple_SetItem(sizes, count++, size) < 0)
+            Py_CLEAR(sizes);
+    }
+    PyObject *const make = sizes ? PyObject_GetAttr(tensor, names.new_empty) : NULL;
+    /* PyTorch reads sizes faster as separate arguments than as one tuple, but needs at least one argument. */
+    PyObject *const values = !make                 ? NULL
+                             : PyTuple_Size(sizes) ? PyObject_Call(make, sizes, NULL)
+                                                   : PyObject_CallFunctionObjArgs(make, sizes, NULL);
+    Py_XDECREF(make);
+    Py_XDECREF(sizes);
+    return values;
+}
+
+static PyObject *run_on_device(PyObject *torch, PyObject *tensor, rows *all, int dim)
+{
+    PyObject *const device = ask(tensor, names.get_device);
+    PyObject *const where =
+        device ? PyObject_CallFunctionObjArgs(PyTuple_GetItem(torch, TARGET_OF), device, NULL) : NULL;
+    PyObject *is_done = NULL;
+    target to;
+    if (where && read_target(where, &to)) {
+        for (int which = 0; which < ARRAYS; which++)
+            all->arrays[which].is_on_cuda = to.is_cuda;
+        is_done = run_rows(all, &to, &(const ptrdiff_t){dim}, 1, dim);
+    }
+    Py_XDECREF(where);
+    Py_XDECREF(device);
+    return is_done;
+}
+
+static PyObject *select_into_new(PyObject *torch, PyObject *tensor, rows *all, int dim, ptrdiff_t k, bool keeps_dim)
+{
+    const array *const keys = &all->arrays[KEYS];
+    PyObject *const values = new_values(tensor, keys, dim, k, keeps_dim);
+    PyObject *const indices =
+        values ? PyObject_CallFunctionObjArgs(PyTuple_GetItem(torch, INDICES_LIKE), values, NULL) : NULL;
+    const bool are_made = indices && read_result(values, keys->item_size, keys, dim, k, &all->arrays[KEYS_OUT]) &&
+                          read_result(indices, sizeof(int64_t), keys, dim, k, &all->arrays[INDICES_OUT]);
+    PyObject *const is_done = are_made ? run_on_device(torch, tensor, all, dim) : NULL;
+    PyObject *const result = !is_done             ? NULL
+                             : is_done == Py_True ? PyTuple_Pack(2, values, indices)
+                                                  : Py_NewRef(Py_None);
+    Py_XDECREF(is_done);
+    Py_XDECREF(indices);
+    Py_XDECREF(values);
+    return result;
+}
+
+/* Returns false, with no exception, for anything but an int from `least` to `most`. */
+static bool read_between(PyObject *object, ptrdiff_t least, ptrdiff_t most, ptrdiff_t *result)
+{
+    int overflows = 0;
+    if (!PyLong_CheckExact(object))
+        return false;
+    const long long number = PyLong_AsLongLongAndOverflow(object, &overflows);
+    *result = (ptrdiff_t)number;
+    return !overflows && least <= number && number <= most;
+}
+
+PyObject *py_select_tensor(PyObject *module, PyObject *const *arguments, Py_ssize_t count)
+{
+    (void)module;
+    if (count != ARGUMENTS || !PyTuple_CheckExact(arguments[TORCH]) || PyTuple_Size(arguments[TORCH]) <= INDICES_LIKE)
+        return PyErr_Format(PyExc_TypeError, "expected a Torch, a tensor and %d more arguments", ARGUMENTS - DIM);
+    if (!(INTERN(data_ptr) && INTERN(dtype) && INTERN(element_size) && INTERN(get_device) && INTERN(new_empty) &&
+          INTERN(shape) && INTERN(stride)))
+        return NULL;
+    PyObject *const torch = arguments[TORCH], *const tensor = arguments[TENSOR];
+    rows all;
+    array *const keys = &all.arrays[KEYS];
+    if (!take_integers(PyObject_GetAttr(tensor, names.shape), keys->shape, &keys->dimensions))
+        return NULL;
+    PyObject *const dtype = PyObject_GetAttr(tensor, names.dtype);
+    if (!dtype)
+        return NULL;
+    PyObject *const key_type = PyDict_GetItem(PyTuple_GetItem(torch, KEY_TYPES), dtype);
+    Py_DECREF(dtype);
+
+    ptrdiff_t type = 0, dim = 0, rank = 0;
+    if (!key_type || !read_between(key_type, CLRS_I8, CLRS_F64, &type) ||
+        !read_between(arguments[DIM], -keys->dimensions, keys->dimensions - 1, &dim))
+        return Py_NewRef(Py_None);
+    dim += dim < 0 ? keys->dimensions : 0;
+    const ptrdiff_t length = keys->shape[dim];
+    ptrdiff_t k = length;
+    if (!read_between(arguments[RANK], 0, length, &rank) ||
+        (arguments[K] != Py_None && !read_between(arguments[K], 0, length, &k)) || rank + k > length)
+        return Py_NewRef(Py_None);
+    const int descending = PyObject_IsTrue(arguments[DESCENDING]);
+    const int keeps_dim = descending < 0 ? -1 : PyObject_IsTrue(arguments[KEEPS_DIM]);
+    if (keeps_dim < 0 || !read_keys(tensor, keys))
+        return NULL;
+
+    all.operation = k == length ? CLRS_SORT : CLRS_SELECT;
+    all.job = clrs_job_init();
+    all.job.type = (clrs_type)type;
+    all.job.rank = (size_t)rank;
+    all.job.descending = (uint32_t)descending;
+    return select_into_new(torch, tensor, &all, (int)dim, k, keeps_dim || k != 1);
+}
