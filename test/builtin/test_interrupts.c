@@ -15,7 +15,7 @@ int64_t __wrap_clrs_steady_time(void);
 int64_t __wrap_clrs_steady_time(void)
 {
     static _Atomic int64_t now;
-    return now += 1000000;
+    return atomic_fetch_add(&now, 1000000) + 1000000;
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 

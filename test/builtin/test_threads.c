@@ -99,6 +99,7 @@ static void a_caller_may_have_a_small_stack(void)
     pthread_join(start_own_thread(&attributes, sort_every_kind, open_with_threads(1)), NULL);
 }
 
+#ifndef __SANITIZE_THREAD__ /* which cannot follow a child of several threads that starts more */
 static void *sort_for_ever(void *handle)
 {
     const rows batch = make_rows(LENGTH, COUNT / 10, false);
@@ -124,6 +125,7 @@ static void a_child_works_whatever_its_parent_was_doing(void)
     for (unsigned i = 0; i < 20; i++)
         CHECK(passes_in_child(sort_with_new_threads));
 }
+#endif
 
 static void signals_are_left_to_the_program(void)
 {
@@ -182,7 +184,7 @@ int main(void)
         CHILD_TEST(threads_that_cannot_start_are_not_missed),
         CHILD_TEST(callers_and_handles_share_one_pool),
         CHILD_TEST(a_caller_may_have_a_small_stack),
-#ifndef __SANITIZE_THREAD__ /* which cannot follow a child of several threads that starts more */
+#ifndef __SANITIZE_THREAD__
         CHILD_TEST(a_child_works_whatever_its_parent_was_doing),
 #endif
         CHILD_TEST(signals_are_left_to_the_program),
