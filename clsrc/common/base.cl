@@ -27,6 +27,10 @@
 #else
 #define KERNEL_OF_GROUP kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #endif
+
+/* The same for a kernel to which CUDA's compiler would give more `registers` than this, and so fewer work-groups at a
+ * time than it needs. 0 leaves it to the compiler, as OpenCL always does. */
+#define KERNEL_WITHIN(registers) KERNEL_OF_GROUP
 #endif
 
 /* In such a loop, never both set a struct's fields and copy it whole, as a function does that returns one. Once the

@@ -1,6 +1,6 @@
 /* OpenCL C in CUDA C++, as far as the GPU's kernels use it. It goes before a kernel that NVRTC compiles, as
  * C++20, and needs no header. What the two languages spell too differently for this file to
- * hide is a macro of base.cl: INLINE, KERNEL_OF_GROUP, LOCAL_VARIABLE, MAKE and SWIZZLE.
+ * hide is a macro of base.cl: INLINE, KERNEL_OF_GROUP, KERNEL_WITHIN, LOCAL_VARIABLE, MAKE and SWIZZLE.
  *
  * One difference stays: OpenCL C takes a shift's count modulo the width, and C++ leaves a greater one undefined. */
 
@@ -17,9 +17,14 @@
 
 #define INLINE static __device__ __forceinline__
 #define KERNEL_OF_GROUP extern "C" __attribute__((__global__)) void __launch_bounds__(GROUP)
+#define KERNEL_WITHIN(registers)                                                                                       \
+    extern "C" __attribute__((__global__)) void __launch_bounds__(GROUP, GROUPS_WITHIN(registers))
 #define LOCAL_VARIABLE __shared__
 #define MAKE(type) type::of
 #define SWIZZLE(vector, components) (vector).components()
+
+/* Each quarter of a multiprocessor has 512 registers for each lane of its warps. */
+#define GROUPS_WITHIN(registers) ((registers) ? 4 * (512 / ((registers) + !(registers))) / ((GROUP + 31) / 32) : 0)
 
 #define __asm__ asm
 #ifndef __COUNTER__
@@ -140,12 +145,11 @@ DEFINE_TYPE(float, float_2, float_4)
 
 /* ---- Work-items ---- */
 
-/* Launch bounds do not tell the optimiser this, as OpenCL's size of group does. */
+/* Launch bounds do not tell the optimiser the range, as OpenCL's size of group does. __builtin_assume would, but it
+ * counts as a store, and so keeps `restrict` inputs out of the read-only cache. */
 INLINE size_t get_local_id(uint axis)
 {
-    const uint id = threadIdx.x;
-    __builtin_assume(id < GROUP);
-    return id;
+    return (GROUP & (GROUP - 1)) == 0 ? threadIdx.x % GROUP : umin(threadIdx.x, GROUP - 1);
 }
 
 #define get_group_id(axis) ((size_t)blockIdx.x)

@@ -156,7 +156,7 @@ static void every_kernel_compiles_for_every_capability(void **state)
         set.count = 0;
         add_every_kernel(&set, &profile);
         for (const clrs_kernel_file *file = clrs_kernel_files; file < clrs_kernel_files + CLRS_KERNEL_FILES; file++)
-            if (strstr(file->name, "/gpu/") && strstr(file->text, " clrs_kernel(") &&
+            if (strstr(file->name, "/gpu/") && strstr(file->text, "clrs_kernel(") &&
                 !strstr(file->text, "#pragma once") && !has_file(&set, file->name))
                 fail_msg("no job here needs %s", file->name);
         for (size_t i = 0; i < set.count; i++)

@@ -3,6 +3,7 @@
  * wanted rank, and a walk through that bucket's pixels finds it. Both searches are about as long as the square root of
  * the patch, whatever the keys are. */
 #define EXTRA_WORDS (LOCAL_BUCKETS ? (LOCAL_BUCKETS * GROUP + 1) / 2 : 1)
+#define REGISTERS 0
 #include "clsrc/filter/gpu/group.cl"
 
 #if LOCAL_BUCKETS

@@ -1,5 +1,5 @@
 /* The frame of a GPU's kernels for large windows: a work-group loads a patch and sorts it. The includer defines
- * EXTRA_WORDS, and filter_patch, which makes the patch's outputs. */
+ * EXTRA_WORDS, REGISTERS, and filter_patch, which makes the patch's outputs. */
 #pragma once
 #include "clsrc/filter/ranked/patch.cl"
 
@@ -87,8 +87,9 @@ INLINE void sort_pixels(workspace *memory, uint count)
     }
 }
 
-KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restrict out,
-                            global const uint *restrict table, global uint *scratch, const ranked_numbers numbers)
+KERNEL_WITHIN(REGISTERS)
+clrs_kernel(global const KEY *restrict in, global RESULT *restrict out, global const uint *restrict table,
+            global uint *scratch, const ranked_numbers numbers)
 {
     global const patch_layout *const layout = (global const patch_layout *)table;
     const grid_numbers *const grid = &numbers.grid;

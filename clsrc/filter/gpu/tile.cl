@@ -74,7 +74,11 @@ INLINE bool mend(const grid_numbers *grid, const patch *b, local const local_wor
     return numbers < WINDOW_KEYS;
 }
 
-KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restrict out, const tile_numbers numbers)
+/* Within this, three work-groups run the graph of a 7 x 7 window of pairs at a time. */
+#define REGISTERS (HALVES == 2 && TILE_WINDOWS == 16 && WINDOW_KEYS > 36 && WINDOW_KEYS <= 49 ? 168 : 0)
+
+KERNEL_WITHIN(REGISTERS)
+clrs_kernel(global const KEY *restrict in, global RESULT *restrict out, const tile_numbers numbers)
 {
     LOCAL_VARIABLE vector vectors[VECTORS];
     LOCAL_VARIABLE RESULT outputs[STORES_TILES ? 1 : RESULT_ROWS * PATCH_X] __attribute__((aligned(16)));

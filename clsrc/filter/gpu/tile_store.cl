@@ -40,7 +40,7 @@ INLINE void store_tile(global RESULT *first, const grid_numbers *grid, const pat
     if (is_aligned_to(first, grid, 4) && is_whole(b)) {
         UNROLLED
         for (uint row = 0; row < TILE_Y * TILE_Z; row++)
-            *(global four_results *)(row_of(first, grid, y + row % TILE_Y, z + row / TILE_Y) + x) =
+            ((global four_results *)row_of(first, grid, y + row % TILE_Y, z + row / TILE_Y))[x / 4] =
                 MAKE(four_results)(made[4 * row], made[4 * row + 1], made[4 * row + 2], made[4 * row + 3]);
     } else {
         UNROLLED

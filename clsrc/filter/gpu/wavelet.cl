@@ -6,6 +6,7 @@
  * bit of the wanted rank. */
 #define SCANNERS (GROUP < 32 ? GROUP : 32) /* work-items that count the ones of a plane */
 #define EXTRA_WORDS SCANNERS
+#define REGISTERS (KEY_SIZE == 8 ? 0 : 80)
 #include "clsrc/filter/gpu/group.cl"
 
 /* A plane is a bit for each pixel, in pairs of words: 32 bits, and how many ones come before them. */

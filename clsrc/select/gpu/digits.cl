@@ -85,15 +85,15 @@ INLINE void count_later_digits(local digits_memory *memory, const source *from, 
 {
     local search *const it = &memory->it;
     const ucode low = it->prefixes[0], high = it->prefixes[RANKS - 1] + (((ucode)1 << bits_after(step - 1)) - 1);
-    bool has_space = step + 1 < STEPS;
+    uint entry = step + 1 < STEPS ? 0 : UINT_MAX; /* that this member took last. It stops once one is past the end. */
     for (uint next = start; next < end; next += TILE_KEYS) {
         tile keys;
         load_tile(&keys, from, next, end);
         FOR_EACH_ITEM(&keys, i)
-            if (is_between(keys.items[i], low, high) && count_digit(it, keys.items[i], step) && has_space) {
-                const uint entry = atomic_inc(&memory->offered);
-                has_space = entry < kept->capacity;
-                if (has_space)
+            if (is_between(keys.items[i], low, high) && count_digit(it, keys.items[i], step) &&
+                entry <= kept->capacity) {
+                entry = atomic_inc(&memory->offered);
+                if (entry < kept->capacity)
                     kept->codes[entry] = keys.items[i];
             }
     }

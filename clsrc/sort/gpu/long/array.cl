@@ -3,6 +3,9 @@
 
 #include "clsrc/sort/gpu/long/stable.cl"
 
+/* For KERNEL_WITHIN. A stable sort of large slices just fits, and a few registers more cost a quarter of its warps. */
+#define STABLE_REGISTERS (STABLE && KEY_SIZE >= 4 && SLICE * KEY_SIZE > 96 ? 128 : 0)
+
 /* Leaves the lengths as they are, but the compiler cannot tell. It would otherwise keep all the tests and addresses of
  * one load or store in registers, to use them again for the next. */
 INLINE void forget_lengths(team *mine, teams *all)

@@ -2,7 +2,7 @@
  * A select that wants much of each array is a sort here too, which stores only those ranks. */
 #include "clsrc/sort/gpu/long/array.cl"
 
-KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS job_numbers given)
+KERNEL_WITHIN(STABLE_REGISTERS) clrs_kernel(JOB_BUFFERS job_numbers given)
 {
     DECLARE_LOCAL_TILE(on);
     const job_t job = JOB_FROM(given);

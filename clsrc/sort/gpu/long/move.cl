@@ -63,9 +63,23 @@ INLINE bool is_dealt(team mine, uint i)
     return (int)(i / UNIT * UNIT * mine.size) < (int)(mine.length - mine.member * UNIT);
 }
 
+/* The rest of a row from this member's first item on. CUDA's compiler would add up each item's whole address anew, in
+ * 64 bits and long before it is needed, so it is given a start that it cannot see into. */
+INLINE row own_part(row of, team mine, uint size)
+{
+    of = row_from(of, dealt_position(mine, 0));
+#ifdef __CUDACC_RTC__
+    size_t start = __cvta_generic_to_global(of.data) + of.first * size;
+    asm("" : "+l"(start));
+    of.data = (uchar *)__cvta_global_to_generic(start);
+    of.first = 0;
+#endif
+    return of;
+}
+
 INLINE void read_dealt(uword *items, row in, team mine, uint size, bool as_vectors)
 {
-    in = row_from(in, dealt_position(mine, 0));
+    in = own_part(in, mine, size);
     UNROLLED
     for (uint i = 0; i < SLICE; i += UNIT)
         if (is_dealt(mine, i))
@@ -74,7 +88,7 @@ INLINE void read_dealt(uword *items, row in, team mine, uint size, bool as_vecto
 
 INLINE void write_dealt(row out, const uword *items, team mine, uint size, bool as_vectors)
 {
-    out = row_from(out, dealt_position(mine, 0));
+    out = own_part(out, mine, size);
     UNROLLED
     for (uint i = 0; i < SLICE; i += UNIT)
         if (is_dealt(mine, i))

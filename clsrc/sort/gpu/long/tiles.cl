@@ -2,7 +2,7 @@
 #include "clsrc/sort/gpu/long/array.cl"
 #include "clsrc/sort/gpu/long/ping_pong.cl"
 
-KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS TEAM_BUFFERS tile_numbers given)
+KERNEL_WITHIN(STABLE_REGISTERS) clrs_kernel(JOB_BUFFERS TEAM_BUFFERS tile_numbers given)
 {
     DECLARE_LOCAL_TILE(on);
     const job_t job = JOB_FROM(given.job);
