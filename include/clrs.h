@@ -2,8 +2,9 @@
  *
  *     clrs_handle *clrs;
  *     clrs_create(context, device, &clrs);
- *     clrs_sort_small(clrs, queue, CLRS_JOB(.type = CLRS_F32, .length = 9, .count = 1000000, .keys =
- * clrs_packed(buffer)), 0, NULL, NULL); clrs_destroy(clrs);
+ *     const clrs_job *job = CLRS_JOB(.type = CLRS_F32, .length = 9, .count = 1000000, .keys = clrs_packed(buffer));
+ *     clrs_sort_small(clrs, queue, job, 0, NULL, NULL);
+ *     clrs_destroy(clrs);
  */
 #ifndef CLRS_H
 #define CLRS_H

@@ -27,8 +27,8 @@ clrs_status clrs_check_handle(const clrs_handle *handle)
 {
     if (!handle)
         return clrs_fail(CLRS_INVALID_ARGUMENT, "handle is NULL");
-    const clrs_device *const device = handle->runner.device;
-    return device->driver->check_usable ? device->driver->check_usable(device) : CLRS_OK;
+    const clrs_driver *const driver = handle->runner.device->driver;
+    return driver->check_usable ? driver->check_usable() : CLRS_OK;
 }
 
 void clrs_destroy(clrs_handle *handle)

@@ -20,9 +20,7 @@ static clrs_work work_of_filter(clrs_filter_task *task)
 static clrs_status enqueue(const clrs_runner *runner, void *queue, bool is_captured, clrs_work work)
 {
     work.is_captured = is_captured;
-    clrs_status status = clrs_check_spaces(runner->device, &work, false);
-    if (status == CLRS_OK)
-        status = clrs_check_memory(runner->device, &work);
+    const clrs_status status = clrs_check_memory(runner->device, &work, false);
     return status == CLRS_OK ? clrs_submit(runner, &work, queue) : status;
 }
 

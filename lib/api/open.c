@@ -11,27 +11,19 @@
 #include "lib/device/opencl/opencl.h"
 #include "lib/device/opencl/search.h"
 
-/* Whether the driver is to be checked: as $CLRS_VERIFY says, or else unless it is a tested one. */
-static clrs_status should_verify(const clrs_opencl_device *device, bool *should)
+/* Checks a driver that is not a tested one, unless $CLRS_VERIFY says otherwise. The check has a device of its own, so
+ * that it leaves nothing in the user's handle, or on disk. */
+static clrs_status check_driver(const clrs_opencl_device *device)
 {
     const char *const setting = getenv("CLRS_VERIFY");
     const bool is_set = setting && setting[0];
     if (is_set && strcmp(setting, "0") != 0 && strcmp(setting, "1") != 0)
         return clrs_fail(CLRS_INVALID_ARGUMENT, "CLRS_VERIFY is \"%s\", but must be 0 or 1", setting);
-    *should = is_set ? setting[0] == '1' : !device->is_tested;
-    return CLRS_OK;
-}
-
-/* The check has a device of its own, so that it leaves nothing in the user's handle, or on disk. */
-static clrs_status check_driver(const clrs_opencl_device *device)
-{
-    bool should = false;
-    clrs_status status = should_verify(device, &should);
-    if (status != CLRS_OK || !should)
-        return status;
+    if (is_set ? setting[0] == '0' : device->is_tested)
+        return CLRS_OK;
     clrs_device *twin = NULL;
     clrs_handle *own = NULL;
-    status = clrs_open_opencl(device->context, device->id, &twin);
+    clrs_status status = clrs_open_opencl(device->context, device->id, &twin);
     if (status == CLRS_OK)
         status = clrs_make_handle(twin, &own);
     if (status == CLRS_OK)

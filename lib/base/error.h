@@ -4,7 +4,7 @@
 #include "clrs_core.h"
 #include "gen/common/text.h"
 
-/* Longer messages are cut. This has room for the part of a build log that matters, its beginning. */
+/* Longer messages are cut. This holds the part of a build log that matters, its beginning. */
 enum { CLRS_ERROR_SIZE = 8192 };
 
 /* Records the message and returns `status`. */

@@ -28,9 +28,10 @@ typedef struct clrs_os_file_facts {
     int64_t used; /* when it was last written or marked as used, by clrs_os_now */
 } clrs_os_file_facts;
 
-/* Reads the start of a regular file: `room` bytes, or all of it if it is shorter. False if the file is a link, is not
- * to be trusted or cannot be read. */
-bool clrs_os_read(const clrs_os_folder *folder, const char *name, void *data, size_t room, clrs_os_file_facts *facts);
+/* Reads the start of a regular file: `capacity` bytes, or all of it if it is shorter. False if the file is a link, is
+ * not to be trusted or cannot be read. */
+bool clrs_os_read(const clrs_os_folder *folder, const char *name, void *data, size_t capacity,
+                  clrs_os_file_facts *facts);
 
 void clrs_os_mark_used(const clrs_os_folder *folder, const char *name);
 

@@ -25,11 +25,6 @@
 
 /* ---- Locks ---- */
 
-void clrs_lock_init(clrs_lock *lock)
-{
-    *lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-}
-
 void clrs_lock_destroy(clrs_lock *lock)
 {
     pthread_mutex_destroy(lock);
@@ -186,7 +181,8 @@ void clrs_os_list(const clrs_os_folder *folder, void (*visit)(const char *name, 
 
 /* ---- Files ---- */
 
-bool clrs_os_read(const clrs_os_folder *folder, const char *name, void *data, size_t room, clrs_os_file_facts *facts)
+bool clrs_os_read(const clrs_os_folder *folder, const char *name, void *data, size_t capacity,
+                  clrs_os_file_facts *facts)
 {
     /* Without O_NONBLOCK, a FIFO of that name would hang the caller. */
     struct stat status;
@@ -194,7 +190,7 @@ bool clrs_os_read(const clrs_os_folder *folder, const char *name, void *data, si
     if (file < 0)
         return false;
     *facts = (clrs_os_file_facts){(uint64_t)status.st_size, microseconds(status.MODIFIED)};
-    const size_t wanted = facts->size < room ? (size_t)facts->size : room;
+    const size_t wanted = facts->size < capacity ? (size_t)facts->size : capacity;
     const bool whole = wanted == 0 || read(file, data, wanted) == (ssize_t)wanted;
     close(file);
     return whole;

@@ -14,12 +14,7 @@
 
 /* ---- Locks ---- */
 
-_Static_assert(sizeof(clrs_lock) == sizeof(SRWLOCK), "a clrs_lock is the room for an SRWLOCK");
-
-void clrs_lock_init(clrs_lock *lock)
-{
-    InitializeSRWLock((SRWLOCK *)lock);
-}
+_Static_assert(sizeof(clrs_lock) == sizeof(SRWLOCK), "a clrs_lock stands for an SRWLOCK");
 
 void clrs_lock_destroy(clrs_lock *lock)
 {
@@ -34,24 +29,6 @@ void clrs_lock_acquire(clrs_lock *lock)
 void clrs_lock_release(clrs_lock *lock)
 {
     ReleaseSRWLockExclusive((SRWLOCK *)lock);
-}
-
-/* ---- The process ---- */
-
-/* The working directory is not searched, since anybody may have left a DLL there. */
-void *clrs_os_load_library(const char *name)
-{
-    return name ? LoadLibraryExA(name, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS) : GetModuleHandleA(NULL);
-}
-
-clrs_os_function *clrs_os_symbol(void *library, const char *name)
-{
-    return (clrs_os_function *)GetProcAddress(library, name);
-}
-
-unsigned clrs_os_fork_count(void)
-{
-    return 0;
 }
 
 /* ---- Paths. Windows takes UTF-16. The callers free the results, which are NULL after a failure. ---- */
@@ -80,6 +57,22 @@ static wchar_t *wide_path(const char *folder, const char *name)
 }
 
 /* ---- The process and the clock ---- */
+
+/* The working directory is not searched, since anybody may have left a DLL there. */
+void *clrs_os_load_library(const char *name)
+{
+    return name ? LoadLibraryExA(name, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS) : GetModuleHandleA(NULL);
+}
+
+clrs_os_function *clrs_os_symbol(void *library, const char *name)
+{
+    return (clrs_os_function *)GetProcAddress(library, name);
+}
+
+unsigned clrs_os_fork_count(void)
+{
+    return 0;
+}
 
 static uint64_t joined_halves(DWORD high, DWORD low)
 {
@@ -122,7 +115,7 @@ char *clrs_os_default_cache(void)
 /* An account, as the process's token gives it. Both TOKEN_USER and TOKEN_OWNER begin with a pointer to it. */
 typedef union account {
     PSID id;
-    unsigned char room[sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE];
+    unsigned char bytes[sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE];
 } account;
 
 static bool find_account(TOKEN_INFORMATION_CLASS which, account *found)
@@ -273,7 +266,8 @@ void clrs_os_list(const clrs_os_folder *folder, void (*visit)(const char *name, 
 
 /* ---- Files ---- */
 
-bool clrs_os_read(const clrs_os_folder *folder, const char *name, void *data, size_t room, clrs_os_file_facts *facts)
+bool clrs_os_read(const clrs_os_folder *folder, const char *name, void *data, size_t capacity,
+                  clrs_os_file_facts *facts)
 {
     HANDLE file = open_path(folder->path, name, GENERIC_READ, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT);
     if (file == INVALID_HANDLE_VALUE)
@@ -284,7 +278,7 @@ bool clrs_os_read(const clrs_os_folder *folder, const char *name, void *data, si
     if (whole) {
         facts->size = joined_halves(status.nFileSizeHigh, status.nFileSizeLow);
         facts->used = microseconds(status.ftLastWriteTime);
-        const uint64_t wanted = facts->size < room ? facts->size : room;
+        const uint64_t wanted = facts->size < capacity ? facts->size : capacity;
         DWORD count;
         whole = wanted == 0 || (ReadFile(file, data, (DWORD)wanted, &count, NULL) && count == wanted);
     }

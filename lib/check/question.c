@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "gen/common/key_type.h"
 #include "lib/base/arithmetic.h"
@@ -10,7 +9,7 @@
 #include "lib/host/batch.h"
 #include "lib/host/filter.h"
 
-/* The arrays of numbers that a question has. The outputs hold the right answer. A position is a key's place in its own
+/* The arrays of numbers that a question has. The outputs hold the right answer. A position is where a key stands in its
  * array. Positions are the values of a sort too, so that values and indices come out alike. */
 enum { KEYS, POSITIONS, OFFSETS, KEYS_OUT, POSITIONS_OUT, PARTS };
 
@@ -25,40 +24,21 @@ typedef struct test_case {
     const clrs_question *question;
     const clrs_key_type *type;
     uint64_t levels;
-    uint64_t *words; /* room for one array or window, as level << 32 | position */
+    uint64_t *words; /* one array or window, as level << 32 | position */
     part parts[PARTS];
 } test_case;
 
 /* What a question of quantiles asks for. */
 static const double quantiles[] = {0.75, 0.125, 1};
 
-/* ---- Numbers of any size ---- */
+/* ---- The inputs and the right answer ---- */
 
-typedef union number {
-    uint8_t u8;
-    uint16_t u16;
-    uint32_t u32;
-    uint64_t u64;
-} number;
-
+/* A part that the question lacks takes nothing. */
 static void put(const part *to, size_t at, uint64_t value)
 {
-    const number narrowed = to->size == 1   ? (number){.u8 = (uint8_t)value}
-                            : to->size == 2 ? (number){.u16 = (uint16_t)value}
-                            : to->size == 4 ? (number){.u32 = (uint32_t)value}
-                                            : (number){.u64 = value};
     if (at < to->count)
-        memcpy(to->host + at * to->size, &narrowed, to->size);
+        clrs_write_number(to->host, to->size, at, value);
 }
-
-static uint64_t get(const unsigned char *from, unsigned size, size_t at)
-{
-    number found = {0};
-    memcpy(&found, from + at * size, size);
-    return size == 1 ? found.u8 : size == 2 ? found.u16 : size == 4 ? found.u32 : found.u64;
-}
-
-/* ---- The inputs and the right answer ---- */
 
 /* A number below `bound` that looks random, and is the same every time. */
 static uint64_t scattered(uint64_t seed, uint64_t bound)
@@ -124,7 +104,7 @@ static void work_out_array(const test_case *s, size_t array, size_t begin)
     for (size_t i = 0; i < (results ? results : length); i++) {
         const size_t at = results ? array * results + i : begin + i * stride;
         const uint32_t position = (uint32_t)s->words[rank_of(q, i)];
-        put(&s->parts[KEYS_OUT], at, get(s->parts[KEYS].host, s->type->size, begin + position * stride));
+        put(&s->parts[KEYS_OUT], at, clrs_read_number(s->parts[KEYS].host, s->type->size, begin + position * stride));
         put(&s->parts[POSITIONS_OUT], at, position);
     }
 }
@@ -231,7 +211,8 @@ static clrs_status compare(const test_case *s, unsigned output)
 {
     const part *const right = &s->parts[output];
     for (size_t i = 0; i < right->count; i++) {
-        const uint64_t actual = get(answer_of(s, output), right->size, i), expected = get(right->host, right->size, i);
+        const uint64_t actual = clrs_read_number(answer_of(s, output), right->size, i),
+                       expected = clrs_read_number(right->host, right->size, i);
         if (actual != expected)
             return clrs_fail(CLRS_DRIVER_FAULT, "%s %zu of the output is 0x%" PRIx64 " instead of 0x%" PRIx64,
                              output == KEYS_OUT ? "key" : "position", i, actual, expected);

@@ -56,7 +56,7 @@ typedef struct clrs_driver {
     void (*close)(clrs_device *device);
 
     /* Refuses a device that this process cannot use, as after a fork. NULL if there is no such case. */
-    clrs_status (*check_usable)(const clrs_device *device);
+    clrs_status (*check_usable)(void);
 
     /* ---- Kernels. A device has either `find`, or the four functions after it. ---- */
 
@@ -69,7 +69,7 @@ typedef struct clrs_driver {
     unsigned char *(*save)(clrs_device *device, const clrs_built_kernel *kernel, size_t *size);
     /* Whether the driver accepts a binary that `save` gave. */
     bool (*load)(clrs_device *device, const clrs_variant *variant, clrs_bytes binary, clrs_built_kernel *kernel);
-    void (*unload)(clrs_device *device, const clrs_built_kernel *kernel);
+    void (*unload)(const clrs_built_kernel *kernel);
 
     /* ---- Jobs ---- */
 

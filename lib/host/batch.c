@@ -61,7 +61,7 @@ static clrs_status survey(clrs_device *device, const clrs_work *work, ragged_bat
     clrs_task *const task = batch->task;
     const unsigned char *entries[CLRS_ROLES] = {NULL};
     set_host_counts(task, 0);
-    clrs_status status = clrs_check_memory(device, work);
+    clrs_status status = clrs_check_memory(device, work, true);
     for (clrs_role role = CLRS_LENGTHS; role <= CLRS_ENDS && status == CLRS_OK; role++)
         status = read_entries(device, batch, role, &entries[role]);
     if (status != CLRS_OK)
@@ -141,7 +141,7 @@ static clrs_status run_ragged(const clrs_runner *runner, clrs_spare_chunks *spar
     clrs_status status = survey(runner->device, work, batch);
     if (status == CLRS_OK && cuts_up_host) {
         narrow(batch->task, &batch->segments);
-        status = clrs_check_memory(runner->device, work);
+        status = clrs_check_memory(runner->device, work, true);
         if (status == CLRS_OK && batch->segments.least_begin)
             status = rebase(batch);
     }
@@ -165,12 +165,10 @@ clrs_status clrs_run_batch(const clrs_runner *runner, clrs_spare_chunks *spare, 
     clrs_task task;
     const clrs_work work = {clrs_plan_task, &task, task.operands, CLRS_ROLES, false};
     clrs_status status = clrs_make_task(operation, job, false, &task);
-    if (status == CLRS_OK)
-        status = clrs_check_spaces(runner->device, &work, true);
     if (status != CLRS_OK || task.is_empty)
         return status;
     if (task.ragged == CLRS_FIXED) {
-        status = clrs_check_memory(runner->device, &work);
+        status = clrs_check_memory(runner->device, &work, true);
         return status == CLRS_OK ? run(runner, spare, &work, NULL) : status;
     }
     ragged_batch batch = {.task = &task};

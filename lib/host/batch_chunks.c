@@ -121,8 +121,8 @@ static clrs_status send_part(const chunked_batch *batch, clrs_chunk *chunk, clrs
     const clrs_status status = clrs_reserve(chunk, role, part);
     if (status != CLRS_OK || !part->is_read)
         return status;
-    clrs_gather_arrays(batch->segments, chunk->first, chunk->count, &batch->task->operands[role],
-                       chunk->buffers[role].staging);
+    clrs_copy_arrays(batch->segments, chunk->first, chunk->count, &batch->task->operands[role],
+                     chunk->buffers[role].staging, true);
     return clrs_transfer_staging(chunk, role, clrs_item_bytes(part), false);
 }
 
@@ -170,8 +170,8 @@ static void collect(const void *state, const clrs_chunk *chunk)
     const chunked_batch *const batch = state;
     for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++)
         if (comes_back(batch, role) && is_gathered(batch, role))
-            clrs_scatter_arrays(batch->segments, chunk->first, chunk->count, &batch->task->operands[role],
-                                chunk->buffers[buffer_of(batch, role)].staging);
+            clrs_copy_arrays(batch->segments, chunk->first, chunk->count, &batch->task->operands[role],
+                             chunk->buffers[buffer_of(batch, role)].staging, false);
 }
 
 /* Arrays that are interleaved, or that overlap, would be read many times over if each were a chunk. */

@@ -100,9 +100,7 @@ clrs_status clrs_run_host_filter(const clrs_runner *runner, clrs_spare_chunks *s
     const clrs_work work = {clrs_plan_filter, &task, task.operands, CLRS_FILTER_OPERANDS, false};
     clrs_status status = clrs_make_filter_task(job, false, &task);
     if (status == CLRS_OK)
-        status = clrs_check_spaces(runner->device, &work, true);
-    if (status == CLRS_OK)
-        status = clrs_check_memory(runner->device, &work);
+        status = clrs_check_memory(runner->device, &work, true);
     if (status != CLRS_OK || task.is_empty || clrs_try_in_place(runner, &work, &status))
         return status;
     const size_t halo = halo_of(&task), good = 2 * halo * SLICES_PER_HALO; /* Halving may take half of that. */

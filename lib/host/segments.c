@@ -5,27 +5,8 @@
 #include <string.h>
 
 #include "lib/base/arithmetic.h"
+#include "lib/base/bytes.h"
 #include "lib/base/error.h"
-
-static inline uint64_t read_entry(const unsigned char *entries, size_t size, size_t index)
-{
-    uint32_t narrow;
-    uint64_t wide;
-    if (size == sizeof narrow) {
-        memcpy(&narrow, entries + index * size, sizeof narrow);
-        return narrow;
-    }
-    memcpy(&wide, entries + index * size, sizeof wide);
-    return wide;
-}
-
-static inline void write_entry(unsigned char *entries, size_t size, size_t index, uint64_t entry)
-{
-    if (size == sizeof(uint32_t))
-        memcpy(entries + index * size, &(uint32_t){(uint32_t)entry}, sizeof(uint32_t));
-    else
-        memcpy(entries + index * size, &entry, sizeof entry);
-}
 
 typedef struct segment {
     bool is_bad;
@@ -34,8 +15,8 @@ typedef struct segment {
 
 static inline segment segment_at(const clrs_segments *segments, size_t index)
 {
-    const uint64_t begin = segments->begins ? read_entry(segments->begins, segments->entry_size, index) : 0;
-    const uint64_t end = read_entry(segments->ends, segments->entry_size, index);
+    const uint64_t begin = segments->begins ? clrs_read_number(segments->begins, segments->entry_size, index) : 0;
+    const uint64_t end = clrs_read_number(segments->ends, segments->entry_size, index);
     if (end < begin || end > segments->limit || end - begin > segments->max_length)
         return (segment){.is_bad = true};
     return (segment){false, (size_t)begin, (size_t)(end - begin)};
@@ -44,9 +25,9 @@ static inline segment segment_at(const clrs_segments *segments, size_t index)
 /* Where `size` is a constant, each entry costs a load, a subtraction and a maximum. A step back wraps round. */
 static inline uint64_t longest_step(const unsigned char *entries, size_t size, size_t count)
 {
-    uint64_t longest = 0, begin = read_entry(entries, size, 0);
+    uint64_t longest = 0, begin = clrs_read_number(entries, size, 0);
     for (size_t i = 1; i <= count; i++) {
-        const uint64_t end = read_entry(entries, size, i);
+        const uint64_t end = clrs_read_number(entries, size, i);
         longest = end - begin > longest ? end - begin : longest;
         begin = end;
     }
@@ -59,7 +40,8 @@ static bool survey_back_to_back(clrs_segments *segments)
     const size_t size = segments->entry_size, count = segments->count;
     if (!segments->begins || segments->ends != segments->begins + size)
         return false;
-    const uint64_t first = read_entry(segments->begins, size, 0), last = read_entry(segments->begins, size, count);
+    const uint64_t first = clrs_read_number(segments->begins, size, 0),
+                   last = clrs_read_number(segments->begins, size, count);
     const uint64_t longest = size == sizeof(uint32_t) ? longest_step(segments->begins, sizeof(uint32_t), count)
                                                       : longest_step(segments->begins, sizeof(uint64_t), count);
     if (first > last || last > segments->limit || longest > segments->max_length)
@@ -101,8 +83,8 @@ clrs_status clrs_refuse_bad_array(const clrs_segments *segments)
     size_t i = 0;
     while (!segment_at(segments, i).is_bad)
         i++;
-    const uint64_t begin = segments->begins ? read_entry(segments->begins, segments->entry_size, i) : 0;
-    const uint64_t end = read_entry(segments->ends, segments->entry_size, i);
+    const uint64_t begin = segments->begins ? clrs_read_number(segments->begins, segments->entry_size, i) : 0;
+    const uint64_t end = clrs_read_number(segments->ends, segments->entry_size, i);
     if (segments->is_signed && (begin | end) >> (8 * segments->entry_size - 1))
         return clrs_fail(CLRS_INVALID_ARGUMENT, "array %zu has a negative %s", i,
                          segments->begins ? "offset" : "length");
@@ -156,9 +138,9 @@ clrs_status clrs_check_disjoint(const clrs_segments *segments)
 void clrs_rebase_entries(const clrs_segments *segments, const unsigned char *entries, size_t count, unsigned char *to)
 {
     for (size_t i = 0; i < count; i++) {
-        const uint64_t entry = read_entry(entries, segments->entry_size, i);
+        const uint64_t entry = clrs_read_number(entries, segments->entry_size, i);
         const bool is_inside = entry >= segments->least_begin && entry <= segments->greatest_end;
-        write_entry(to, segments->entry_size, i, is_inside ? entry - segments->least_begin : UINT64_MAX);
+        clrs_write_number(to, segments->entry_size, i, is_inside ? entry - segments->least_begin : UINT64_MAX);
     }
 }
 
@@ -167,7 +149,7 @@ static segment take_run(const clrs_segments *segments, size_t *next, size_t stop
 {
     segment run = segment_at(segments, (*next)++);
     if (segments->is_back_to_back) {
-        run.length = (size_t)read_entry(segments->ends, segments->entry_size, stop - 1) - run.begin;
+        run.length = (size_t)clrs_read_number(segments->ends, segments->entry_size, stop - 1) - run.begin;
         *next = stop;
     }
     for (; *next < stop; ++*next) {
@@ -191,7 +173,7 @@ size_t clrs_count_keys(const clrs_segments *segments, size_t first, size_t count
 static inline void count_from(size_t origin, const unsigned char *entries, size_t size, size_t count, unsigned char *to)
 {
     for (size_t i = 0; i < count; i++)
-        write_entry(to, size, i, read_entry(entries, size, i) - origin);
+        clrs_write_number(to, size, i, clrs_read_number(entries, size, i) - origin);
 }
 
 void clrs_write_entries(const clrs_segments *segments, size_t first, size_t count, unsigned char *offsets,
@@ -201,7 +183,7 @@ void clrs_write_entries(const clrs_segments *segments, size_t first, size_t coun
     if (local.is_back_to_back) {
         const size_t origin = segment_at(&local, first).begin;
         const unsigned char *const own_ends = local.ends + first * local.entry_size;
-        write_entry(offsets, local.entry_size, 0, 0);
+        clrs_write_number(offsets, local.entry_size, 0, 0);
         if (local.entry_size == sizeof(uint32_t))
             count_from(origin, own_ends, sizeof(uint32_t), count, offsets + sizeof(uint32_t));
         else
@@ -211,16 +193,16 @@ void clrs_write_entries(const clrs_segments *segments, size_t first, size_t coun
     size_t keys = 0;
     for (size_t i = 0; i < count; i++) {
         const segment array = segment_at(&local, first + i);
-        write_entry(offsets, local.entry_size, i, keys);
+        clrs_write_number(offsets, local.entry_size, i, keys);
         keys += array.length;
         if (local.bad_count)
-            write_entry(ends, local.entry_size, i, array.is_bad ? UINT64_MAX : keys);
+            clrs_write_number(ends, local.entry_size, i, array.is_bad ? UINT64_MAX : keys);
     }
-    write_entry(offsets, local.entry_size, count, keys);
+    clrs_write_number(offsets, local.entry_size, count, keys);
 }
 
-static void copy_arrays(const clrs_segments *segments, size_t first, size_t count, const clrs_operand *line,
-                        unsigned char *packed, bool gathers)
+void clrs_copy_arrays(const clrs_segments *segments, size_t first, size_t count, const clrs_operand *line,
+                      unsigned char *packed, bool gathers)
 {
     for (size_t next = first; next < first + count;) {
         const segment run = take_run(segments, &next, first + count);
@@ -230,16 +212,4 @@ static void copy_arrays(const clrs_segments *segments, size_t first, size_t coun
         memcpy(gathers ? packed : spread, gathers ? spread : packed, run.length * line->item_size);
         packed += run.length * line->item_size;
     }
-}
-
-void clrs_gather_arrays(const clrs_segments *segments, size_t first, size_t count, const clrs_operand *line,
-                        unsigned char *packed)
-{
-    copy_arrays(segments, first, count, line, packed, true);
-}
-
-void clrs_scatter_arrays(const clrs_segments *segments, size_t first, size_t count, const clrs_operand *line,
-                         unsigned char *packed)
-{
-    copy_arrays(segments, first, count, line, packed, false);
 }

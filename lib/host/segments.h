@@ -42,8 +42,6 @@ size_t clrs_count_keys(const clrs_segments *segments, size_t first, size_t count
 void clrs_write_entries(const clrs_segments *segments, size_t first, size_t count, unsigned char *offsets,
                         unsigned char *ends);
 
-/* Copy the chunk's arrays between `packed` and a line that runs from 0 to `greatest_end`. */
-void clrs_gather_arrays(const clrs_segments *segments, size_t first, size_t count, const clrs_operand *line,
-                        unsigned char *packed);
-void clrs_scatter_arrays(const clrs_segments *segments, size_t first, size_t count, const clrs_operand *line,
-                         unsigned char *packed);
+/* Copies the chunk's arrays to `packed` if it `gathers`, else from there. `line` runs from 0 to `greatest_end`. */
+void clrs_copy_arrays(const clrs_segments *segments, size_t first, size_t count, const clrs_operand *line,
+                      unsigned char *packed, bool gathers);

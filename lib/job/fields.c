@@ -4,9 +4,6 @@
 
 #include "gen/common/key_type.h"
 #include "gen/network/network.h"
-#include "lib/base/error.h"
-
-#define INVALID(...) clrs_fail(CLRS_INVALID_ARGUMENT, __VA_ARGS__)
 
 static const char *const operation_names[] = {NULL, "sort", "argsort", "select", "median", "rearrange", "quantile"};
 

@@ -1,8 +1,11 @@
 /* The rules for a clrs_job's fields. Each check names the field at fault in the last error. */
 #pragma once
 
+#include "lib/base/error.h"
 #include "lib/job/operand.h"
 #include "lib/job/role.h"
+
+#define INVALID(...) clrs_fail(CLRS_INVALID_ARGUMENT, __VA_ARGS__)
 
 /* Refuses a caller's struct that is NULL, or whose first field, `struct_size`, is not `size`. Messages call it
  * `type_name`, and name `makers` as the ways to get a good one. */

@@ -5,12 +5,10 @@
 
 #include "gen/common/key_type.h"
 #include "lib/base/arithmetic.h"
-#include "lib/base/error.h"
+#include "lib/base/bytes.h"
 #include "lib/job/fields.h"
 
-#define INVALID(...) clrs_fail(CLRS_INVALID_ARGUMENT, __VA_ARGS__)
-
-_Static_assert(CLRS_MAX_AXES <= CLRS_OPERAND_AXES, "an operand has room for a grid's axes");
+_Static_assert(CLRS_MAX_AXES <= CLRS_OPERAND_AXES, "an operand holds all of a grid's axes");
 
 static clrs_status check_choices(const clrs_filter_job *job)
 {
@@ -106,18 +104,6 @@ static clrs_status count_keys(clrs_filter_task *task)
     return CLRS_OK;
 }
 
-static uint64_t bits_of(const void *key, unsigned size)
-{
-    union {
-        uint8_t u8;
-        uint16_t u16;
-        uint32_t u32;
-        uint64_t u64;
-    } bits = {.u64 = 0};
-    memcpy(&bits, key, size);
-    return size == 1 ? bits.u8 : size == 2 ? bits.u16 : size == 4 ? bits.u32 : bits.u64;
-}
-
 /* A packed grid too large for any buffer gets strides that are too large as well, so the bounds check refuses it. */
 static clrs_operand operand_of(const clrs_filter_job *job, const clrs_grid *grid, clrs_memory memory, const char *name,
                                clrs_type type)
@@ -170,7 +156,7 @@ clrs_status clrs_make_filter_task(const clrs_filter_job *given, bool is_ahead, c
         return status;
 
     job->result_type = job->result_type ? job->result_type : job->type;
-    task->fill = job->fill ? bits_of(job->fill, clrs_key_type_of(job->type)->size) : 0;
+    task->fill = job->fill ? clrs_read_number(job->fill, clrs_key_type_of(job->type)->size, 0) : 0;
     task->operands[CLRS_FILTER_IN] = operand_of(job, &job->keys, in, "keys", job->type);
     task->operands[CLRS_FILTER_OUT] = operand_of(job, &job->keys_out, out, "keys_out", job->result_type);
     return CLRS_OK;
@@ -196,7 +182,7 @@ void clrs_filter_of_running_median(const clrs_task *median, clrs_filter_task *fi
         .job = {.axes = axes,
                 .window = {1},
                 .type = job->type,
-                .border = CLRS_BORDER_NEAREST, /* for cells that a block stages but no window holds */
+                .border = CLRS_BORDER_NEAREST, /* for pixels that a patch loads but no window holds */
                 .median = job->median,
                 .skip_nan = job->skip_nan,
                 .result_type = job->result_type ? job->result_type : job->type},

@@ -31,6 +31,6 @@ size_t clrs_length_bound(const clrs_task *task);
  * passed clrs_check_buffers. */
 size_t clrs_limit_of(const clrs_task *task);
 
-/* The most keys that one array can have. The host never reads an offset, so this is the length's bound, or
+/* The most keys that one array can have. Planners never read an offset, so this is the length's bound, or
  * else follows from the buffers' sizes. */
 size_t clrs_longest_array(const clrs_task *task);

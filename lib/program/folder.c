@@ -72,7 +72,7 @@ typedef struct inventory {
 } inventory;
 
 /* Whether this library wrote the file: it is named like an entry, is the user's, and begins with as much of the magic
- * as it has room for. */
+ * as fits in it. */
 static bool is_ours(const clrs_os_folder *folder, const char *name, clrs_os_file_facts *facts)
 {
     char start[] = CLRS_ENTRY_MAGIC;

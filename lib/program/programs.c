@@ -176,13 +176,11 @@ clrs_status clrs_programs_set_dir(clrs_programs *programs, const char *path)
 
 void clrs_programs_destroy(clrs_programs *programs)
 {
-    if (!programs)
-        return;
     for (size_t i = 0; i < BUCKETS; i++) {
         for (program_slot *slot = programs->buckets[i], *next; slot; slot = next) {
             next = slot->next;
             if (atomic_load(&slot->ready))
-                programs->device->driver->unload(programs->device, &slot->program.kernel);
+                programs->device->driver->unload(&slot->program.kernel);
             clrs_lock_destroy(&slot->lock);
             free(slot->source);
             free(slot);

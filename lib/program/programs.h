@@ -16,7 +16,7 @@ typedef struct clrs_program {
 /* `device` must outlive the result. */
 clrs_status clrs_programs_create(clrs_device *device, clrs_programs **programs);
 
-/* Accepts NULL. Never waits for a queue, and makes no driver compile. */
+/* Never waits for a queue, and makes no driver compile. */
 void clrs_programs_destroy(clrs_programs *programs);
 
 /* As clrs_set_cache_dir. */

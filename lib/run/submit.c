@@ -17,25 +17,24 @@ clrs_status clrs_check_spaces(const clrs_device *device, const clrs_work *work, 
     return CLRS_OK;
 }
 
-clrs_status clrs_check_memory(const clrs_device *device, const clrs_work *work)
+clrs_status clrs_check_memory(const clrs_device *device, const clrs_work *work, bool allows_host)
 {
     clrs_buffer_facts facts[CLRS_MAX_OPERANDS];
-    for (unsigned i = 0; i < work->count; i++) {
+    clrs_status status = clrs_check_spaces(device, work, allows_host);
+    for (unsigned i = 0; i < work->count && status == CLRS_OK; i++) {
         clrs_operand *const operand = &work->operands[i];
         if (!clrs_is_present(operand))
             continue;
         const bool is_in_host = operand->memory.space == CLRS_HOST_SPACE;
-        clrs_status status = is_in_host ? clrs_bound_host_operand(operand) : CLRS_OK;
+        status = is_in_host ? clrs_bound_host_operand(operand) : CLRS_OK;
         facts[i] = (clrs_buffer_facts){.size = operand->buffer_size,
                                        .first_byte = (uintptr_t)operand->memory.base,
                                        .address = operand->memory.base,
                                        .may_be_unmapped = work->is_captured};
         if (!is_in_host && device->driver->describe)
             status = device->driver->describe(device, operand, &facts[i]);
-        if (status != CLRS_OK)
-            return status;
     }
-    return clrs_check_buffers(work->operands, facts, work->count);
+    return status == CLRS_OK ? clrs_check_buffers(work->operands, facts, work->count) : status;
 }
 
 /* A plan with a kernel for each of its variants. */

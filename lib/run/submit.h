@@ -21,8 +21,8 @@ typedef struct clrs_work {
 /* Refuses an operand that is not in the device's space, unless it is host memory and that is allowed. */
 clrs_status clrs_check_spaces(const clrs_device *device, const clrs_work *work, bool allows_host);
 
-/* Refuses operands that leave their buffers, overlap or are misaligned, and completes the others. */
-clrs_status clrs_check_memory(const clrs_device *device, const clrs_work *work);
+/* Refuses those too that leave their buffers, overlap or are misaligned, and completes the others. */
+clrs_status clrs_check_memory(const clrs_device *device, const clrs_work *work, bool allows_host);
 
 /* Enqueues work whose memory has been checked, and is all in the device's space. */
 clrs_status clrs_submit(const clrs_runner *runner, const clrs_work *work, void *queue);

@@ -316,7 +316,7 @@ static void a_cpu_that_is_the_default_device_shares_memory(void **state)
     clrs_destroy(handle);
 }
 
-static void a_cpu_makes_no_copy_and_other_devices_reuse_their_room(void **state)
+static void a_cpu_makes_no_copy_and_other_devices_reuse_their_buffers(void **state)
 {
     (void)state;
     assert_true(sorts(the.handle));
@@ -560,7 +560,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(gaps_are_spared_in_a_job_that_cannot_be_split),
         cmocka_unit_test(a_job_that_needs_too_large_a_buffer_goes_in_chunks),
         cmocka_unit_test(a_cpu_that_is_the_default_device_shares_memory),
-        cmocka_unit_test(a_cpu_makes_no_copy_and_other_devices_reuse_their_room),
+        cmocka_unit_test(a_cpu_makes_no_copy_and_other_devices_reuse_their_buffers),
         cmocka_unit_test(a_job_on_buffers_follows_the_commands_on_the_handles_queue),
         cmocka_unit_test(one_job_at_a_time_lends_memory_to_a_driver_that_copies),
         cmocka_unit_test(threads_share_a_handle),

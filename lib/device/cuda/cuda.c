@@ -28,12 +28,6 @@ static void close_device(clrs_device *base)
     free(device);
 }
 
-static clrs_status check_usable(const clrs_device *device)
-{
-    (void)device;
-    return clrs_check_cuda_unforked();
-}
-
 /* The main queue's stream is NULL, the legacy default one. */
 static clrs_status begin(clrs_device *device, unsigned queue_number, void **queue)
 {
@@ -54,7 +48,7 @@ static clrs_status finish(clrs_device *device, void *queue, clrs_status status)
 
 static const clrs_driver driver = {
     .close = close_device,
-    .check_usable = check_usable,
+    .check_usable = clrs_check_cuda_unforked,
     .compile = clrs_cuda_compile,
     .save = clrs_cuda_save,
     .load = clrs_cuda_load,

@@ -57,8 +57,7 @@ bool clrs_cuda_load(clrs_device *device, const clrs_variant *variant, clrs_bytes
     return load(clrs_as_cuda(device), binary, kernel) == CLRS_OK;
 }
 
-void clrs_cuda_unload(clrs_device *device, const clrs_built_kernel *kernel)
+void clrs_cuda_unload(const clrs_built_kernel *kernel)
 {
-    (void)device;
     free(kernel->object);
 }

@@ -8,4 +8,4 @@ clrs_status clrs_cuda_compile(clrs_device *device, const clrs_variant *variant, 
                               clrs_built_kernel *kernel);
 unsigned char *clrs_cuda_save(clrs_device *device, const clrs_built_kernel *kernel, size_t *size);
 bool clrs_cuda_load(clrs_device *device, const clrs_variant *variant, clrs_bytes binary, clrs_built_kernel *kernel);
-void clrs_cuda_unload(clrs_device *device, const clrs_built_kernel *kernel);
+void clrs_cuda_unload(const clrs_built_kernel *kernel);

@@ -15,7 +15,7 @@ clrs_status clrs_opencl_compile(clrs_device *device, const clrs_variant *variant
                                 clrs_built_kernel *kernel);
 unsigned char *clrs_opencl_save(clrs_device *device, const clrs_built_kernel *kernel, size_t *size);
 bool clrs_opencl_load(clrs_device *device, const clrs_variant *variant, clrs_bytes binary, clrs_built_kernel *kernel);
-void clrs_opencl_unload(clrs_device *device, const clrs_built_kernel *kernel);
+void clrs_opencl_unload(const clrs_built_kernel *kernel);
 
 /* ---- launch.c ---- */
 

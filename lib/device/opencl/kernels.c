@@ -44,7 +44,7 @@ static clrs_status build(clrs_opencl_device *device, const clrs_variant *variant
         status = CLRS_CALL(GetKernelWorkGroupInfo, made->kernel, device->id, CL_KERNEL_PRIVATE_MEM_SIZE,
                            sizeof built->private_bytes, &built->private_bytes, NULL);
     if (status != CLRS_OK)
-        clrs_opencl_unload(&device->base, built);
+        clrs_opencl_unload(built);
     return status;
 }
 
@@ -69,9 +69,8 @@ bool clrs_opencl_load(clrs_device *device, const clrs_variant *variant, clrs_byt
     return program && accepted == CL_SUCCESS && build(own, variant, program, kernel) == CLRS_OK;
 }
 
-void clrs_opencl_unload(clrs_device *device, const clrs_built_kernel *kernel)
+void clrs_opencl_unload(const clrs_built_kernel *kernel)
 {
-    (void)device;
     clrs_opencl_kernel *const own = kernel->object;
     if (own->kernel)
         clrs_cl.ReleaseKernel(own->kernel);
@@ -112,24 +111,18 @@ static unsigned char *fetch_binary(cl_program program, cl_device_id device, size
         clrs_cl.GetProgramInfo(program, CL_PROGRAM_DEVICES, count * sizeof *devices, devices, NULL) == CL_SUCCESS &&
         clrs_cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes, sizes, NULL) == CL_SUCCESS;
 
-    /* Every binary gets room, because not every driver skips a NULL slot. */
-    for (size_t i = 0; ok && i < count; i++) {
-        binaries[i] = sizes[i] ? malloc(sizes[i]) : NULL;
-        ok = binaries[i] || !sizes[i];
-    }
+    /* Every binary gets memory, because not every driver skips a NULL slot. */
+    for (size_t i = 0; ok && i < count; i++)
+        ok = sizes[i] == 0 || (binaries[i] = malloc(sizes[i]));
     ok = ok &&
          clrs_cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries, NULL) == CL_SUCCESS;
 
     const size_t slot = ok ? slot_of(device, devices, sizes, count) : count;
-    unsigned char *binary = NULL;
-    for (size_t i = 0; binaries && i < count; i++) {
-        if (i == slot) {
-            binary = binaries[i];
-            *size = sizes[i];
-        } else {
+    unsigned char *const binary = slot < count ? binaries[slot] : NULL;
+    *size = slot < count ? sizes[slot] : 0;
+    for (size_t i = 0; binaries && i < count; i++)
+        if (i != slot)
             free(binaries[i]);
-        }
-    }
     free(binaries);
     free(sizes);
     free(devices);

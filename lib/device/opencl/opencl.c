@@ -140,15 +140,9 @@ static void close_device(clrs_device *base)
     free(device);
 }
 
-static clrs_status check_usable(const clrs_device *device)
-{
-    (void)device;
-    return clrs_check_unforked();
-}
-
 static const clrs_driver driver = {
     .close = close_device,
-    .check_usable = check_usable,
+    .check_usable = clrs_check_unforked,
     .compile = clrs_opencl_compile,
     .save = clrs_opencl_save,
     .load = clrs_opencl_load,

@@ -23,13 +23,12 @@ static void release_buffer(clrs_scratch *set, unsigned i)
 
 static void free_sets(clrs_scratch *set)
 {
-    while (set) {
-        clrs_scratch *const next = set->next;
+    for (clrs_scratch *next; set; set = next) {
+        next = set->next;
         for (unsigned i = 0; i < CLRS_MAX_SCRATCH; i++)
             release_buffer(set, i);
         set_last_use(set, NULL);
         free(set);
-        set = next;
     }
 }
 

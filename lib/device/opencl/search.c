@@ -41,10 +41,10 @@ clrs_status clrs_list_opencl(cl_uint capacity, cl_device_id *devices, cl_uint *c
         return status == PLATFORM_NOT_FOUND_KHR ? CLRS_OK : clrs_check_call(status, "clGetPlatformIDs");
 
     for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS; i++) {
-        const cl_uint room = *count < capacity ? capacity - *count : 0;
+        const cl_uint spare = *count < capacity ? capacity - *count : 0;
         cl_uint found = 0;
         /* A driver whose hardware is missing fails in ways of its own, and must not hide the others. */
-        if (clrs_cl.GetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room, room ? devices + *count : NULL, &found) ==
+        if (clrs_cl.GetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, spare, spare ? devices + *count : NULL, &found) ==
             CL_SUCCESS)
             *count += found;
     }

@@ -7,18 +7,12 @@
 
 enum { MOST_TABLES = 8, MOST_BYTES = 1 << 20 }; /* that are kept, in all */
 
-static void free_table(clrs_table *table)
-{
-    clrs_cl.ReleaseMemObject(table->buffer);
-    free(table);
-}
-
 static void free_tables(clrs_table *table)
 {
-    while (table) {
-        clrs_table *const next = table->next;
-        free_table(table);
-        table = next;
+    for (clrs_table *next; table; table = next) {
+        next = table->next;
+        clrs_cl.ReleaseMemObject(table->buffer);
+        free(table);
     }
 }
 
@@ -71,7 +65,8 @@ clrs_status clrs_tables_borrow(clrs_tables *tables, cl_context context, const vo
 void clrs_tables_return(clrs_tables *tables, clrs_table *table)
 {
     if (table->size > MOST_BYTES) { /* in the list, it would push out all the others */
-        free_table(table);
+        table->next = NULL;
+        free_tables(table);
         return;
     }
     clrs_lock_acquire(&tables->lock);
