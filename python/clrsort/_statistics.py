@@ -188,8 +188,8 @@ def _quantile(
         method=_METHODS[method],
         quantiles=doubles,
     )
-    if q_shape and memory.is_host and gains_from_sorting(job, keys):
-        fill_from_sorted_rows(job, keys, results)
+    if gains_from_sorting(memory, job, keys):
+        fill_from_sorted_rows(memory, job, keys, results)
     else:
         run_selection(memory, job, keys, results, None)
     return reduction.finish(results, dtype, a)

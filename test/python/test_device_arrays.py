@@ -47,6 +47,23 @@ def test_the_median_of_a_whole_array_stays_on_the_device(queue):
     assert_same(clrsort.nanmedian(cl_array.to_device(queue, keys)).get(), np.array(np.median(keys)))
 
 
+def test_many_quantiles_on_the_device_read_the_keys_once(queue, monkeypatch):
+    rng = np.random.default_rng(0)
+    keys, q = rng.random((2, 20_000), np.float32), rng.random(2000)
+    keys[1, 7] = np.nan
+    expected = clrsort.quantile(keys, q, 1)
+    sizes, run = [], clrsort._native.run_rows
+
+    def run_rows(target, job, source, *outputs):
+        if job.operation == clrsort._native.QUANTILE:
+            sizes.append(np.prod(source[3]))
+        return run(target, job, source, *outputs)
+
+    monkeypatch.setattr(clrsort._native, "run_rows", run_rows)
+    assert_same(clrsort.quantile(cl_array.to_device(queue, keys), q, 1).get(), expected)
+    assert sum(sizes) < keys.size
+
+
 def test_outputs_on_the_device(queue):
     keys, out = cl_array.to_device(queue, KEYS), cl_array.empty(queue, (4, 3), "f4")
     assert clrsort.nanmedian(keys, -1, out) is out

@@ -107,19 +107,19 @@ def test_more_quantiles_than_one_job_takes():
 
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("name", ["quantile", "nanquantile"])
-@pytest.mark.parametrize("dtype", ["f4", ">f8", "i8", "u1"])
+@pytest.mark.parametrize("dtype", ["f2", "f4", ">f8", "i8", "u1"])
 def test_many_quantiles_of_long_rows(name, method, dtype):
     rng = np.random.default_rng(0)
     keys = rng.uniform(0, 200, (41, 2, 3, 25)).astype(dtype)
     if keys.dtype.kind == "f":
         keys[:, 0, 0], keys[::7, 1, 1] = np.nan, np.nan
-    q = np.concatenate([rng.random(300), np.arange(0, 2049, 7) / 2048, [1]])
+    q = np.concatenate([rng.random(300), np.arange(0, 2049, 7) / 2048, [1, 5e-324, 1e-20]])
     got = getattr(clrsort, name)(keys, q, (0, 3), method=method)
     in_parts = np.concatenate(
         [getattr(clrsort, name)(keys, part, (0, 3), method=method) for part in np.array_split(q, 3)]
     )
-    assert_same(got, in_parts.astype(got.dtype), ulps=4 if method in ("linear", "midpoint") else 0)
-    assert_like_numpy("quantile", keys, q, (0, 3), method=method)
+    assert got.tobytes() == in_parts.astype(got.dtype).tobytes()
+    assert_like_numpy("quantile", keys, q[:-2], (0, 3), method=method)
 
 
 def test_many_quantiles_beside_extremes():
@@ -132,10 +132,10 @@ def test_many_quantiles_beside_extremes():
 def test_a_hundred_thousand_quantiles_read_the_keys_once(monkeypatch):
     rng = np.random.default_rng(0)
     keys, q = rng.random(1_000_000), rng.random(100_000)
-    operations, run_rows = [], clrsort._native.run_rows
-    monkeypatch.setattr(clrsort._native, "run_rows", lambda *given: operations.append(given[1][0]) or run_rows(*given))
+    sizes, run_rows = [], clrsort._native.run_rows
+    monkeypatch.setattr(clrsort._native, "run_rows", lambda *given: sizes.append(given[2].size) or run_rows(*given))
     assert_same(clrsort.quantile(keys, q, method="lower"), np.sort(keys)[(q * 999_999).astype(int)])
-    assert operations == [clrsort._native.SORT]
+    assert sum(sizes) < 2 * keys.size
 
 
 def test_scalars_and_empty_axes():
