@@ -72,6 +72,10 @@ class Memory(ABC):
     def run(self, function: Callable[..., bool], job: tuple[Any, ...], source: Array, *outputs: Array | None) -> bool:
         """Calls one of `_native`'s run functions with a Target, the job, and the arrays in a form that it takes."""
 
+    def must_overlap(self, a: Array, b: Array) -> bool:
+        """Arrays that interleave, as the fields of records do, only may overlap."""
+        return bool(a.size and b.size and self.locate(a) == self.locate(b))
+
     def take(self, rows: Array, columns: NDArray[np.int32]) -> Array:
         """A new array of these columns of a new 2-D array. Only where `can_take`."""
         raise NotImplementedError
@@ -156,6 +160,9 @@ class HostMemory(Memory):
 
     def may_overlap(self, a: Array, b: Array) -> bool:
         return np.may_share_memory(a, b)
+
+    def must_overlap(self, a: Array, b: Array) -> bool:
+        return np.shares_memory(a, b)
 
     def run(self, function: Callable[..., bool], job: tuple[Any, ...], source: Array, *outputs: Array | None) -> bool:
         return function(current_handle(), job, source, *outputs)

@@ -179,8 +179,8 @@ def topk(
         values_out = take_output(memory, out[0], () if is_scalar else shape, keys.dtype, a)
         indices_out = take_output(memory, out[1], () if is_scalar else shape, memory.index_dtype, None)
         check_indices_fit(indices_out, keys.shape[along])
-        if values_out.size and memory.locate(values_out) == memory.locate(indices_out):
-            raise ValueError("the outputs for the values and the indices are the same memory")
+        if memory.must_overlap(values_out, indices_out):
+            raise ValueError("the outputs for the values and the indices use the same memory")
     values, indices = (
         memory.allocate_like(keys, shape, keys.dtype),
         memory.allocate_like(keys, shape, memory.index_dtype),

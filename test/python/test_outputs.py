@@ -82,3 +82,12 @@ def test_the_two_outputs_of_topk_are_not_one():
     out = np.zeros(1, int)
     with pytest.raises(ValueError, match="same memory"):
         clrsort.topk([5, 3], 1, out=(out, out))
+
+
+def test_the_two_outputs_of_topk_may_interleave_but_not_overlap():
+    out = np.zeros(4, int)
+    with pytest.raises(ValueError, match="same memory"):
+        clrsort.topk([5, 3, 7], 2, out=(out[:2], out[1:3]))
+    assert not out.any()
+    clrsort.topk([5, 3, 7], 2, out=(out[::2], out[1::2]))
+    assert out.tolist() == [7, 2, 5, 0]
