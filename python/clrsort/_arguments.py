@@ -8,6 +8,8 @@ import numpy as np
 from ._memory import HOST, Memory
 from ._types import Array, DType, is_float, key_type
 
+_BOOL = np.dtype(bool)
+
 
 def _memory_of(a: Any) -> Memory:
     """A library whose array this could be has been imported already."""
@@ -32,10 +34,13 @@ def _memory_of(a: Any) -> Memory:
 
 def take_keys(a: Any) -> tuple[Memory, Array, int]:
     """The memory that a call works in, its first argument as an array there, and the clrs_type of that."""
-    if type(a) is np.ndarray:
+    if type(a) is np.ndarray and a.dtype is not _BOOL:
         return HOST, a, key_type(a.dtype)
     memory = _memory_of(a)
     keys = memory.accept(a, "the array", keeps_unit=True)
+    # The kernels take booleans as bytes, and those of a 1-bit image from Pillow, for one, are 0 and 255.
+    if memory.is_host and keys.dtype == _BOOL and keys.view(np.uint8).max(initial=0) > 1:
+        keys = np.asarray(keys.view(np.uint8) != 0)
     return memory, keys, key_type(keys.dtype)
 
 

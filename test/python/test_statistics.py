@@ -138,6 +138,15 @@ def test_a_hundred_thousand_quantiles_read_the_keys_once(monkeypatch):
     assert sum(sizes) < 2 * keys.size
 
 
+def test_any_byte_but_zero_is_one_true():
+    keys = np.array([255, 0, 2, 255], "u1").view(bool)
+    assert clrsort.median(keys) == 1
+    assert clrsort.quantile(keys, [1 / 6, 0.9]).tolist() == [0.5, 1]
+    assert clrsort.move_median(keys, 2, 1).tolist() == [1, 0.5, 0.5, 1]
+    assert clrsort.ndimage.nanmedian_filter(keys, 3).tolist() == [1, 1, 1, 1]
+    assert clrsort.argsort(keys).tolist() == [1, 0, 2, 3]
+
+
 def test_scalars_and_empty_axes():
     assert_like_numpy("median", np.array(3.0))
     assert_like_numpy("median", np.array(3.0), keepdims=True)
