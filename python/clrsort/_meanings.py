@@ -51,14 +51,23 @@ def is_quantity(a: Any) -> bool:
     return units is not None and isinstance(a, units.Quantity)
 
 
+def _has_items(a: Any) -> bool:
+    """Whether NumPy converts it an item at a time."""
+    return isinstance(a, Sequence) and not isinstance(a, _FLAT_SEQUENCES) and not hasattr(a, "__array__")
+
+
+def _item_name(name: str) -> str:
+    return name if name.startswith("an item") else f"an item of {name}"
+
+
 def refuse_meanings(a: Any, name: str, keeps_unit: bool = False) -> None:
     """Raises TypeError if `a`, or anything in it, is more than numbers. With `keeps_unit` it may be a Quantity."""
     if type(a) in _PLAIN:
         return
-    if isinstance(a, Sequence) and not isinstance(a, _FLAT_SEQUENCES) and not hasattr(a, "__array__"):
+    if _has_items(a):
         if not _PLAIN.issuperset(map(type, a)):
             for item in a:
-                refuse_meanings(item, name if name.startswith("an item") else f"an item of {name}")
+                refuse_meanings(item, _item_name(name))
         return
     if _has_mask(a):
         raise TypeError(f"{name} {_MASK}")
@@ -72,13 +81,22 @@ def refuse_meanings(a: Any, name: str, keeps_unit: bool = False) -> None:
         refuse_meanings(inner, name)
 
 
-def plain_array(a: Any, name: str, keeps_unit: bool = False) -> NDArray[Any]:
-    """`numpy.asarray(a)`, unless that would drop a meaning."""
+def _plain(a: Any, name: str, keeps_unit: bool = False) -> Any:
+    """`a` as numbers and ndarrays, in sequences that may be nested."""
+    if type(a) in _PLAIN:
+        return a
+    if _has_items(a):
+        return a if _PLAIN.issuperset(map(type, a)) else [_plain(item, _item_name(name)) for item in a]
     refuse_meanings(a, name, keeps_unit)
     converted = np.asanyarray(a)
     if converted is not a:
         refuse_meanings(converted, name)  # A netCDF variable, for one, turns into a masked array.
     return np.asarray(converted)
+
+
+def plain_array(a: Any, name: str, keeps_unit: bool = False) -> NDArray[Any]:
+    """`numpy.asarray(a)`, unless that would drop a meaning."""
+    return np.asarray(_plain(a, name, keeps_unit))
 
 
 def with_unit_of(quantity: Any, numbers: Any) -> Any:

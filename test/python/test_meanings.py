@@ -123,6 +123,12 @@ def test_a_quantity_keeps_its_unit(call, keys):
     np.testing.assert_array_equal(result.value, call(KEYS), strict=True)
 
 
+@pytest.mark.parametrize("keys", [[Lazy(), Lazy()], [[KEYS], (Lazy(),)]])
+def test_a_mask_that_shows_only_in_a_converted_item_is_refused(keys):
+    with pytest.raises(TypeError, match="an item of the array has a mask"):
+        clrsort.median(keys, 0)
+
+
 def test_indices_have_no_unit():
     assert type(clrsort.argsort(KEYS * u.km)) is type(clrsort.topk(KEYS * u.km, 1).indices) is np.ndarray
     with pytest.raises(TypeError, match="plain ndarray"):
