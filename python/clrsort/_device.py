@@ -69,7 +69,7 @@ def use(device: str | None) -> Choice:
 
     `device` is "host" or "cpu" for the built-in device, "gpu", or part of an OpenCL device's or platform's name, in any
     letter case. None is the default: `$CLRS_DEVICE`, else the built-in device. A name that fits no device raises
-    RuntimeError, which lists them.
+    RuntimeError, which lists OpenCL's.
     """
     global _chosen
     if not isinstance(device, str | None):

@@ -31,7 +31,7 @@ _WORDS = {1: "uchar", 2: "ushort", 4: "uint", 8: "ulong"}
 
 
 @lru_cache(8)
-def _take_program(context: cl.Context, item_size: int) -> cl.Program:
+def _take_program(context: cl.Context, item_size: int) -> Any:
     return cl.Program(context, _TAKE.replace("WORD", _WORDS[item_size])).build()
 
 
