@@ -10,7 +10,7 @@ LAYERS = ["base", "job", "plan", "device", "program", "run", "host", "check", "a
 DRIVER_CALL = re.compile(r"\b(clrs_cl\.|CLRS_CALL\(|cl[A-Z]\w+\(|cu[A-Z]\w+\(|nvrtc[A-Z]\w+\()")
 
 faults = []
-includes = {}  # a source file and its header count as one
+includes: dict[str, set[str]] = {}  # a source file and its header count as one
 for path in sorted(ROOT.glob("lib/**/*.[ch]")):
     name = path.relative_to(ROOT).as_posix()
     layer = name.split("/")[1]
