@@ -15,7 +15,7 @@ enum {
 typedef struct offer {
     const clrs_host_pass *pass;
     clrs_host_call *call;
-    atomic_size_t next_group;
+    atomic_size_t next_turn;
     atomic_uint helpers; /* at work on it; changed only under the lock */
     unsigned vacancies;  /* for more helpers */
     struct offer *next;
@@ -36,10 +36,19 @@ static void reset_in_child(void)
     pool.forks++;
 }
 
+/* Groups that run at the same time are far apart. Neighbours would write to the same huge page of a new output, and
+ * the system would clear a page for each of them. */
+static size_t group_for_turn(size_t turn, size_t groups, unsigned threads)
+{
+    const size_t each = groups / threads;
+    return turn < each * threads ? turn % threads * each + turn / threads : turn;
+}
+
 static void take_groups(offer *from, const clrs_worker *worker)
 {
-    for (size_t group; (group = atomic_fetch_add(&from->next_group, 1)) < from->pass->groups;)
-        clrs_run_work_group(from->pass, group, worker);
+    const size_t groups = from->pass->groups;
+    for (size_t turn; (turn = atomic_fetch_add(&from->next_turn, 1)) < groups;)
+        clrs_run_work_group(from->pass, group_for_turn(turn, groups, from->call->threads), worker);
 }
 
 /* Waits briefly, and returns whether `*watched` is no longer `value`. */
@@ -76,7 +85,7 @@ static bool has_stopped(void *call)
 static offer *find_vacancy(void)
 {
     offer *found = pool.offers;
-    while (found && (found->vacancies == 0 || atomic_load(&found->next_group) >= found->pass->groups))
+    while (found && (found->vacancies == 0 || atomic_load(&found->next_turn) >= found->pass->groups))
         found = found->next;
     return found;
 }

@@ -31,7 +31,14 @@ INLINE void sort_whole_arrays(const job_t *job, workspace work, uint capacity, t
     tiny_arrays waiting;
     start_waiting(&waiting, work, capacity);
     uint unpolled = 0;
-    FOR_OWN_TASKS(number, job->count, copies->size) {
+    /* Arrays of one length are shared out in whole ranges, so that no two work-groups fault in the same huge page of a
+     * new output. Others go by turns, as in FOR_OWN_TASKS. */
+    const share own = share_of(divide_up(job->count, copies->size));
+    const index_t batch = RAGGED_BY(job) ? batch_for(job->count, copies->size) : 0;
+    const index_t first = batch ? (index_t)get_group_id(0) * batch : own.from * copies->size;
+    const index_t end = batch ? job->count : min(own.to * copies->size, job->count);
+    for (index_t number = first; number < end;
+         number += 1 + ((number + 1) & (batch - 1) ? 0 : ((index_t)get_num_groups(0) - 1) * batch)) {
         const array of = find_array(job, number);
         /* Values may have moved in place, and then their transposed keys must be copied back. */
         if ((number & (copies->size - 1)) == 0 && stops_before(&unpolled, of.length * copies->size + 1))
