@@ -2,6 +2,7 @@
  * lanes of a vector, and a network sorts all of each window's keys, whose distances are in the table.
  *
  * An absent key looks like a NaN here, so this takes a shrinking border only where NaNs are skipped. */
+#include "clsrc/common/fetch.cl"
 #include "clsrc/common/word.cl"
 #include "clsrc/filter/cpu/load.cl"
 
@@ -10,8 +11,30 @@
 
 #include "clsrc/sort/cpu/short/slices.cl"
 
+#define OUTPUT_AHEAD 1024 /* bytes */
+
+/* With a constant `count`, the compiler drops the comparators of the padding. */
+INLINE void sort_few(local word_row *rows, global const KEY *corner, global const uint *distances, const uint count)
+{
+    word wire[WIRES / 2];
+    UNROLLED
+    for (uint i = 0; i < WIRES / 2; i++)
+        wire[i].code = i < count ? UNALIGNED(keys, corner + distances[i]) : (codes)PADDING;
+    half_network(wire);
+    UNROLLED
+    for (uint i = 0; i < WIRES / 2; i++)
+        if (i < count)
+            COPY_WORD(rows[i].all, wire[i]);
+}
+
 INLINE void sort_windows(local word_row *rows, global const KEY *corner, global const uint *distances, uint count)
 {
+    UNROLLED
+    for (uint few = 2; few < WIRES / 2; few++)
+        if (count == few) {
+            sort_few(rows, corner, distances, few);
+            return;
+        }
     for (uint start = 0; start < count; start += WIRES) {
         word wire[WIRES];
         UNROLLED
@@ -53,11 +76,11 @@ INLINE results result_of_rows(const grid_numbers *grid, window_options options, 
 
 INLINE void store_results(global RESULT *to, index_t stride, uint count, results made)
 {
-    const LANES_OF(RESULT) each = {made};
     if (stride == 1 && count >= LANES) {
         UNALIGNED(results, to) = made;
         return;
     }
+    const LANES_OF(RESULT) each = {made};
     ROLLED
     for (uint lane = 0; lane < min(count, (uint)LANES); lane++)
         to[(distance_t)(lane * stride)] = each.lane[lane];
@@ -70,12 +93,14 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
     global const patch_layout *const layout = (global const patch_layout *)table;
     const grid_numbers *const grid = &numbers.grid;
     const axis_numbers *const axes = grid->axes;
-    const uint worker = worker_id(&numbers), count = layout->key_count;
+    const uint worker = get_group_id(0), count = layout->key_count;
     global KEY *const pixels = (global KEY *)(scratch + (index_t)worker * numbers.scratch_words);
 
-    for (index_t number = first_patch_of(&numbers, worker); number < numbers.end_patch && !IS_STOPPING();
-         number += numbers.workers) {
-        const patch b = locate_patch(grid, layout, number);
+    /* Each work-group is a worker. Its patches are neighbours, which the CPU fetches ahead best. */
+    const share mine = share_of(numbers.end_patch - numbers.first_patch);
+    uint unpolled = 0;
+    for (index_t number = mine.from; number < mine.to && !stops_before(&unpolled, layout->pixel_count); number++) {
+        const patch b = locate_patch(grid, layout, numbers.first_patch + number);
         const uint height = AXES_OF(&b) > 1 ? b.outputs[1] : 1, depth = AXES_OF(&b) > 2 ? b.outputs[2] : 1;
         load_pixels(in, grid, &b, layout->pixel_count, pixels);
         for (uint line = 0; line < height * depth; line++) {
@@ -83,6 +108,7 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
             global const KEY *const corner = pixels + (z * layout->pixels[1] + y) * layout->pixels[0];
             const index_t out_at = b.out_at + y * axes[1].out_stride + z * axes[2].out_stride;
             for (uint x = 0; x < b.outputs[0]; x += LANES) {
+                FETCH_AHEAD(out + (index_t)(out_at + x), OUTPUT_AHEAD);
                 sort_windows(rows, corner + x, KEYS_OF(layout), count);
                 store_results(out + (index_t)(out_at + x * axes[0].out_stride), axes[0].out_stride, b.outputs[0] - x,
                               result_of_rows(grid, b.options, rows, count));

@@ -78,7 +78,9 @@ static void generalise(clrs_ranked *r, unsigned most_axes)
 /* Where no graph can be compiled, sorting each window in a lane beats ranking the patch while the windows are small. */
 static bool choose_network(clrs_ranked *r, const clrs_filter_axes *given)
 {
-    enum { MOST_LANES = 16, MOST_AXES = 3, MOST_BOX = 512, LINE = 2048, ROW = 256, MARGIN_WORDS = 16 };
+    enum { MOST_LANES = 16, MOST_AXES = 3, MOST_BOX = 512, MARGIN_WORDS = 16 };
+    /* A patch's outputs, by the window's axes: along axis 0, where long rows stream best, and then in windows. */
+    static const size_t patches[MOST_AXES][MOST_AXES] = {{2048}, {1024, 3}, {256, 6, 2}};
     clrs_filter_constants *const c = &r->constants.filter;
     const size_t lanes = clrs_smaller(r->profile->vector_bytes / c->base.key_size, MOST_LANES);
     const bool is_usual_result = !c->base.converted_size || (c->base.converted_size == 8 && !c->base.fraction_bits);
@@ -94,8 +96,8 @@ static bool choose_network(clrs_ranked *r, const clrs_filter_axes *given)
     c->base.lanes = (uint32_t)lanes;
     for (unsigned i = 0; i < GRID_AXES; i++) {
         const clrs_filter_axis *const axis = &r->axes.at[i];
-        const size_t along_rows = r->constants.window_axes == 1 ? LINE : ROW;
-        const size_t wanted = i >= r->constants.window_axes ? 1 : i == 0 ? along_rows : (i == 1 ? 6 : 2) * axis->window;
+        const unsigned axes = r->constants.window_axes;
+        const size_t wanted = i >= axes ? 1 : patches[axes - 1][i] * (i == 0 ? 1 : axis->window);
         r->layout.outputs[i] = (unsigned)clrs_smaller(wanted, axis->outputs);
         r->layout.pixels[i] = r->layout.outputs[i] + (unsigned)axis->window - 1;
     }
