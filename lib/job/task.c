@@ -1,6 +1,7 @@
 #include "lib/job/task.h"
 
 #include <stdint.h>
+#include <string.h>
 
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
@@ -36,9 +37,11 @@ static clrs_status make_operand(clrs_task *task, clrs_role role)
     const clrs_view *const view = clrs_view_of(job, role);
     const clrs_role_facts *const facts = &clrs_roles[role];
     clrs_operand *const operand = &task->operands[role];
+    if (!clrs_is_given(view) && !view->cuda_bytes)
+        return CLRS_OK;
     clrs_memory memory;
     const clrs_status status = CLRS_FIND_MEMORY(facts->name, view, &memory);
-    if (status != CLRS_OK || !clrs_is_given(view))
+    if (status != CLRS_OK)
         return status;
 
     const size_t item_size = clrs_item_size(job, role);
@@ -83,7 +86,10 @@ clrs_status clrs_make_task(clrs_operation operation, const clrs_job *job, bool f
     if (status != CLRS_OK)
         return status;
 
-    *task = (clrs_task){.operation = operation == CLRS_ARGSORT ? CLRS_SORT : operation, .job = *job};
+    /* Field by field, since an initializer would copy the job twice. */
+    task->operation = operation == CLRS_ARGSORT ? CLRS_SORT : operation;
+    task->job = *job;
+    memset(task->operands, 0, sizeof task->operands);
     task->ragged = clrs_is_given(&job->offsets)   ? CLRS_BY_OFFSETS
                    : clrs_is_given(&job->lengths) ? CLRS_BY_LENGTHS
                                                   : CLRS_FIXED;

@@ -6,8 +6,9 @@
 uint64_t clrs_hash_constants(const clrs_variant *variant)
 {
     uint64_t hash = 0;
-    for (unsigned i = 0; i < CLRS_MAX_CONSTANTS; i++)
-        hash = (hash << 7 | hash >> 57) + variant->constants[i] * UINT64_C(0x9E3779B97F4A7C15);
+    _Static_assert(CLRS_MAX_CONSTANTS % 2 == 0, "the constants are taken in pairs");
+    for (const uint32_t *pair = variant->constants; pair < variant->constants + CLRS_MAX_CONSTANTS; pair += 2)
+        hash = (hash << 7 | hash >> 57) + (pair[0] | (uint64_t)pair[1] << 32) * UINT64_C(0x9E3779B97F4A7C15);
     return hash;
 }
 
