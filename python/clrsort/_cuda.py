@@ -53,6 +53,11 @@ class CudaMemory(Memory):
     @abstractmethod
     def _download(self, array: Array) -> NDArray[Any]: ...
 
+    @property
+    def can_take(self) -> bool:  # type: ignore[override]
+        """A graph could not keep the columns, which come from the host."""
+        return not self._is_capturing()
+
     def _address(self, array: Array) -> int:
         return int(array.address)
 

@@ -56,6 +56,12 @@ def test_quantiles(framework):
     assert_same(framework, clrsort.percentile(given, 30, 0, method="lower"), np.percentile(a, 30, 0, method="lower"))
 
 
+@pytest.mark.parametrize("dtype", ["float32", "uint16"])
+def test_many_quantiles_of_long_rows(framework, dtype):
+    a, q = keys((2, 3, 2000), dtype), np.random.default_rng(0).random(600)
+    assert_same(framework, clrsort.quantile(framework.put(a), q, 2), np.quantile(a, q, 2), 1e-6)
+
+
 def test_filters(framework):
     a = keys((20, 30), "uint8")
     given = framework.put(a)
