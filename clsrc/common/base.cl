@@ -11,6 +11,7 @@
 
 /* A GPU's kernels are also compiled as CUDA C++, for which cuda.cuh has defined these. */
 #ifndef __CUDACC_RTC__
+#define IS_CUDA 0
 #define INLINE static inline __attribute__((always_inline))
 
 /* Declares a variable in local memory. `local` alone is only for what a pointer points to. */
@@ -36,7 +37,7 @@
 /* In such a loop, never both set a struct's fields and copy it whole, as a function does that returns one. Once the
  * loop is straight code, Rusticl 25.0 overlooks the copies, and keeps only the last iteration's writes. */
 #define UNROLLED _Pragma("unroll")
-#ifdef __CUDACC_RTC__
+#if IS_CUDA
 #define ROLLED _Pragma("unroll 1")
 #else
 #define ROLLED _Pragma("nounroll")

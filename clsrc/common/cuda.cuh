@@ -15,6 +15,7 @@
 #define local
 #define restrict __restrict__
 
+#define IS_CUDA 1
 #define INLINE static __device__ __forceinline__
 #define KERNEL_OF_GROUP extern "C" __attribute__((__global__)) void __launch_bounds__(GROUP)
 #define KERNEL_WITHIN(registers)                                                                                       \

@@ -39,9 +39,13 @@ INLINE void store_tile(global RESULT *first, const grid_numbers *grid, const pat
     typedef PASTE(RESULT, 4) four_results;
     if (is_aligned_to(first, grid, 4) && is_whole(b)) {
         UNROLLED
-        for (uint row = 0; row < TILE_Y * TILE_Z; row++)
-            ((global four_results *)row_of(first, grid, y + row % TILE_Y, z + row / TILE_Y))[x / 4] =
+        for (uint row = 0; row < TILE_Y * TILE_Z; row++) {
+            /* The same address. CUDA's compiler keeps the store whole only in the first form, and OpenCL's is faster
+             * with the second. */
+            global RESULT *const start = row_of(first, grid, y + row % TILE_Y, z + row / TILE_Y);
+            *(IS_CUDA ? (global four_results *)start + x / 4 : (global four_results *)(start + x)) =
                 MAKE(four_results)(made[4 * row], made[4 * row + 1], made[4 * row + 2], made[4 * row + 3]);
+        }
     } else {
         UNROLLED
         for (uint i = 0; i < 4 * TILE_Y * TILE_Z; i++)

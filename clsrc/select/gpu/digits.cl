@@ -85,15 +85,19 @@ INLINE void count_later_digits(local digits_memory *memory, const source *from, 
 {
     local search *const it = &memory->it;
     const ucode low = it->prefixes[0], high = it->prefixes[RANKS - 1] + (((ucode)1 << bits_after(step - 1)) - 1);
-    uint entry = step + 1 < STEPS ? 0 : UINT_MAX; /* that this member took last. It stops once one is past the end. */
+    /* A member stops copying once it has found the copy full. CUDA's compiler would keep that flag in a register and
+     * test it in several steps, so there the last entry tells. */
+    bool has_space = step + 1 < STEPS;
+    uint entry = has_space ? 0 : UINT_MAX;
     for (uint next = start; next < end; next += TILE_KEYS) {
         tile keys;
         load_tile(&keys, from, next, end);
         FOR_EACH_ITEM(&keys, i)
             if (is_between(keys.items[i], low, high) && count_digit(it, keys.items[i], step) &&
-                entry <= kept->capacity) {
+                (IS_CUDA ? entry <= kept->capacity : has_space)) {
                 entry = atomic_inc(&memory->offered);
-                if (entry < kept->capacity)
+                has_space = entry < kept->capacity;
+                if (has_space)
                     kept->codes[entry] = keys.items[i];
             }
     }

@@ -68,7 +68,7 @@ INLINE bool is_dealt(team mine, uint i)
 INLINE row own_part(row of, team mine, uint size)
 {
     of = row_from(of, dealt_position(mine, 0));
-#ifdef __CUDACC_RTC__
+#if IS_CUDA
     size_t start = __cvta_generic_to_global(of.data) + of.first * size;
     asm("" : "+l"(start));
     of.data = (uchar *)__cvta_global_to_generic(start);
