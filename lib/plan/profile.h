@@ -22,8 +22,8 @@ typedef enum clrs_target {
 typedef struct clrs_profile {
     clrs_target target;
     unsigned compute_units;
-    unsigned vector_bytes;   /* lanes: of a SIMD register, 16, 32 or 64 */
-    unsigned register_bytes; /* staged: of the keys and positions that a work-item can hold without spilling */
+    unsigned vector_bytes;   /* CPU: of a SIMD register, 16, 32 or 64 */
+    unsigned register_bytes; /* GPU: of the keys and positions that a work-item can hold without spilling */
     size_t max_group;        /* work-items in a one-dimensional work-group */
     size_t local_bytes;      /* that one work-group should take at most, which may be less than it could */
     size_t parameter_bytes;  /* in all the arguments of one kernel */
@@ -31,7 +31,7 @@ typedef struct clrs_profile {
     bool has_local_memory;   /* false where it is only global memory, so that passing through it gains nothing */
     bool groups_can_wait;    /* a work-group may wait for one that started before it, and then read what that wrote */
     bool has_int64;
-    bool compares_pairs;     /* staged: one instruction gives the minima of two pairs of 16-bit integers */
+    bool compares_pairs;     /* GPU: one instruction gives the minima of two pairs of 16-bit integers */
     unsigned ptx_capability; /* the major compute capability, from 7 on, if NVIDIA's own compiler takes PTX; else 0 */
 
     size_t small_job_keys; /* CLRS_SMALL_JOB_KEYS, or 0 to give every job its own programs */
