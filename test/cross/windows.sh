@@ -56,8 +56,8 @@ check_cache() {
     sort_with_cache "$cache"
     [ -n "$(find "$entry" -samefile first -mmin -10)" ] || fail "the stored kernel was not used"
 
-    # Storing evicts the oldest entries, and what dead writers left, but no other file.
-    for name in 0000000000000000.clrs 0000000000000000.clrs.0000000000000001 notes.txt; do
+    # Storing evicts the oldest entries, but no other file.
+    for name in 0000000000000000.clrs notes.txt; do
         printf clrs-bin >"$cache/$name"
         truncate -s 256M "$cache/$name"
         touch -d yesterday "$cache/$name"

@@ -22,7 +22,7 @@ INSTRUCTION_SETS: dict[str, dict[str, list[str]]] = {
         "avx2": ["-march=x86-64-v3"],
         "avx512": ["-march=x86-64-v4", "-mprefer-vector-width=512"],
     },
-    "aarch64": {"neon": []},
+    "aarch64": {"neon": ["-Xclang", "-cl-ext=+cl_khr_fp64"]},  # clang does not assume doubles there
 }
 
 # A kernel may run on a caller's thread, whose whole stack can be as small as 128 KiB.
