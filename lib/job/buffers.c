@@ -70,11 +70,12 @@ static bool is_in_place(const clrs_operand *in, const clrs_operand *out, const c
 
 clrs_status clrs_check_buffers(clrs_operand *operands, const clrs_buffer_facts *facts, unsigned count)
 {
-    clrs_region regions[CLRS_MAX_OPERANDS] = {0};
+    clrs_region regions[CLRS_MAX_OPERANDS];
     for (unsigned i = 0; i < count; i++) {
         clrs_operand *const operand = &operands[i];
         if (!clrs_is_present(operand))
             continue;
+        regions[i] = (clrs_region){0};
         clrs_status status = check_use(operand, &facts[i]);
         if (status == CLRS_OK)
             status = find_region(operand, &facts[i], &regions[i]);

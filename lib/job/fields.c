@@ -62,6 +62,7 @@ static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
         {"result_type", job->result_type, CLRS_F64, CLRS_IN_STATISTICS},
         {"index_type", job->index_type, CLRS_F64, clrs_roles[CLRS_INDICES_OUT].used_by},
     };
+#pragma GCC unroll 16 /* so that no call builds the table */
     for (size_t i = 0; i < sizeof fields / sizeof fields[0]; i++) {
         if (fields[i].value && !(fields[i].used_by >> operation & 1))
             return INVALID("%s is %zu, but %s has no use for it", fields[i].name, fields[i].value,

@@ -64,6 +64,15 @@ static clrs_status build_variants(clrs_programs *programs, built_plan *built, si
     return CLRS_OK;
 }
 
+/* Whether the device came with all the plan's kernels. */
+static bool find_variants(const clrs_device *device, built_plan *built)
+{
+    bool has_all = device->driver->find;
+    for (unsigned i = 0; i < built->plan.variant_count && has_all; i++)
+        has_all = device->driver->find(device, &built->plan.variants[i], &built->kernels[i]);
+    return has_all;
+}
+
 /* Whether the plan has a variant that is neither built nor worth building yet. A small job that is captured counts
  * for nothing towards a build, so that it needs no other kernels than when it last ran. */
 static bool should_share(const clrs_runner *runner, const clrs_work *work, const clrs_plan *plan)
@@ -85,7 +94,7 @@ static clrs_status plan_and_build(const clrs_runner *runner, const clrs_work *wo
         clrs_status status = work->task ? work->planner(work->task, &profile, &built->plan) : CLRS_OK;
         if (status == CLRS_OK)
             status = clrs_check_parameters(&built->plan, &profile);
-        if (status != CLRS_OK)
+        if (status != CLRS_OK || find_variants(runner->device, built))
             return status;
         if (!profile.shares_programs && should_share(runner, work, &built->plan)) {
             profile.shares_programs = true;

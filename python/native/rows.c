@@ -132,23 +132,37 @@ PyObject *run_rows(rows *all, target *to, const ptrdiff_t *along, int along_coun
     return end_jobs(to, status);
 }
 
+static unsigned field_of(PyObject *row_job, Py_ssize_t number)
+{
+    return (unsigned)PyLong_AsLong(PyTuple_GetItem(row_job, number));
+}
+
 PyObject *py_run_rows(PyObject *module, PyObject *const *arguments, Py_ssize_t count)
 {
+    enum { OPERATION, TYPE, ALONG, RESULT_AXIS, DESCENDING, RESULT_TYPE, SKIP_NAN, METHOD, QUANTILES };
     (void)module;
     rows all;
     target to;
     if (!read_arrays(arguments, count, all.arrays, ARRAYS) || !read_target(arguments[0], &to))
         return NULL;
-    all.job = clrs_job_init();
-    clrs_job *const job = &all.job;
-    PyObject *along_tuple = NULL, *quantiles = NULL;
-    ptrdiff_t along[MAX_DIMENSIONS];
-    int along_count = 0, result_axis = 0;
-    if (!PyArg_ParseTuple(arguments[1], "IIOiIIIIS", &all.operation, &job->type, &along_tuple, &result_axis,
-                          &job->descending, &job->result_type, &job->skip_nan, &job->method, &quantiles) ||
-        !read_integers(along_tuple, along, &along_count) || !check_shapes(&all, along_count, result_axis))
+    /* PyArg_ParseTuple would show in the time of a small call. */
+    PyObject *const given = arguments[1], *const quantiles = PyTuple_GetItem(given, QUANTILES);
+    if (!quantiles)
         return NULL;
+    all.operation = field_of(given, OPERATION);
+    all.job = clrs_job_init();
+    all.job.type = field_of(given, TYPE);
+    all.job.descending = field_of(given, DESCENDING);
+    all.job.result_type = field_of(given, RESULT_TYPE);
+    all.job.skip_nan = field_of(given, SKIP_NAN);
+    all.job.method = field_of(given, METHOD);
     all.quantiles = PyBytes_AsString(quantiles);
     all.quantile_bytes = (size_t)PyBytes_Size(quantiles);
+    const int result_axis = (int)field_of(given, RESULT_AXIS);
+    ptrdiff_t along[MAX_DIMENSIONS];
+    int along_count = 0;
+    if (PyErr_Occurred() || !read_integers(PyTuple_GetItem(given, ALONG), along, &along_count) ||
+        !check_shapes(&all, along_count, result_axis))
+        return NULL;
     return run_rows(&all, &to, along, along_count, result_axis);
 }
