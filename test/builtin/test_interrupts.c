@@ -84,6 +84,29 @@ static void selections_and_filters_are_interrupted(void)
                                                           .keys_out = {.host = out.keys})) == CLRS_INTERRUPTED);
 }
 
+/* The row is one key over and over, so that it can be long and take no memory. */
+static void the_selection_of_one_row_polls_throughout(void)
+{
+    enum { LENGTH = 1 << 25 };
+    const int32_t key = 7;
+    const clrs_view row = {.layout = CLRS_STRIDED, .host = clrs_host(&key).host};
+    for (unsigned threads = 1; threads <= 3; threads += 2) {
+        clrs_handle *const handle = open_with_threads(threads);
+        int32_t median = 0;
+        const clrs_job *const job =
+            CLRS_JOB(.type = CLRS_I32, .length = LENGTH, .count = 1, .keys = row, .keys_out = clrs_host(&median));
+        countdown whole = {pthread_self(), 0, 0};
+        clrs_set_interrupt(handle, count_down, &whole);
+        CHECK(clrs_run(handle, CLRS_MEDIAN, job) == CLRS_OK && median == key);
+        CHECK(threads > 1 || whole.polls >= LENGTH / (1 << 20));
+
+        countdown part = {pthread_self(), 0, 3};
+        clrs_set_interrupt(handle, count_down, &part);
+        const clrs_status status = clrs_run(handle, CLRS_MEDIAN, job);
+        CHECK(status == (part.polls == 3 ? CLRS_INTERRUPTED : CLRS_OK));
+    }
+}
+
 /* As a signal's handler may in Python. */
 static bool run_another_job(void *handle)
 {
@@ -132,6 +155,7 @@ int main(void)
     const child_test tests[] = {
         CHILD_TEST(an_interrupted_sort_in_place_loses_nothing),
         CHILD_TEST(selections_and_filters_are_interrupted),
+        CHILD_TEST(the_selection_of_one_row_polls_throughout),
         CHILD_TEST(the_poll_may_run_a_job),
         CHILD_TEST(a_child_of_the_poll_does_not_wait_for_lost_threads),
     };

@@ -165,24 +165,28 @@ INLINE void sift_and_partition(partitioning *now, WORKSPACE row_word *inside, ui
 }
 
 /* Partitions the keys [begin, end) of a row. If more than `capacity` words lie inside, they are counted but not kept.
- */
+ * An interrupt cuts it short, and then its counts mean nothing. */
 OUTLINE void make_partition(partition *made, WORKSPACE row_word *inside, uint capacity, const row *of_row, uint begin,
                             uint end)
 {
     const row of = *of_row;
     partitioning now = {in_all_lanes(made->low), in_all_lanes(made->high)};
-    uint start = begin;
-    const uint plain_end = end_of_plain_vectors(&of, begin, end);
-    while (SIFTS && of.length >= SHORTEST_SIFTED_ROW && plain_end - start >= RUN_KEYS) {
-        const uint runs = min((plain_end - start) / RUN_KEYS, (uint)SIFTED_RUNS);
-        sift_and_partition(&now, inside, capacity, &of, start, runs);
-        start += runs * RUN_KEYS;
+    for (uint start = begin; start < end;) {
+        if (start > begin && IS_STOPPING())
+            return;
+        const uint next_poll = start + min(end - start, KEYS_BETWEEN_POLLS);
+        const uint plain_end = end_of_plain_vectors(&of, start, next_poll);
+        while (SIFTS && of.length >= SHORTEST_SIFTED_ROW && plain_end - start >= RUN_KEYS) {
+            const uint runs = min((plain_end - start) / RUN_KEYS, (uint)SIFTED_RUNS);
+            sift_and_partition(&now, inside, capacity, &of, start, runs);
+            start += runs * RUN_KEYS;
+        }
+        for (; start < plain_end; start += LANES)
+            partition_vector(&now, inside, capacity, &of, read_plain_keys(&of, start), start, (lane_mask)-1);
+        for (; start < next_poll; start += LANES)
+            partition_vector(&now, inside, capacity, &of, read_keys(&of, start, end), start,
+                             first_lanes((int)(end - start)));
     }
-    for (; start < plain_end; start += LANES)
-        partition_vector(&now, inside, capacity, &of, read_plain_keys(&of, start), start, (lane_mask)-1);
-    for (; start < end; start += LANES)
-        partition_vector(&now, inside, capacity, &of, read_keys(&of, start, end), start,
-                         first_lanes((int)(end - start)));
     store_words(inside + min(now.inside, capacity), in_all_lanes(GREATEST_WORD));
 
     partition_counts *const counts = &made->counts;

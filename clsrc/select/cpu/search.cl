@@ -73,6 +73,8 @@ INLINE found_ranks close_in(search *in, rank_range wanted)
         if (!in->is_fresh)
             partition_again(in, &within, wanted);
         in->is_fresh = false;
+        if (in->of.length >= KEYS_BETWEEN_POLLS && IS_STOPPING())
+            return with_ties(in->work, first, 0, made->low, 0); /* no ranks */
 
         /* In order of rank come the words below, the ties of the low bound, those inside, and the high bound's ties. */
         const uint inside = made->counts.inside, low_begin = made->counts.below;

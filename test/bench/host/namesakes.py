@@ -168,6 +168,7 @@ def print_row(name: str, keys: int, ours_ms: float, theirs_ms: float, target: fl
 def run(case: Case, keys: Array) -> None:
     try:
         package = importlib.import_module(case.package)
+        getattr(package, "ndimage", None)  # SciPy imports that at its first use, which would be timed.
     except ImportError:
         return
     ours_ms, ours = time_ms(case.call, clrsort, keys)
