@@ -49,18 +49,34 @@ def test_medians(device, name, dtype, nans):
         assert index == order[rank]
 
 
+def plain_quantile(column, q, interpolation, skips_nans):
+    """With its position in the tensor's dtype. PyTorch 2.14 finds it in float64, so that is no reference here."""
+    numbers = column[~column.isnan()].sort().values
+    q = torch.as_tensor(q, dtype=column.dtype)
+    if len(numbers) == 0 or (len(numbers) < len(column) and not skips_nans):
+        return torch.full_like(q, torch.nan)
+    at = q * (len(numbers) - 1)
+    below, above, nearest = (numbers[rank.long()] for rank in (at.floor(), at.ceil(), at.round()))
+    between = below.lerp(above, 0.5 if interpolation == "midpoint" else at - at.floor())
+    return {"lower": below, "higher": above, "nearest": nearest}.get(interpolation, between)
+
+
 @pytest.mark.parametrize("name", ["quantile", "nanquantile"])
 @pytest.mark.parametrize("interpolation", INTERPOLATIONS)
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float64], ids=str)
 def test_quantiles(device, name, interpolation, dtype):
     x = tensor((11, 30), dtype, nans=0.03)
     x[:, 0] = torch.nan
+    cases = [
+        (q, getattr(torch, name)(x, q, 0, interpolation=interpolation)) for q in (0.25, x.new_tensor([0, 0.625, 1]))
+    ]
     # In float32, 0.7 of 10 is 7, though that q is less than 0.7.
-    for q in (0.7, torch.tensor([0, 0.1, 0.25, 0.33, 0.7, 1], dtype=dtype)):
+    for q in (0.7, x.new_tensor([0.1, 0.33, 0.7])):
+        cases.append((q, torch.stack([plain_quantile(each, q, interpolation, name != "quantile") for each in x.T], -1)))
+    for q, expected in cases:
         given_q = q.to(device) if torch.is_tensor(q) else q
         for given in (x.to(device), x.to(device, copy=True).requires_grad_()):
             found = getattr(ours, name)(given, given_q, 0, interpolation=interpolation)
-            expected = getattr(torch, name)(x, q, 0, interpolation=interpolation)
             assert_close(found, expected, rtol=2 * torch.finfo(dtype).eps, atol=0, equal_nan=True, check_device=False)
 
 
