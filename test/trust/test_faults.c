@@ -186,7 +186,7 @@ static void faults_in_checking_the_driver(void **state)
 {
     (void)state;
     assert_int_equal(setenv("CLRS_VERIFY", "1", 1), 0);
-    sweep((trial){.faulty = CREATING, .must_reach = "clEnqueueReadBuffer"});
+    sweep((trial){.faulty = CREATING, .must_reach = "clWaitForEvents"});
 }
 
 static void faults_in_a_job_built_from_source(void **state)
