@@ -36,6 +36,7 @@ planner_sources = files(
   'plan/sort/gpu/sort.c',
   'plan/sort/kernels.c',
   'plan/sort/short.c',
+  'plan/subtask.c',
   'plan/variant.c',
   'program/source.c',
 )

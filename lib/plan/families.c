@@ -20,6 +20,14 @@ static const struct family {
     {clrs_takes_gpu_select, clrs_plan_gpu_select},         {NULL, clrs_plan_gpu_sort},
 };
 
+static clrs_status choose_family(const void *task, const clrs_profile *profile, clrs_plan *plan)
+{
+    const struct family *family = families;
+    while (family->takes && !family->takes(task, profile))
+        family++;
+    return family->plan(task, profile, plan);
+}
+
 static clrs_status check_int64(const clrs_task *task, const clrs_profile *profile)
 {
     const clrs_job *const job = &task->job;
@@ -54,8 +62,6 @@ clrs_status clrs_plan_task(const void *any_task, const clrs_profile *profile, cl
 
     if (!plan->is_ahead)
         plan->keys = count_keys(task);
-    const struct family *family = families;
-    while (family->takes && !family->takes(task, profile))
-        family++;
-    return family->plan(task, profile, plan);
+    plan->choose_family = choose_family;
+    return choose_family(task, profile, plan);
 }

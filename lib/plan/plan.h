@@ -33,6 +33,9 @@ typedef struct clrs_plan {
     /* About how many keys the task has, where its planner heeds the profile's `shares_programs`. Else SIZE_MAX. */
     size_t keys;
 
+    /* Plans any clrs_task, for clrs_plan_subtask. */
+    clrs_status (*choose_family)(const void *task, const clrs_profile *profile, struct clrs_plan *plan);
+
     unsigned variant_count;
     clrs_variant variants[CLRS_MAX_VARIANTS];
 

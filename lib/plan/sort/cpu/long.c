@@ -4,6 +4,7 @@
 #include "lib/base/arithmetic.h"
 #include "lib/plan/sort/cpu/general.h"
 #include "lib/plan/sort/cpu/workspace.h"
+#include "lib/plan/subtask.h"
 
 enum {
     LEAST_RUN = 16384, /* keys that repay the two launches more which runs take */
@@ -25,13 +26,6 @@ bool clrs_takes_long_cpu_sort(const clrs_task *task, const clrs_profile *profile
     return (task->operation == CLRS_SORT || selects_all) && profile->target == CLRS_CPU;
 }
 
-/* The positions that the batch's arrays can lie in. */
-static size_t count_slots(const clrs_task *task)
-{
-    const size_t limit = clrs_limit_of(task);
-    return task->ragged == CLRS_BY_OFFSETS ? limit : clrs_saturated_product(task->job.count, limit);
-}
-
 /* The bytes of one item of a role's runs, or 0 if there are none. Runs need their keys whatever the job writes. */
 static size_t run_item_size(const clrs_task *task, clrs_role role)
 {
@@ -47,7 +41,7 @@ static size_t choose_capacity(const clrs_task *task, const clrs_cpu_long_constan
     const size_t growth = clrs_divide_up(word, item);
     if (task->ragged != CLRS_BY_OFFSETS && task->job.count >= cores * clrs_larger(ARRAYS_A_CORE, 2 * growth))
         return longest;
-    const size_t run = clrs_divide_up(count_slots(task), cores * RUNS_A_CORE * growth);
+    const size_t run = clrs_divide_up(clrs_count_slots(task), cores * RUNS_A_CORE * growth);
     return clrs_smaller(longest, clrs_larger(run, clrs_larger(LEAST_RUN, clrs_divide_up(longest, MOST_RUNS))));
 }
 
@@ -57,7 +51,7 @@ static clrs_status add_runs(const clrs_task *task, const clrs_profile *profile, 
     static const clrs_role roles[] = {CLRS_KEYS, CLRS_VALUES_OUT, CLRS_INDICES_OUT};
     clrs_memory *const runs[] = {&buffers->run_keys, &buffers->run_values, &buffers->run_indices};
     for (unsigned i = 0; i < sizeof roles / sizeof *roles; i++) {
-        const size_t bytes = clrs_saturated_product(count_slots(task), run_item_size(task, roles[i]));
+        const size_t bytes = clrs_saturated_product(clrs_count_slots(task), run_item_size(task, roles[i]));
         const clrs_status status = clrs_add_cpu_long_scratch(plan, profile, bytes, runs[i]);
         if (status != CLRS_OK)
             return status;

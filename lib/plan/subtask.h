@@ -1,0 +1,27 @@
+/* A planner may have other families do part of its task, with scratch memory between their passes and its own. */
+#pragma once
+
+#include "lib/job/task.h"
+#include "lib/plan/plan.h"
+
+/* Appends the passes of a task that a planner has made itself. It adds no table, and leaves `plan->keys` as it is. */
+static inline clrs_status clrs_plan_subtask(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
+{
+    return plan->choose_family(task, profile, plan);
+}
+
+/* The items in a buffer that has a slot for every key of the task. */
+size_t clrs_count_slots(const clrs_task *task);
+
+/* Adds such a buffer, as a packed operand. An array lies there at its offset, or without offsets at its number times
+ * the job's length. */
+clrs_status clrs_add_scratch_operand(const clrs_task *task, const clrs_profile *profile, size_t item_size,
+                                     clrs_plan *plan, clrs_operand *operand);
+
+/* Appends an ascending sort of all the task's keys, absent ones too, and describes it in `sort`, whose CLRS_KEYS_OUT is
+ * a scratch operand. With an `index_type` the sort is stable, and its CLRS_INDICES_OUT is another.
+ *
+ * The sort counts the arrays that are skipped, so later passes must not. Arrays that overlap by their offsets get
+ * undefined contents, as in any sort. */
+clrs_status clrs_plan_sorted_copy(const clrs_task *task, const clrs_profile *profile, clrs_type index_type,
+                                  clrs_plan *plan, clrs_task *sort);
