@@ -175,14 +175,27 @@ enum {
     CLRS_MEDIAN_UPPER,
 };
 
-/* What a quantile is where it falls between two keys. These are NumPy's methods of the same names. */
+/* Where quantile q of n keys lies, and what it is between two keys. These are NumPy's methods of the same names. */
 typedef uint32_t clrs_method;
 enum {
+    /* At q * (n - 1), where the least key is at 0: */
     CLRS_METHOD_LINEAR, /* as far from one key to the other as it falls */
     CLRS_METHOD_LOWER,
     CLRS_METHOD_HIGHER,
     CLRS_METHOD_NEAREST,  /* half way, the key whose rank is even */
     CLRS_METHOD_MIDPOINT, /* their mean */
+
+    /* At q * n, where the least key is at 1. Beyond an end, it is the key at that end. */
+    CLRS_METHOD_INVERTED_CDF,              /* the higher key */
+    CLRS_METHOD_AVERAGED_INVERTED_CDF,     /* the same, but exactly on a key, its mean with the next */
+    CLRS_METHOD_CLOSEST_OBSERVATION,       /* the nearer key; half way, the one at an even place */
+    CLRS_METHOD_INTERPOLATED_INVERTED_CDF, /* linear */
+
+    /* Linear and counted from 1 too, at: */
+    CLRS_METHOD_HAZEN,           /* q * n + 1/2 */
+    CLRS_METHOD_WEIBULL,         /* q * (n + 1) */
+    CLRS_METHOD_MEDIAN_UNBIASED, /* q * (n + 1/3) + 1/3 */
+    CLRS_METHOD_NORMAL_UNBIASED, /* q * (n + 1/4) + 3/8 */
 };
 
 /* The most quantiles that one job may ask for. */
@@ -289,8 +302,8 @@ enum {
 
     /* Writes `k` quantiles of every array to `keys_out`, as arrays of k elements.
      *
-     * Quantile q of n keys lies at h = q * (n - 1), rounded as a double on every device, between the keys a and b of
-     * ranks floor(h) and ceil(h). Where a equals b, the result is exactly a. Otherwise it lies in [a, b], never
+     * The `method` puts a quantile between two neighbouring keys a and b, at a position that is rounded as NumPy's
+     * doubles are, on every device. Where a equals b, the result is exactly a. Otherwise it lies in [a, b], never
      * overflows, and is within 4 ulps of the greater of |a| and |b|. Between an infinity and a number it is that
      * infinity, and between -inf and +inf it is NaN. Integer results are rounded down. With `result_type`, a and b are
      * converted first, and CLRS_F64 needs no cl_khr_fp64. NaNs and empty arrays are as in a median. */

@@ -38,9 +38,7 @@ INLINE quantile_point point_of_statistic(const job_t *job, uint j, uint numbers)
                                        {0}};
         return middle;
     }
-    global const quantile *const given = (global const quantile *)job->table + j;
-    const quantile q = {given->significand_low, given->significand_high, given->scale, given->method};
-    return point_among(q, numbers);
+    return point_among(quantile_at((global const quantile *)job->table + j), numbers);
 }
 
 /* The point of quantile j from the table, for `numbers` from 1 to TABLED_LENGTHS and at most the job's length. Where

@@ -58,7 +58,7 @@ static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
         {"network", job->network, CLRS_NETWORK_BATCHER, CLRS_IN_ANY & ~CLRS_IN_REARRANGE},
         {"median", job->median, CLRS_MEDIAN_UPPER, CLRS_IN_MEDIAN},
         {"skip_nan", job->skip_nan, true, CLRS_IN_SELECT | CLRS_IN_STATISTICS},
-        {"method", job->method, CLRS_METHOD_MIDPOINT, CLRS_IN_QUANTILE},
+        {"method", job->method, CLRS_METHOD_NORMAL_UNBIASED, CLRS_IN_QUANTILE},
         {"result_type", job->result_type, CLRS_F64, CLRS_IN_STATISTICS},
         {"index_type", job->index_type, CLRS_F64, clrs_roles[CLRS_INDICES_OUT].used_by},
     };

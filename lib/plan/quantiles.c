@@ -8,27 +8,79 @@
 
 _Static_assert(METHOD_LINEAR == CLRS_METHOD_LINEAR && METHOD_LOWER == CLRS_METHOD_LOWER &&
                    METHOD_HIGHER == CLRS_METHOD_HIGHER && METHOD_NEAREST == CLRS_METHOD_NEAREST &&
-                   METHOD_MIDPOINT == CLRS_METHOD_MIDPOINT,
+                   METHOD_MIDPOINT == CLRS_METHOD_MIDPOINT &&
+                   METHOD_AVERAGED_INVERTED_CDF == CLRS_METHOD_AVERAGED_INVERTED_CDF,
                "kernels number the methods as clrs.h does");
+
+enum { FRACTION_BITS = 52, BIAS = 1023 };
+
+/* Hyndman and Fan's methods count ranks from 1, and put quantile q at q * n + alpha + q * (1 - alpha - beta). */
+static const struct method {
+    unsigned ranks_by;
+    unsigned first_rank;
+    double alpha, beta;
+} methods[] = {
+    [CLRS_METHOD_LINEAR] = {METHOD_LINEAR, 0, 0, 1},
+    [CLRS_METHOD_LOWER] = {METHOD_LOWER, 0, 0, 1},
+    [CLRS_METHOD_HIGHER] = {METHOD_HIGHER, 0, 0, 1},
+    [CLRS_METHOD_NEAREST] = {METHOD_NEAREST, 0, 0, 1},
+    [CLRS_METHOD_MIDPOINT] = {METHOD_MIDPOINT, 0, 0, 1},
+    [CLRS_METHOD_INVERTED_CDF] = {METHOD_HIGHER, 1, 0, 1},
+    [CLRS_METHOD_AVERAGED_INVERTED_CDF] = {METHOD_AVERAGED_INVERTED_CDF, 1, 0, 1},
+    [CLRS_METHOD_CLOSEST_OBSERVATION] = {METHOD_NEAREST, 1, 0, 1},
+    [CLRS_METHOD_INTERPOLATED_INVERTED_CDF] = {METHOD_LINEAR, 1, 0, 1},
+    [CLRS_METHOD_HAZEN] = {METHOD_LINEAR, 1, 0.5, 0.5},
+    [CLRS_METHOD_WEIBULL] = {METHOD_LINEAR, 1, 0, 0},
+    [CLRS_METHOD_MEDIAN_UNBIASED] = {METHOD_LINEAR, 1, 1 / 3.0, 1 / 3.0},
+    [CLRS_METHOD_NORMAL_UNBIASED] = {METHOD_LINEAR, 1, 0.375, 0.375},
+};
+
+/* A normal double is its significand divided by 2^scale. */
+static uint64_t significand_of(double number, unsigned *scale)
+{
+    const uint64_t one = (uint64_t)1 << FRACTION_BITS;
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    *scale = FRACTION_BITS + BIAS - (unsigned)(bits >> FRACTION_BITS);
+    return one | (bits & (one - 1));
+}
+
+/* No offset has a lower bit than its quantile has. */
+static void set_offset(quantile *parts, double offset)
+{
+    unsigned scale = 0;
+    const uint64_t significand = significand_of(offset, &scale);
+    const unsigned low = (unsigned)significand, high = (unsigned)(significand >> 32);
+    const int first = (int)scale - (int)parts->scale;
+    parts->offset_low = bits_of(low, high, 0, first);
+    parts->offset_middle = bits_of(low, high, 0, first + 32);
+    parts->offset_high = bits_of(low, high, 0, first + 64);
+}
 
 quantile clrs_take_apart(double q, clrs_method method)
 {
-    enum { FRACTION_BITS = 52, BIAS = 1023, LEAST_POWER = -100 };
-    uint64_t bits;
-    memcpy(&bits, &q, sizeof bits);
-    if (bits << 1 == 0)
-        return (quantile){.method = method};
+    enum { LEAST_SCALE = FRACTION_BITS + 1, MOST_SCALE = FRACTION_BITS + 100 };
+    const struct method *const how = &methods[method];
+    quantile parts = {.method = how->ranks_by, .first_rank = how->first_rank};
+    /* Counting from 1, so small a quantile lies before the first key of the longest array. */
+    if (q == 0 || (how->first_rank && q < 0x1p-32))
+        return parts;
 
-    /* A quantile below 2^LEAST_POWER is too small to move any result, and would vanish from a point's weight. Yet it
-     * lies above rank 0, which matters to three of the methods, so it is raised. */
-    const int power = (int)(bits >> FRACTION_BITS) - BIAS;
-    const uint64_t one = (uint64_t)1 << FRACTION_BITS, significand = one | (bits & (one - 1));
-    return (quantile){
-        .significand_low = (unsigned)significand,
-        .significand_high = (unsigned)(significand >> 32),
-        .scale = (unsigned)(FRACTION_BITS - (power < LEAST_POWER ? LEAST_POWER : power)),
-        .method = method,
-    };
+    uint64_t significand = significand_of(q, &parts.scale);
+    if (parts.scale < LEAST_SCALE) { /* The offset of the quantile 1 may have a bit more. */
+        significand *= 2;
+        parts.scale++;
+    }
+    /* A quantile past MOST_SCALE is too small to move any result, and would vanish from a point's weight. Yet it lies
+     * above rank 0, which matters to three of the methods, so it is raised. */
+    parts.scale = (unsigned)clrs_smaller(parts.scale, MOST_SCALE);
+    parts.significand_low = (unsigned)significand;
+    parts.significand_high = (unsigned)(significand >> 32);
+
+    const volatile double slope = q * (1 - how->alpha - how->beta); /* rounded, and not fused with the sum */
+    if (how->alpha + slope > 0)
+        set_offset(&parts, how->alpha + slope);
+    return parts;
 }
 
 clrs_status clrs_add_quantile_table(const clrs_task *task, clrs_plan *plan)

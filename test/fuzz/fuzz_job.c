@@ -67,7 +67,7 @@ static clrs_job read_job(reader *in, clrs_operation operation, struct _cl_mem bu
 
     job.longest = form >= 2 || stray ? number(in, 240) : 0;
     job.quantiles = quantile || stray ? read_quantiles(in) : NULL;
-    job.method = quantile || stray ? (clrs_method)number(in, 5) : 0;
+    job.method = quantile || stray ? (clrs_method)number(in, CLRS_METHOD_NORMAL_UNBIASED + 1) : 0;
     job.result_type = (statistic && wants & 16) || stray ? CLRS_F32 + (clrs_type)number(in, 2) : 0;
     job.index_type = (indices && wants & 32) || stray ? CLRS_U32 + (clrs_type)number(in, 2) : 0;
 

@@ -105,7 +105,7 @@ static void fields_out_of_range(void **state)
     INVALID("quantiles is NULL", CLRS_QUANTILE, .keys_out = out, .k = 1);
     static const double many[CLRS_MAX_QUANTILES + 1] = {0}, bad[] = {-0x1p-1074, 1 + 0x1p-52, NAN, 50};
     INVALID("k is 257", CLRS_QUANTILE, .keys_out = out, .k = COUNT_OF(many), .quantiles = many);
-    INVALID("method", CLRS_QUANTILE, .keys_out = out, .k = 1, .quantiles = many, .method = CLRS_METHOD_MIDPOINT + 1);
+    INVALID("method", CLRS_QUANTILE, .keys_out = out, .k = 1, .quantiles = many, .method = CLRS_METHOD_NORMAL_UNBIASED + 1);
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         INVALID("quantiles[1]", CLRS_QUANTILE, .keys_out = out, .k = 2, .quantiles = (const double[]){0.5, bad[i]});
     OUTSIDE("keys_out", CLRS_QUANTILE, .keys_out = out, .k = LENGTH / 2 + 1, .quantiles = many,

@@ -58,12 +58,33 @@ static void each_method_is_numpys(void **state)
         [CLRS_METHOD_LINEAR] = {15, 30, 70},   [CLRS_METHOD_LOWER] = {10, 20, 40},
         [CLRS_METHOD_HIGHER] = {20, 40, 80},   [CLRS_METHOD_NEAREST] = {10, 40, 80},
         [CLRS_METHOD_MIDPOINT] = {15, 30, 60},
+        [CLRS_METHOD_INVERTED_CDF] = {10, 20, 80},
+        [CLRS_METHOD_AVERAGED_INVERTED_CDF] = {10, 20, 80},
+        [CLRS_METHOD_CLOSEST_OBSERVATION] = {10, 20, 40},
+        [CLRS_METHOD_INTERPOLATED_INVERTED_CDF] = {10, 18, 57},
+        [CLRS_METHOD_HAZEN] = {11, 27, 77},
+        [CLRS_METHOD_WEIBULL] = {10, 25, 90},
+        [CLRS_METHOD_MEDIAN_UNBIASED] = {10, 26, 80},
+        [CLRS_METHOD_NORMAL_UNBIASED] = {10, 26, 79},
     };
     for (clrs_method method = 0; method < COUNT_OF(results); method++)
         expect_results(
             CLRS_QUANTILE,
             CLRS_JOB(.type = CLRS_U8, .length = 5, .count = 1, .method = method, QUANTILES(0.125, 0.375, 0.6875)),
             NUMBERS(80, 10, 160, 40, 20), results[method], 3);
+}
+
+static void methods_that_step_do_so_on_a_key(void **state)
+{
+    (void)state;
+    expect_results(CLRS_QUANTILE,
+                   CLRS_JOB(.type = CLRS_U8, .length = 5, .count = 1, .method = CLRS_METHOD_CLOSEST_OBSERVATION,
+                            QUANTILES(0.5, 0.7, 0)),
+                   NUMBERS(10, 20, 30, 40, 50), NUMBERS(20, 40, 10));
+    expect_results(CLRS_QUANTILE,
+                   CLRS_JOB(.type = CLRS_U8, .length = 5, .count = 1, .method = CLRS_METHOD_AVERAGED_INVERTED_CDF,
+                            QUANTILES(0, 0.4, 1)),
+                   NUMBERS(10, 20, 30, 40, 50), NUMBERS(10, 25, 50));
 }
 
 static void a_median_is_rounded_to_nearest_or_is_the_quiet_nan(void **state)
@@ -97,14 +118,14 @@ static void a_selection_that_skips_nans_lacks_their_ranks(void **state)
 }
 
 /* Devices run the same code as this, on the host. */
-static void places_are_those_of_a_product_of_doubles(void **state)
+static void places_are_rounded_as_doubles_are(void **state)
 {
     (void)state;
     rng r = {1};
-    for (unsigned i = 0; i < 400000; i++) {
+    for (unsigned i = 0; i < 1000000; i++) {
         const unsigned numbers = 1 + (unsigned)(rng_next(&r) >> (33 + rng_below(&r, 31))) % INT32_MAX;
         const double q = draw_quantile(&r, numbers);
-        const clrs_method method = (clrs_method)rng_below(&r, CLRS_METHOD_MIDPOINT + 1);
+        const clrs_method method = (clrs_method)rng_below(&r, CLRS_METHOD_NORMAL_UNBIASED + 1);
         const between expected = quantile_place(q, method, numbers);
         const quantile_point got = point_among(clrs_take_apart(q, method), numbers);
         double weight = 0;
@@ -112,7 +133,8 @@ static void places_are_those_of_a_product_of_doubles(void **state)
             weight = ldexp(weight + got.weight[part], -32);
         assert_int_equal(got.lower, expected.lower);
         assert_int_equal(got.upper, expected.upper);
-        assert_true(expected.weight < 0x1p-64 ? weight < 0x1p-64 : weight == expected.weight);
+        if (got.lower < got.upper)
+            assert_true(expected.weight < 0x1p-64 ? weight < 0x1p-64 : weight == expected.weight);
     }
 }
 
@@ -165,10 +187,11 @@ int main(int argc, char **argv)
         cmocka_unit_test(an_array_of_only_nans_has_no_quantile),
         cmocka_unit_test(integers_do_not_overflow_and_round_down),
         cmocka_unit_test(each_method_is_numpys),
+        cmocka_unit_test(methods_that_step_do_so_on_a_key),
         cmocka_unit_test(a_median_is_rounded_to_nearest_or_is_the_quiet_nan),
         cmocka_unit_test(results_are_converted_first),
         cmocka_unit_test(a_selection_that_skips_nans_lacks_their_ranks),
-        cmocka_unit_test(places_are_those_of_a_product_of_doubles),
+        cmocka_unit_test(places_are_rounded_as_doubles_are),
         cmocka_unit_test(every_type_interpolates_and_converts),
     };
     return RUN_TESTS(tests, argc, argv);

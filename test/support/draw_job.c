@@ -301,7 +301,7 @@ static void draw_quantiles(drawing *d)
     for (size_t j = 0; j < d->h.job.k; j++)
         quantiles[j] = draw_quantile(d->r, d->h.job.length);
     if (rng_one_in(d->r, 2))
-        d->h.job.method = (clrs_method)rng_between(d->r, CLRS_METHOD_LOWER, CLRS_METHOD_MIDPOINT);
+        d->h.job.method = (clrs_method)rng_between(d->r, CLRS_METHOD_LOWER, CLRS_METHOD_NORMAL_UNBIASED);
 }
 
 host_job draw_job(rng *r, const recipe *what)

@@ -12,9 +12,33 @@ between median_place(clrs_median median, size_t numbers)
                      median == CLRS_MEDIAN_MEAN && lower < upper ? 0.5 : 0};
 }
 
+/* Hyndman and Fan's nine definitions, in NumPy's order of operations. Each product is stored, so that it is rounded. */
+static double position_from_one(double q, clrs_method method, double n)
+{
+    const volatile double product = q * n;
+    const double alpha = method == CLRS_METHOD_HAZEN             ? 0.5
+                         : method == CLRS_METHOD_MEDIAN_UNBIASED ? 1 / 3.0
+                         : method == CLRS_METHOD_NORMAL_UNBIASED ? 0.375
+                                                                 : 0;
+    const volatile double slope = q * (1 - alpha - alpha);
+    switch (method) {
+    case CLRS_METHOD_INVERTED_CDF:
+        return ceil(product);
+    case CLRS_METHOD_AVERAGED_INVERTED_CDF:
+        return product == floor(product) ? product + 0.5 : ceil(product);
+    case CLRS_METHOD_CLOSEST_OBSERVATION:
+        return rint(product);
+    case CLRS_METHOD_INTERPOLATED_INVERTED_CDF:
+        return product;
+    default:
+        return product + (alpha + slope);
+    }
+}
+
 between quantile_place(double q, clrs_method method, size_t numbers)
 {
-    const double h = q * (double)(numbers - 1);
+    const double n = (double)numbers;
+    const double h = method > CLRS_METHOD_MIDPOINT ? fmin(fmax(position_from_one(q, method, n), 1), n) - 1 : q * (n - 1);
     const size_t lower = (size_t)floor(h), upper = (size_t)ceil(h), nearest = (size_t)rint(h);
     switch (method) {
     case CLRS_METHOD_LOWER:
@@ -75,7 +99,8 @@ bool is_quantile(clrs_type type, clrs_type result_type, uint64_t lower, uint64_t
 
 double draw_quantile(rng *r, size_t length)
 {
-    const double any = ldexp((double)(rng_next(r) >> 11), -53), halves = 2 * (double)(length > 1 ? length - 1 : 1);
+    const double any = ldexp((double)(rng_next(r) >> 11), -53);
+    const double halves = 2 * (double)((length > 1 ? length - 1 : 1) + rng_below(r, 3));
     const double exact = round(any * halves) / halves;
     const double choices[] = {0,
                               1,
@@ -86,6 +111,7 @@ double draw_quantile(rng *r, size_t length)
                               exact,
                               nextafter(exact, 0),
                               nextafter(exact, 1),
+                              ldexp(any, -(int)rng_below(r, 36)),
                               ldexp(any, -(int)rng_below(r, 1100))};
     return choices[rng_below(r, COUNT_OF(choices))];
 }
