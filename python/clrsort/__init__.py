@@ -14,9 +14,10 @@ from . import ndimage
 from ._device import devices, use
 from ._filters import move_median
 from ._generator import generate
+from ._quantiles import nanpercentile, nanquantile, percentile, quantile
 from ._segments import sort_segments
 from ._sorting import TopK, argsort, sort, topk
-from ._statistics import median, nanmedian, nanpercentile, nanquantile, percentile, quantile
+from ._statistics import median, nanmedian
 
 __all__ = [
     "TopK",

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._axes import blocks, memory_order
 from ._memory import HOST, Memory
+from ._methods import position_among
 from ._rows import RowJob, run_rows
 from ._types import BFLOAT16_BITS, Array, key_type, native
 
@@ -66,7 +67,7 @@ class _Interval:
         return [self._low if i < 0 else between[i] if i < between.size else self._high for i in indices]
 
 
-def _neighbours(row: _Keys, quantiles: list[float], skip_nan: bool) -> list[tuple[_Keys, float]]:
+def _neighbours(row: _Keys, quantiles: list[float], job: RowJob) -> list[tuple[_Keys, float]]:
     """For each quantile, the two keys that it lies between, and its position among all the numbers."""
     dtype, margin = native(row.dtype), _MARGIN
     drawn = np.random.default_rng(0).integers(row.size, size=int(row.size ** (2 / 3)) // 2)
@@ -80,9 +81,9 @@ def _neighbours(row: _Keys, quantiles: list[float], skip_nan: bool) -> list[tupl
             count += numbers.size
             for interval in intervals:
                 interval.add(numbers)
-        if count == 0 or (count < row.size and not skip_nan):
+        if count == 0 or (count < row.size and not job.skip_nan):
             return [(np.full(2, np.nan, dtype), 0.0)] * len(quantiles)
-        positions = [q * (count - 1) for q in quantiles]
+        positions = [position_among(count, q, job.method) for q in quantiles]
         pairs = [interval.keys_at((math.floor(at), math.ceil(at))) for interval, at in zip(intervals, positions)]
         if all(pairs):
             return [(np.array(pair, dtype), at) for pair, at in zip(pairs, positions)]
@@ -92,9 +93,9 @@ def _neighbours(row: _Keys, quantiles: list[float], skip_nan: bool) -> list[tupl
 def _fill_statistics(job: RowJob, row: _Keys, results: _Keys) -> None:
     """The library makes each result from its two keys, so that it is rounded as any other."""
     quantiles = [0.5] if job.operation == _native.MEDIAN else np.frombuffer(job.quantiles).tolist()
-    for i, (pair, position) in enumerate(_neighbours(row, quantiles, job.skip_nan)):
-        between = (round(position) if job.method == _native.METHOD_NEAREST else position) - math.floor(position)
-        of_pair = job._replace(along=(0,), result_axis=0, quantiles=np.float64(between).tobytes())
+    for i, (pair, position) in enumerate(_neighbours(row, quantiles, job)):
+        between = np.float64(position % 1).tobytes()
+        of_pair = job._replace(along=(0,), result_axis=0, method=_native.METHOD_LINEAR, quantiles=between)
         run_rows(HOST, of_pair, pair, results[i : i + 1], None)
 
 

@@ -29,6 +29,8 @@ _TEMPORARY_BYTES_PER_RESULT = 32
 def gains_from_sorting(memory: Memory, job: RowJob, keys: Array) -> bool:
     if len(job.quantiles) <= _native.MAX_QUANTILES * FLOAT64.itemsize or not memory.can_take:
         return False
+    if job.method > _native.METHOD_MIDPOINT:
+        return False
     if job.skip_nan and (not memory.is_host or keys.dtype == BFLOAT16_BITS):  # The host must count each row's NaNs.
         return False
     return keys.size > 0 and math.prod([keys.shape[axis] for axis in job.along]) >= _SHORTEST_ROW

@@ -55,8 +55,10 @@ static void each_method_is_numpys(void **state)
 {
     (void)state;
     static const double results[][3] = {
-        [CLRS_METHOD_LINEAR] = {15, 30, 70},   [CLRS_METHOD_LOWER] = {10, 20, 40},
-        [CLRS_METHOD_HIGHER] = {20, 40, 80},   [CLRS_METHOD_NEAREST] = {10, 40, 80},
+        [CLRS_METHOD_LINEAR] = {15, 30, 70},
+        [CLRS_METHOD_LOWER] = {10, 20, 40},
+        [CLRS_METHOD_HIGHER] = {20, 40, 80},
+        [CLRS_METHOD_NEAREST] = {10, 40, 80},
         [CLRS_METHOD_MIDPOINT] = {15, 30, 60},
         [CLRS_METHOD_INVERTED_CDF] = {10, 20, 80},
         [CLRS_METHOD_AVERAGED_INVERTED_CDF] = {10, 20, 80},

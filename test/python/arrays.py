@@ -13,6 +13,10 @@ from hypothesis import strategies as st
 THOROUGH = bool(os.environ.get("CLRS_TEST_THOROUGH"))
 BFLOAT16 = np.dtype(ml_dtypes.bfloat16)
 DTYPES = [*map(np.dtype, ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8"]), BFLOAT16]
+METHODS = [
+    *["linear", "lower", "higher", "nearest", "midpoint", "inverted_cdf", "averaged_inverted_cdf"],
+    *["closest_observation", "interpolated_inverted_cdf", "hazen", "weibull", "median_unbiased", "normal_unbiased"],
+]
 LENGTH = 6
 
 

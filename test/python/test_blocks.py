@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import scipy.ndimage
-from arrays import assert_same, awkward, laid_out, random_keys, rows, traced_peak
+from arrays import METHODS, assert_same, awkward, laid_out, random_keys, rows, traced_peak
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.lib.stride_tricks import sliding_window_view
@@ -50,7 +50,7 @@ def test_filters_in_many_blocks(small_blocks, data, mode):
 @given(
     st.sampled_from(["?", "i2", "u8", "f2", "f4", "f8"]),
     st.sampled_from(["ties", "distinct", "some NaNs", "nearly all NaNs"]),
-    st.sampled_from(["linear", "lower", "higher", "nearest", "midpoint"]),
+    st.sampled_from(METHODS),
     st.sampled_from([4, 0]),
     st.integers(0, 99),
 )

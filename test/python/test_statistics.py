@@ -4,6 +4,7 @@ from arrays import (
     BFLOAT16,
     DTYPES,
     LENGTH,
+    METHODS,
     assert_same,
     assert_same_error,
     awkward,
@@ -18,13 +19,13 @@ import clrsort
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
-METHODS = ["linear", "lower", "higher", "nearest", "midpoint"]
+PICKING = ["lower", "higher", "nearest", "inverted_cdf", "closest_observation"]
 Q = [0.9, 0.1, 0.5]
 
 
 def assert_like_numpy(name, *arguments, **options):
     """Exactly, but for interpolated quantiles."""
-    interpolates = "median" not in name and options.get("method", "linear") in ("linear", "midpoint")
+    interpolates = "median" not in name and options.get("method", "linear") not in PICKING
     got, expected = (getattr(module, name)(*arguments, **options) for module in (clrsort, np))
     assert_same(got, expected, ulps=4 if interpolates else 0)
 
@@ -83,8 +84,8 @@ def test_every_method(name, method):
 
 @pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.4.0", reason="earlier releases give other dtypes")
 @pytest.mark.parametrize("dtype", ["i2", "f4"])
-@pytest.mark.parametrize("q", [0.3, 1, np.float32(0.25), np.float64(0.3), [0.3], [[1]], []], ids=repr)
-@pytest.mark.parametrize("method", ["linear", "lower", "midpoint"])
+@pytest.mark.parametrize("q", [0.3, 1, np.float32(0.25), np.float64(0.3), [0.3], [[1]], [True], []], ids=repr)
+@pytest.mark.parametrize("method", METHODS)
 def test_a_quantile_has_numpys_dtype_and_shape(dtype, q, method):
     assert_like_numpy("quantile", random_keys((2, LENGTH), dtype), q, 1, method=method)
 
@@ -120,6 +121,11 @@ def test_many_quantiles_of_long_rows(name, method, dtype):
     )
     assert got.tobytes() == in_parts.astype(got.dtype).tobytes()
     assert_like_numpy("quantile", keys, q[:-2], (0, 3), method=method)
+
+
+def test_methods_that_step():
+    assert clrsort.quantile([10, 20, 30, 40, 50], 0.5, method="closest_observation") == 20
+    assert clrsort.quantile([10, 20, 30], 0, method="averaged_inverted_cdf") == 10
 
 
 def test_many_quantiles_beside_extremes():
@@ -187,8 +193,8 @@ def test_bad_arguments_raise_as_in_numpy(options):
 
 
 def test_what_is_left_out_says_so():
-    with pytest.raises(ValueError, match="'hazen' is not supported"):
-        clrsort.percentile([1], 50, method="hazen")
+    with pytest.raises(ValueError, match=r"'hasen' is not a valid method.*hazen"):
+        clrsort.percentile([1], 50, method="hasen")
     with pytest.raises(ValueError, match="weights are not supported"):
         clrsort.quantile([1], 0.5, method="inverted_cdf", weights=[1])
     with pytest.raises(ValueError, match=r"\[0, 100\]"):

@@ -38,7 +38,8 @@ static double position_from_one(double q, clrs_method method, double n)
 between quantile_place(double q, clrs_method method, size_t numbers)
 {
     const double n = (double)numbers;
-    const double h = method > CLRS_METHOD_MIDPOINT ? fmin(fmax(position_from_one(q, method, n), 1), n) - 1 : q * (n - 1);
+    const double h =
+        method > CLRS_METHOD_MIDPOINT ? fmin(fmax(position_from_one(q, method, n), 1), n) - 1 : q * (n - 1);
     const size_t lower = (size_t)floor(h), upper = (size_t)ceil(h), nearest = (size_t)rint(h);
     switch (method) {
     case CLRS_METHOD_LOWER:
