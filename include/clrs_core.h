@@ -230,6 +230,15 @@ typedef struct clrs_job {
     clrs_view values_out;
     clrs_view indices_out; /* of `index_type`: where in its own input array each output key stood */
 
+    /* Absent keys, which a median or another statistic leaves out as if the array were shorter. A NaN that is not
+     * absent still makes the result NaN, unless the job has `skip_nan`. All three are optional. */
+    clrs_view mask;       /* a byte for each key, which is absent unless that is 0. Offsets cut it up like `keys`. */
+    const void *nodata;   /* one key, in host memory that is read during the call. Keys that tie with it are absent. */
+    clrs_view counts_out; /* one `index_type` for each array: its keys that are neither absent nor skipped NaNs */
+
+    clrs_view weights;     /* quantile, optional: a number for each key. Offsets cut it up like `keys`. */
+    clrs_type weight_type; /* required with `weights`: CLRS_F32 or CLRS_F64 */
+
     /* Arrays of different lengths, in one of two forms. These views are packed, and hold `offset_type`s.
      * - `lengths` (count entries): array a is the first lengths[a] of its `length` slots.
      * - `offsets` (count + 1 entries): array a is elements [offsets[a], offsets[a + 1]) of packed `keys` and
@@ -255,7 +264,7 @@ typedef struct clrs_job {
     const double *quantiles; /* quantile: `k` numbers in [0, 1], in any order. Host memory, read during the call. */
     clrs_method method;      /* quantile */
     clrs_type result_type;   /* median, quantile: CLRS_F32 or CLRS_F64 for `keys_out`; 0: the keys' own type */
-    clrs_type index_type;    /* of `indices_out`: CLRS_U32 or CLRS_I64; 0: CLRS_U32 */
+    clrs_type index_type;    /* of `indices_out` and `counts_out`: CLRS_U32 or CLRS_I64; 0: CLRS_U32 */
 } clrs_job;
 
 /* A pointer to a job that lasts until the end of the enclosing block. Fields that are not named are zero.

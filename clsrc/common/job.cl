@@ -49,7 +49,8 @@ typedef UNSIGNED(OFFSET_SIZE) offset_t;
 
 /* job_parameters.h describes the fields. */
 typedef struct {
-    view keys, keys_out, values, values_out, indices_out;
+    view keys, keys_out, values, values_out, indices_out, mask, counts_out, weights;
+    KEY nodata;
     index_t count, group_size;
     uint length, rank, k;
     global const offset_t *begins, *ends;
@@ -61,8 +62,8 @@ typedef struct {
 #endif
 } job_t;
 
-/* A constant, or the option that stands for it in a general variant. There RAGGED, HAS_KEYS_OUT, HAS_INDICES and
- * VALUE_PARTS say only what a job may have. */
+/* A constant, or the option that stands for it in a general variant. There RAGGED, VALUE_PARTS and the HAS_ constants
+ * say only what a job may have. */
 #if IS_GENERAL
 #define OPTION_OR(job, name, constant) ((job)->options.name)
 #else
@@ -90,6 +91,10 @@ INLINE view make_view(global uchar *data, view_numbers given)
     .values = make_view(values_data, (given).values),                                                                  \
     .values_out = make_view(values_out_data, (given).values_out),                                                      \
     .indices_out = make_view(indices_out_data, (given).indices_out),                                                   \
+    .mask = make_view(values_data, (given).values),                                                                    \
+    .counts_out = make_view(values_out_data, (given).values_out),                                                      \
+    .weights = make_view(indices_out_data, (given).indices_out),                                                       \
+    .nodata = (KEY)((UCODE)NODATA_HIGH(given) << 16 << 16 | (UCODE)NODATA_LOW(given)),                                     \
     .count = (given).count,                                                                                            \
     .group_size = (given).group_size,                                                                                  \
     .length = (uint)(given).length,                                                                                    \

@@ -6,7 +6,11 @@ CONSTANT(exact_length, EXACT_LENGTH, "The length of every array, where the kerne
 CONSTANT(all_packed, ALL_PACKED, "Whether the arrays are known to lie back to back in every view.")
 CONSTANT(has_keys_out, HAS_KEYS_OUT, "Whether the job writes keys.")
 CONSTANT(has_indices, HAS_INDICES, "Whether the job writes indices.")
-CONSTANT(out_index_size, OUT_INDEX_SIZE, "Bytes in each of those.")
+CONSTANT(out_index_size, OUT_INDEX_SIZE, "Bytes in an index or a count.")
 CONSTANT(value_parts, VALUE_PARTS, "The parts that a value is moved in, one at a time; 0 if the job has no values.")
 CONSTANT(part_size, PART_SIZE, "Bytes in a part.")
+CONSTANT(has_mask, HAS_MASK, "Whether the job has a mask.")
+CONSTANT(has_nodata, HAS_NODATA, "Whether the job has a key that stands for none.")
+CONSTANT(has_counts, HAS_COUNTS, "Whether the job writes how many keys of each array counted.")
+CONSTANT(weight_size, WEIGHT_SIZE, "Bytes in a key's weight; 0 if the job has no weights.")
 #undef CONSTANT

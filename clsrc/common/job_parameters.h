@@ -6,7 +6,10 @@
 #include "clsrc/common/parameters.h"
 
 /* A view that the job lacks is NULL. `ends_data` holds the job's ends, or else its offsets or its lengths. Only
- * quantiles have a table: see quantile.h. */
+ * quantiles have a table: see quantile.h.
+ *
+ * An embedded device takes only 256 bytes of arguments, so what no job has together shares them: a mask travels as
+ * `values`, counts as `values_out`, and weights as `indices_out`. */
 #define JOB_BUFFERS                                                                                                    \
     BUFFER(keys_data)                                                                                                  \
     BUFFER(keys_out_data)                                                                                              \
@@ -39,3 +42,7 @@ typedef struct job_numbers {
     number_t skipped_at;             /* the counter's entry in skipped_data */
     number_t limit;                  /* the greatest end that stays inside every buffer */
 } job_numbers;
+
+/* The halves of `nodata` travel in two numbers that a statistic has no other use for. */
+#define NODATA_LOW(numbers) (numbers).rank
+#define NODATA_HIGH(numbers) (numbers).values_out.element_stride

@@ -1,4 +1,5 @@
 kernel_files += files(
+  'absent.cl',
   'base.cl',
   'by_sum.cl',
   'choices.h',

@@ -15,7 +15,8 @@
     OPTION(part_size, 19, 3)                                                                                           \
     OPTION(value_parts, 22, 5)                                                                                         \
     OPTION(median, 27, 2)                                                                                              \
-    OPTION(is_median, 29, 1) /* a general variant for quantiles also gives medians */
+    OPTION(is_median, 29, 1) /* a general variant for quantiles also gives medians */                                  \
+    OPTION(has_nodata, 30, 1)
 
 #define OPTION_FIELD(name, first, bits) unsigned name;
 typedef struct job_options {

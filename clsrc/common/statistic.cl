@@ -10,7 +10,7 @@
  * for each j below count_statistics(job), where `numbers` of the array's keys are not NaN. */
 #pragma once
 
-#include "clsrc/common/job.cl"
+#include "clsrc/common/absent.cl"
 #include "clsrc/common/median.cl"
 #include "clsrc/common/quantile.h"
 

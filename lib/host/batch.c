@@ -25,6 +25,14 @@ static const char *host_operand_at_offsets(const clrs_task *task)
     return NULL;
 }
 
+static bool writes_at_offsets(const clrs_task *task)
+{
+    for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++)
+        if (task->operands[role].at_offsets && task->operands[role].is_written)
+            return true;
+    return false;
+}
+
 /* Finds the entries of `lengths`, `offsets` or `ends` in host memory, or brings a copy there. */
 static clrs_status read_entries(clrs_device *device, ragged_batch *batch, clrs_role role, const unsigned char **entries)
 {
@@ -84,7 +92,7 @@ static clrs_status survey(clrs_device *device, const clrs_work *work, ragged_bat
     clrs_survey_segments(&batch->segments);
     if (batch->segments.bad_count && !clrs_has(task, CLRS_SKIPPED))
         return clrs_refuse_bad_array(&batch->segments);
-    return begins && task->operation == CLRS_SORT ? clrs_check_disjoint(&batch->segments) : CLRS_OK;
+    return writes_at_offsets(task) ? clrs_check_disjoint(&batch->segments) : CLRS_OK;
 }
 
 /* A bound on the lengths spares the passes and the scratch memory for longer arrays. It also chooses the kernels, so it

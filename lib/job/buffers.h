@@ -3,7 +3,7 @@
 
 #include "lib/job/operand.h"
 
-enum { CLRS_MAX_OPERANDS = 9 }; /* in one job of any kind */
+enum { CLRS_MAX_OPERANDS = 16 }; /* in one job of any kind */
 
 typedef struct clrs_buffer_facts {
     size_t size;

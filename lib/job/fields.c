@@ -4,6 +4,7 @@
 
 #include "gen/common/key_type.h"
 #include "gen/network/network.h"
+#include "lib/base/bytes.h"
 
 static const char *const operation_names[] = {NULL, "sort", "argsort", "select", "median", "rearrange", "quantile"};
 
@@ -41,6 +42,19 @@ clrs_status clrs_check_types(clrs_type type, clrs_type result_type)
     return CLRS_OK;
 }
 
+uint64_t clrs_key_bits(clrs_type type, const void *key)
+{
+    return clrs_read_number(key, clrs_key_type_of(type)->size, 0);
+}
+
+bool clrs_is_nan_key(clrs_type type, const void *key)
+{
+    const clrs_key_type *const facts = clrs_key_type_of(type);
+    const uint64_t magnitude = UINT64_MAX >> (65 - 8 * facts->size);
+    const uint64_t infinity = magnitude >> facts->fraction_bits << facts->fraction_bits;
+    return (clrs_key_bits(type, key) & magnitude) > infinity;
+}
+
 static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
 {
     const size_t most_length = clrs_is_given(&job->offsets) && operation != CLRS_REARRANGE ? SIZE_MAX : CLRS_MAX_LENGTH;
@@ -60,7 +74,8 @@ static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
         {"skip_nan", job->skip_nan, true, CLRS_IN_SELECT | CLRS_IN_STATISTICS},
         {"method", job->method, CLRS_METHOD_NORMAL_UNBIASED, CLRS_IN_QUANTILE},
         {"result_type", job->result_type, CLRS_F64, CLRS_IN_STATISTICS},
-        {"index_type", job->index_type, CLRS_F64, clrs_roles[CLRS_INDICES_OUT].used_by},
+        {"index_type", job->index_type, CLRS_F64, clrs_roles[CLRS_INDICES_OUT].used_by | CLRS_IN_COUNTING},
+        {"weight_type", job->weight_type, CLRS_F64, clrs_roles[CLRS_WEIGHTS].used_by},
     };
 #pragma GCC unroll 16 /* so that no call builds the table */
     for (size_t i = 0; i < sizeof fields / sizeof fields[0]; i++) {
@@ -75,6 +90,11 @@ static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
         return status;
     if (job->index_type && job->index_type != CLRS_U32 && job->index_type != CLRS_I64)
         return INVALID("index_type is %u, not 0, CLRS_U32 or CLRS_I64", job->index_type);
+    if ((job->weight_type || clrs_is_given(&job->weights)) && job->weight_type != CLRS_F32 &&
+        job->weight_type != CLRS_F64 && clrs_roles[CLRS_WEIGHTS].used_by >> operation & 1)
+        return INVALID("weight_type is %u, not CLRS_F32 (%d) or CLRS_F64 (%d)", job->weight_type, CLRS_F32, CLRS_F64);
+    if (job->nodata && !(CLRS_IN_COUNTING >> operation & 1))
+        return INVALID("nodata is given, but %s has no use for it", operation_names[operation]);
     if (job->value_size > 2 && job->value_size % 4)
         return INVALID("value_size is %zu, not 1, 2 or a multiple of 4", job->value_size);
     if (job->group_size && job->count % job->group_size)
@@ -158,8 +178,10 @@ clrs_status clrs_check_presence(clrs_operation operation, const clrs_job *job, c
         if (clrs_roles[role].needed_by >> operation & 1 && has_items && !clrs_is_given(clrs_view_of(job, role)))
             return INVALID("%s is missing, and %s needs it", clrs_roles[role].name, operation_names[operation]);
     }
-    if (has_slots && job->index_type && !clrs_is_given(&job->indices_out))
-        return INVALID("index_type is given without indices_out");
+    if (has_slots && job->index_type && !clrs_is_given(&job->indices_out) && !clrs_is_given(&job->counts_out))
+        return INVALID("index_type is given without indices_out or counts_out");
+    if (has_slots && job->weight_type && !clrs_is_given(&job->weights))
+        return INVALID("weight_type is given without weights");
     if (clrs_is_given(&job->values) && !job->value_size)
         return INVALID("values is given, but value_size is 0");
     if (has_slots && !clrs_is_given(&job->values) && (job->value_size || clrs_is_given(&job->values_out)))

@@ -20,6 +20,10 @@ clrs_status clrs_find_memory(const char *name, void *buffer, void *host, void *c
 /* The types of the keys and of the results, in a clrs_job or a clrs_filter_job. */
 clrs_status clrs_check_types(clrs_type type, clrs_type result_type);
 
+/* The bits of one key of the caller's, which need not be aligned, and whether it is a NaN. */
+uint64_t clrs_key_bits(clrs_type type, const void *key);
+bool clrs_is_nan_key(clrs_type type, const void *key);
+
 /* Each field and view by itself: that it is in range, and that the operation has a use for it. */
 clrs_status clrs_check_fields(clrs_operation operation, const clrs_job *job);
 

@@ -11,18 +11,22 @@
 /* What gives each array its length. */
 typedef enum clrs_ragged { CLRS_FIXED, CLRS_BY_LENGTHS, CLRS_BY_OFFSETS } clrs_ragged;
 
-/* In the order of clrs_job's fields. The first CLRS_DATA_ROLES hold the arrays themselves. */
+/* The first CLRS_DATA_ROLES have items for each array, and the first CLRS_SORTED_ROLES are those that a sort moves. */
 typedef enum clrs_role {
     CLRS_KEYS,
     CLRS_KEYS_OUT,
     CLRS_VALUES,
     CLRS_VALUES_OUT,
     CLRS_INDICES_OUT,
+    CLRS_MASK,
+    CLRS_COUNTS_OUT,
+    CLRS_WEIGHTS,
     CLRS_LENGTHS,
     CLRS_OFFSETS,
     CLRS_ENDS,
     CLRS_SKIPPED,
     CLRS_ROLES,
+    CLRS_SORTED_ROLES = CLRS_MASK,
     CLRS_DATA_ROLES = CLRS_LENGTHS,
 } clrs_role;
 
@@ -34,7 +38,16 @@ typedef enum clrs_item {
     CLRS_ITEM_INDEX,
     CLRS_ITEM_OFFSET,
     CLRS_ITEM_COUNT,
+    CLRS_ITEM_BYTE,
+    CLRS_ITEM_WEIGHT,
 } clrs_item;
+
+/* How many items a view has for each array. */
+typedef enum clrs_shape {
+    CLRS_FOR_EACH_KEY,    /* so offsets cut it up */
+    CLRS_FOR_EACH_RESULT, /* of the operation: in a sort, that is for each key */
+    CLRS_FOR_EACH_ARRAY,
+} clrs_shape;
 
 /* Sets of operations. */
 enum {
@@ -45,6 +58,7 @@ enum {
     CLRS_IN_REARRANGE = 1 << CLRS_REARRANGE,
     CLRS_IN_QUANTILE = 1 << CLRS_QUANTILE,
     CLRS_IN_STATISTICS = CLRS_IN_MEDIAN | CLRS_IN_QUANTILE,
+    CLRS_IN_COUNTING = CLRS_IN_STATISTICS, /* those that leave absent keys out, and count the rest */
     CLRS_IN_ANY = CLRS_IN_SORT | CLRS_IN_ARGSORT | CLRS_IN_SELECT | CLRS_IN_STATISTICS | CLRS_IN_REARRANGE,
 };
 
@@ -58,6 +72,7 @@ typedef struct clrs_role_facts {
     const char *name; /* of the field */
     size_t offset;    /* of the field in a clrs_job */
     clrs_item item;
+    clrs_shape shape;
     bool is_read;
     bool is_written;
     unsigned used_by;   /* the operations that accept it */

@@ -31,6 +31,16 @@ static size_t output_columns(const clrs_task *task)
     return task->job.k ? task->job.k : task->operation == CLRS_MEDIAN ? 1 : task->job.length;
 }
 
+static size_t columns_of(const clrs_task *task, clrs_shape shape)
+{
+    return shape == CLRS_FOR_EACH_KEY ? task->job.length : shape == CLRS_FOR_EACH_ARRAY ? 1 : output_columns(task);
+}
+
+static bool follows_keys(const clrs_task *task, clrs_shape shape)
+{
+    return shape == CLRS_FOR_EACH_KEY || (shape == CLRS_FOR_EACH_RESULT && task->operation == CLRS_SORT);
+}
+
 static clrs_status make_operand(clrs_task *task, clrs_role role)
 {
     const clrs_job *const job = &task->job;
@@ -59,8 +69,7 @@ static clrs_status make_operand(clrs_task *task, clrs_role role)
         .is_read = facts->is_read,
         .is_written = facts->is_written,
         .may_be_in_place = role == CLRS_KEYS_OUT || role == CLRS_VALUES_OUT,
-        .at_offsets =
-            task->ragged == CLRS_BY_OFFSETS && holds_arrays && (facts->is_read || task->operation == CLRS_SORT),
+        .at_offsets = task->ragged == CLRS_BY_OFFSETS && follows_keys(task, facts->shape),
     };
     if (operand->at_offsets && view->layout != CLRS_PACKED)
         return clrs_fail(CLRS_INVALID_ARGUMENT, "%s must be packed, since offsets is given", operand->name);
@@ -68,7 +77,7 @@ static clrs_status make_operand(clrs_task *task, clrs_role role)
         operand->axes[CLRS_ELEMENT_AXIS].count = job->count + (role == CLRS_OFFSETS && !clrs_is_given(&job->ends));
     if (operand->at_offsets || !holds_arrays)
         return CLRS_OK;
-    return spell_out(job, view, facts->is_written ? output_columns(task) : job->length, operand);
+    return spell_out(job, view, columns_of(task, facts->shape), operand);
 }
 
 static void write_in_place(clrs_task *task, clrs_role input, clrs_role output)
@@ -89,6 +98,10 @@ clrs_status clrs_make_task(clrs_operation operation, const clrs_job *job, bool f
     /* Field by field, since an initializer would copy the job twice. */
     task->operation = operation == CLRS_ARGSORT ? CLRS_SORT : operation;
     task->job = *job;
+    if (job->nodata && clrs_is_nan_key(job->type, job->nodata)) {
+        task->job.nodata = NULL;
+        task->job.skip_nan = true;
+    }
     memset(task->operands, 0, sizeof task->operands);
     task->ragged = clrs_is_given(&job->offsets)   ? CLRS_BY_OFFSETS
                    : clrs_is_given(&job->lengths) ? CLRS_BY_LENGTHS

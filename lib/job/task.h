@@ -24,6 +24,12 @@ static inline bool clrs_has(const clrs_task *task, clrs_role role)
     return clrs_is_present(&task->operands[role]);
 }
 
+/* Whether a mask or `nodata` may leave keys out. A `nodata` that is NaN has become `skip_nan`. */
+static inline bool clrs_has_absent_keys(const clrs_task *task)
+{
+    return clrs_has(task, CLRS_MASK) || task->job.nodata;
+}
+
 /* The length beyond which an array is skipped, whatever the buffers are. */
 size_t clrs_length_bound(const clrs_task *task);
 

@@ -10,22 +10,32 @@
 #include "lib/plan/sort/cpu/short.h"
 #include "lib/plan/sort/gpu/sort.h"
 
-/* The first family that takes a task plans it. The last takes any. */
+enum {
+    SORTS = CLRS_IN_SORT | CLRS_IN_REARRANGE,
+    SELECTIONS = CLRS_IN_SELECT | CLRS_IN_MEDIAN | CLRS_IN_QUANTILE,
+};
+
+/* The first family that knows a task's operation and takes the task plans it. Without `takes`, it takes any. */
 static const struct family {
+    unsigned operations;
     bool (*takes)(const clrs_task *task, const clrs_profile *profile);
     clrs_status (*plan)(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan);
 } families[] = {
-    {clrs_takes_running_median, clrs_plan_running_median}, {clrs_takes_short_on_cpu, clrs_plan_short_on_cpu},
-    {clrs_takes_long_cpu_sort, clrs_plan_long_cpu_sort},   {clrs_takes_cpu_select, clrs_plan_cpu_select},
-    {clrs_takes_gpu_select, clrs_plan_gpu_select},         {NULL, clrs_plan_gpu_sort},
+    {CLRS_IN_MEDIAN, clrs_takes_running_median, clrs_plan_running_median},
+    {SORTS | SELECTIONS, clrs_takes_short_on_cpu, clrs_plan_short_on_cpu},
+    {CLRS_IN_SORT | CLRS_IN_SELECT, clrs_takes_long_cpu_sort, clrs_plan_long_cpu_sort},
+    {SELECTIONS, clrs_takes_cpu_select, clrs_plan_cpu_select},
+    {SELECTIONS, clrs_takes_gpu_select, clrs_plan_gpu_select},
+    {SORTS | SELECTIONS, NULL, clrs_plan_gpu_sort},
 };
 
-static clrs_status choose_family(const void *task, const clrs_profile *profile, clrs_plan *plan)
+static clrs_status choose_family(const void *any_task, const clrs_profile *profile, clrs_plan *plan)
 {
-    const struct family *family = families;
-    while (family->takes && !family->takes(task, profile))
-        family++;
-    return family->plan(task, profile, plan);
+    const clrs_task *const task = any_task;
+    for (const struct family *family = families; family < families + sizeof families / sizeof *families; family++)
+        if (family->operations >> task->operation & 1 && (!family->takes || family->takes(task, profile)))
+            return family->plan(task, profile, plan);
+    return clrs_fail(CLRS_UNSUPPORTED, "no family of kernels does operation %u on this device", task->operation);
 }
 
 static clrs_status check_int64(const clrs_task *task, const clrs_profile *profile)
@@ -52,6 +62,10 @@ static size_t count_keys(const clrs_task *task)
 clrs_status clrs_plan_task(const void *any_task, const clrs_profile *profile, clrs_plan *plan)
 {
     const clrs_task *const task = any_task;
+    if (SELECTIONS >> task->operation & 1 && (clrs_has_absent_keys(task) || clrs_has(task, CLRS_COUNTS_OUT)))
+        return clrs_fail(CLRS_UNSUPPORTED, "medians and quantiles take no mask, nodata or counts_out");
+    if (clrs_has(task, CLRS_WEIGHTS))
+        return clrs_fail(CLRS_UNSUPPORTED, "quantiles take no weights");
     clrs_status status = check_int64(task, profile);
     if (status == CLRS_OK)
         status = clrs_check_reach(task->operands, CLRS_ROLES, profile);

@@ -1,6 +1,7 @@
 #include "lib/plan/job.h"
 
 #include "clsrc/common/choices.h"
+#include "lib/job/fields.h"
 
 _Static_assert(OPERATION_SORT == CLRS_SORT && OPERATION_SELECT == CLRS_SELECT && OPERATION_MEDIAN == CLRS_MEDIAN &&
                    OPERATION_REARRANGE == CLRS_REARRANGE && OPERATION_QUANTILE == CLRS_QUANTILE,
@@ -42,6 +43,10 @@ clrs_job_constants clrs_task_job_constants(const clrs_task *task)
         .out_index_size = (uint32_t)clrs_item_size(&task->job, CLRS_INDICES_OUT),
         .value_parts = has_values,
         .part_size = has_values ? (uint32_t)task->job.value_size : 0,
+        .has_mask = clrs_has(task, CLRS_MASK),
+        .has_nodata = task->job.nodata != NULL,
+        .has_counts = clrs_has(task, CLRS_COUNTS_OUT),
+        .weight_size = clrs_has(task, CLRS_WEIGHTS) ? (uint32_t)clrs_item_size(&task->job, CLRS_WEIGHTS) : 0,
     };
 }
 
@@ -61,15 +66,21 @@ static clrs_role role_of_ends(const clrs_task *task)
     return clrs_has(task, CLRS_ENDS) ? CLRS_ENDS : clrs_has(task, CLRS_OFFSETS) ? CLRS_OFFSETS : CLRS_LENGTHS;
 }
 
+/* The operand that a parameter carries: see job_parameters.h. */
+static const clrs_operand *either(const clrs_task *task, clrs_role of_statistic, clrs_role of_sort)
+{
+    return &task->operands[clrs_has(task, of_statistic) ? of_statistic : of_sort];
+}
+
 job_buffers clrs_job_buffers(const clrs_task *task)
 {
     const clrs_operand *const operands = task->operands;
     return (job_buffers){
         .keys_data = operands[CLRS_KEYS].memory,
         .keys_out_data = operands[CLRS_KEYS_OUT].memory,
-        .values_data = operands[CLRS_VALUES].memory,
-        .values_out_data = operands[CLRS_VALUES_OUT].memory,
-        .indices_out_data = operands[CLRS_INDICES_OUT].memory,
+        .values_data = either(task, CLRS_MASK, CLRS_VALUES)->memory,
+        .values_out_data = either(task, CLRS_COUNTS_OUT, CLRS_VALUES_OUT)->memory,
+        .indices_out_data = either(task, CLRS_WEIGHTS, CLRS_INDICES_OUT)->memory,
         .begins_data = operands[CLRS_OFFSETS].memory,
         .ends_data = operands[role_of_ends(task)].memory,
         .skipped_data = operands[CLRS_SKIPPED].memory,
@@ -93,12 +104,13 @@ job_numbers clrs_job_numbers(const clrs_task *task, const clrs_job_constants *co
     const clrs_job *const job = &task->job;
     const clrs_operand *const operands = task->operands;
     const clrs_role ends = role_of_ends(task);
-    return (job_numbers){
+    const uint64_t parts = constants->value_parts ? constants->value_parts : 1;
+    job_numbers numbers = {
         .keys = numbers_of(&operands[CLRS_KEYS], 1),
         .keys_out = numbers_of(&operands[CLRS_KEYS_OUT], 1),
-        .values = numbers_of(&operands[CLRS_VALUES], constants->value_parts),
-        .values_out = numbers_of(&operands[CLRS_VALUES_OUT], constants->value_parts),
-        .indices_out = numbers_of(&operands[CLRS_INDICES_OUT], 1),
+        .values = numbers_of(either(task, CLRS_MASK, CLRS_VALUES), parts),
+        .values_out = numbers_of(either(task, CLRS_COUNTS_OUT, CLRS_VALUES_OUT), parts),
+        .indices_out = numbers_of(either(task, CLRS_WEIGHTS, CLRS_INDICES_OUT), 1),
         .count = job->count,
         .group_size = job->group_size ? job->group_size : job->count,
         .length = clrs_length_bound(task),
@@ -109,4 +121,10 @@ job_numbers clrs_job_numbers(const clrs_task *task, const clrs_job_constants *co
         .skipped_at = operands[CLRS_SKIPPED].offset,
         .limit = clrs_limit_of(task),
     };
+    if (job->nodata) {
+        const uint64_t bits = clrs_key_bits(job->type, job->nodata);
+        NODATA_LOW(numbers) = bits & UINT32_MAX;
+        NODATA_HIGH(numbers) = bits >> 32;
+    }
+    return numbers;
 }

@@ -2,7 +2,6 @@
 
 import sys
 from abc import abstractmethod
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from . import _native
-from ._memory import Memory
+from ._memory import Memory, Run
 from ._types import Array
 
 # Where pip puts NVRTC, in a folder of packages. PyTorch, CuPy and JAX all bring it.
@@ -92,9 +91,9 @@ class CudaMemory(Memory):
         first, second = self._extent(a), self._extent(b)
         return bool(a.size and b.size and first.start < second.stop and second.start < first.stop)
 
-    def run(self, function: Callable[..., bool], job: tuple[Any, ...], source: Array, *outputs: Array | None) -> bool:
+    def run(self, function: Run, job: tuple[Any, ...], *arrays: Array | None, inputs: int = 0) -> bool:
         layouts = [
             None if array is None else (0, self._address(array), array.dtype.itemsize, array.shape, array.strides)
-            for array in (source, *outputs)
+            for array in arrays
         ]
         return function(self._target(), job, *layouts)

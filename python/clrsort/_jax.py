@@ -5,7 +5,6 @@ libraries, and DLPack orders the two: the call's stream waits for each input, an
 """
 
 import math
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -17,7 +16,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._axes import is_in_c_order, memory_order
 from ._cuda import CudaMemory, gpu_handle
-from ._memory import HostMemory, Memory
+from ._memory import HostMemory, Memory, Run
 from ._rows import RowJob
 from ._streams import make_wait
 from ._strided import StridedArray, c_strides
@@ -182,9 +181,9 @@ class GpuArrays(CudaMemory):
             taken = self._wrap(jnp.take(self._unwrap(rows), columns, 1))
         return taken if is_in_c_order(taken) else self.compact(taken, range(2))
 
-    def run(self, function: Callable[..., bool], job: tuple[Any, ...], source: Array, *outputs: Array | None) -> bool:
+    def run(self, function: Run, job: tuple[Any, ...], *arrays: Array | None, inputs: int = 0) -> bool:
         try:
-            return super().run(function, job, source, *outputs)
+            return super().run(function, job, *arrays, inputs=inputs)
         finally:
             # JAX reuses or donates memory in the order of its own stream, so that must wait for this job too.
             _use(jnp.from_dlpack(_Written(_marker(self._jax_device), self._stream)))

@@ -5,7 +5,7 @@ The rest of the package treats every kind alike. `_arguments.take_keys` picks th
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,8 @@ from ._axes import memory_order
 from ._device import current_handle
 from ._meanings import is_quantity, plain_array, refuse_meanings, with_unit_of
 from ._types import Array, DType, native
+
+Run: TypeAlias = Callable[..., bool]
 
 
 class Memory(ABC):
@@ -69,8 +71,11 @@ class Memory(ABC):
     def may_overlap(self, a: Array, b: Array) -> bool: ...
 
     @abstractmethod
-    def run(self, function: Callable[..., bool], job: tuple[Any, ...], source: Array, *outputs: Array | None) -> bool:
-        """Calls one of `_native`'s run functions with a Target, the job, and the arrays in a form that it takes."""
+    def run(self, function: Run, job: tuple[Any, ...], *arrays: Array | None, inputs: int = 0) -> bool:
+        """Calls one of `_native`'s run functions with a Target, the job, and the arrays in a form that it takes.
+
+        The first array and the last `inputs` are only read. The others are written.
+        """
 
     def must_overlap(self, a: Array, b: Array) -> bool:
         """Arrays that interleave, as the fields of records do, only may overlap."""
@@ -164,8 +169,8 @@ class HostMemory(Memory):
     def must_overlap(self, a: Array, b: Array) -> bool:
         return np.shares_memory(a, b)
 
-    def run(self, function: Callable[..., bool], job: tuple[Any, ...], source: Array, *outputs: Array | None) -> bool:
-        return function(current_handle(), job, source, *outputs)
+    def run(self, function: Run, job: tuple[Any, ...], *arrays: Array | None, inputs: int = 0) -> bool:
+        return function(current_handle(), job, *arrays)
 
 
 HOST = HostMemory()

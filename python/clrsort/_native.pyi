@@ -35,7 +35,9 @@ def read_dlpack(capsule: object, /) -> tuple[int, tuple[int, ...]]:
     """The address of the first element, and the strides in bytes. The capsule is not used up."""
 
 # These return False, having done nothing, if an array must be copied first.
-def run_rows(target: Target, job: tuple[Any, ...], keys: Any, keys_out: Any, indices_out: Any, /) -> bool: ...
+def run_rows(
+    target: Target, job: tuple[Any, ...], keys: Any, keys_out: Any, indices_out: Any, /, *views: Any
+) -> bool: ...
 def run_filter(target: Target, job: tuple[Any, ...], keys: Any, keys_out: Any, /) -> bool: ...
 def run_segments(
     target: Target, job: tuple[Any, ...], offsets: Any, keys: Any, values: Any, skipped: Any, /

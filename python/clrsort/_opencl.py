@@ -1,7 +1,7 @@
 """pyopencl's arrays. This module is imported only once the caller has passed one."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any
 
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._axes import memory_order
-from ._memory import Memory
+from ._memory import Memory, Run
 from ._pending import remember
 from ._rows import RowJob
 from ._types import Array, DType, key_type
@@ -130,20 +130,19 @@ class OpenclMemory(Memory):
     def may_overlap(self, a: Array, b: Array) -> bool:
         return bool(a.size and b.size and a.base_data.int_ptr == b.base_data.int_ptr)
 
-    def run(self, function: Callable[..., bool], job: tuple[Any, ...], source: Array, *outputs: Array | None) -> bool:
-        return _native.call_driver(partial(self._enqueue, function, job, source, outputs))
+    def run(self, function: Run, job: tuple[Any, ...], *arrays: Array | None, inputs: int = 0) -> bool:
+        return _native.call_driver(partial(self._enqueue, function, job, arrays, inputs))
 
-    def _enqueue(
-        self, function: Callable[..., bool], job: tuple[Any, ...], source: Array, outputs: Sequence[Array | None]
-    ) -> bool:
-        written = [array for array in outputs if array is not None]
-        awaited = [event for array in (source, *written) for event in array.events]
+    def _enqueue(self, function: Run, job: tuple[Any, ...], arrays: Sequence[Array | None], inputs: int) -> bool:
+        given = [array for array in arrays if array is not None]
+        written = [array for array in arrays[1 : len(arrays) - inputs] if array is not None]
+        awaited = [event for array in given for event in array.events]
         # The awaited events are kept too, since dropping that of an unfinished upload would block.
-        used = awaited + [array.base_data for array in (source, *written) if not _is_kept_by_driver(array.base_data)]
+        used = awaited + [array.base_data for array in given if not _is_kept_by_driver(array.base_data)]
         enqueued: list[int] = []
         target = self._handle, self._queue.int_ptr, tuple([event.int_ptr for event in awaited]), enqueued
         try:
-            return function(target, job, _layout(source), *map(_layout, outputs))
+            return function(target, job, *map(_layout, arrays))
         finally:
             events = [cl.Event.from_int_ptr(event, retain=False) for event in enqueued]
             for event in events:

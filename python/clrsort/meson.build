@@ -39,6 +39,7 @@ native_sources = files(
   '../native/array.c',
   '../native/call.c',
   '../native/dlpack.c',
+  '../native/fields.c',
   '../native/filter.c',
   '../native/generate.c',
   '../native/handle.c',

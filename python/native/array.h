@@ -6,7 +6,7 @@
 
 #include <clrs_core.h>
 
-enum { MAX_DIMENSIONS = 64, MAX_ARRAYS = 4 };
+enum { MAX_DIMENSIONS = 64, MAX_ARRAYS = 8 };
 
 typedef struct array {
     bool is_present;

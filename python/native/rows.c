@@ -8,6 +8,14 @@ enum {
     FEWEST_LOOPED = 1 << 17, /* keys in each of several jobs. With fewer, a copy that merges their axes is faster. */
 };
 
+/* An array for each key is broadcast against the keys, as in NumPy. */
+static ptrdiff_t stride_along(const rows *all, int which, int key_axis)
+{
+    const array *const of = &all->arrays[which];
+    const int own = key_axis - (all->arrays[KEYS].dimensions - of->dimensions);
+    return own < 0 || of->shape[own] == 1 ? 0 : of->strides[own];
+}
+
 /* Sets the strides along the rows, and lists the other axes. Returns false if the keys' rows have no one stride. */
 static bool find_axes(rows *all, const ptrdiff_t *along, int along_count, int result_axis)
 {
@@ -19,21 +27,33 @@ static bool find_axes(rows *all, const ptrdiff_t *along, int along_count, int re
         for (int j = 0; j < along_count; j++)
             is_along |= along[j] == i;
         axis_list *const list = is_along ? &row : &all->batch;
-        list->at[list->count++] = (axis){keys->shape[i], {keys->strides[i]}};
+        axis *const next = &list->at[list->count++];
+        *next = (axis){keys->shape[i], {keys->strides[i]}};
+        for (int which = USUAL_ARRAYS; which < all->array_count; which++)
+            if (all->fields[which]->shape == FOR_EACH_KEY)
+                next->strides[which] = stride_along(all, which, i);
     }
     all->job.length = count_indices(&row);
     merge_axes(&row);
-    all->strides[KEYS] = row.count ? row.at[0].strides[0] : keys->item_size;
 
-    for (int which = KEYS_OUT; which < ARRAYS; which++) {
-        const array *const out = &all->arrays[which];
-        if (!out->is_present)
+    all->results = 1;
+    for (int which = 0; which < all->array_count; which++) {
+        const array *const of = &all->arrays[which];
+        const view_shape shape = all->fields[which]->shape;
+        all->strides[which] = 0;
+        if (!of->is_present)
             continue;
-        all->results = result_axis < 0 ? 1 : (size_t)out->shape[result_axis];
-        all->strides[which] = all->results > 1 ? out->strides[result_axis] : out->item_size;
-        for (int i = 0, outer = 0; i < out->dimensions; i++)
-            if (i != result_axis)
-                all->batch.at[outer++].strides[which] = out->strides[i];
+        if (shape == FOR_EACH_KEY) {
+            all->strides[which] = row.count ? row.at[0].strides[which] : of->item_size;
+            continue;
+        }
+        const int own_axis = shape == FOR_EACH_RESULT ? result_axis : -1;
+        if (own_axis >= 0)
+            all->results = (size_t)of->shape[own_axis];
+        all->strides[which] = own_axis >= 0 && all->results > 1 ? of->strides[own_axis] : of->item_size;
+        for (int i = 0, outer = 0; i < of->dimensions; i++)
+            if (i != own_axis)
+                all->batch.at[outer++].strides[which] = of->shape[i] == 1 ? 0 : of->strides[i];
     }
     merge_axes(&all->batch);
     split_axes(&all->batch, BATCH_AXES, &all->looped);
@@ -72,6 +92,10 @@ static clrs_status submit_batch(rows *all, target *to, size_t index)
     double quantiles[CLRS_MAX_QUANTILES];
     clrs_status status = CLRS_OK;
     job->keys = view_of(all, KEYS, job->length, shift_to(&all->looped, index, KEYS));
+    for (int which = USUAL_ARRAYS; which < all->array_count; which++) {
+        const size_t length = all->fields[which]->shape == FOR_EACH_KEY ? job->length : 1;
+        *view_in(job, all->fields[which]) = view_of(all, which, length, shift_to(&all->looped, index, which));
+    }
     for (size_t first = 0; first < all->results && status == CLRS_OK; first += results_per_job(all)) {
         const size_t rest = all->results - first, count = rest < results_per_job(all) ? rest : results_per_job(all);
         if (all->operation == CLRS_QUANTILE)
@@ -87,15 +111,29 @@ static clrs_status submit_batch(rows *all, target *to, size_t index)
     return status;
 }
 
-/* Raises unless the outputs have the shapes that find_axes takes for granted. */
+static bool broadcasts_to(const array *from, const array *to)
+{
+    const int lacking = to->dimensions - from->dimensions;
+    for (int i = 0; i < from->dimensions && lacking >= 0; i++)
+        if (from->shape[i] != 1 && from->shape[i] != to->shape[i + lacking])
+            return false;
+    return lacking >= 0;
+}
+
+/* Raises unless the arrays have the shapes that find_axes takes for granted. */
 static bool check_shapes(const rows *all, int along_count, int result_axis)
 {
     const array *const keys = &all->arrays[KEYS];
-    bool fits = keys->is_present && all->operation >= CLRS_SORT && all->operation <= CLRS_QUANTILE;
-    for (int which = KEYS_OUT; which < ARRAYS && fits; which++) {
-        const array *const out = &all->arrays[which];
-        fits = !out->is_present || (out->dimensions == keys->dimensions - along_count + (result_axis >= 0) &&
-                                    result_axis < out->dimensions);
+    const int outer = keys->dimensions - along_count;
+    bool fits = keys->is_present;
+    for (int which = KEYS_OUT; which < all->array_count && fits; which++) {
+        const array *const of = &all->arrays[which];
+        if (which < USUAL_ARRAYS)
+            fits = !of->is_present || (of->dimensions == outer + (result_axis >= 0) && result_axis < of->dimensions);
+        else if (all->fields[which]->shape == FOR_EACH_KEY)
+            fits = of->is_present && broadcasts_to(of, keys);
+        else
+            fits = of->is_present && of->dimensions == outer;
     }
     if (!fits)
         PyErr_SetString(PyExc_ValueError, "the arrays do not fit the job");
@@ -105,10 +143,13 @@ static bool check_shapes(const rows *all, int along_count, int result_axis)
 PyObject *run_rows(rows *all, target *to, const ptrdiff_t *along, int along_count, int result_axis)
 {
     clrs_job *const job = &all->job;
-    all->results = 0;
-    all->strides[KEYS_OUT] = all->strides[INDICES_OUT] = 0;
-    if (all->arrays[INDICES_OUT].is_present)
-        job->index_type = all->arrays[INDICES_OUT].item_size == 8 ? CLRS_I64 : CLRS_U32;
+    for (int which = 0; which < all->array_count; which++) {
+        if (which < USUAL_ARRAYS)
+            all->fields[which] = &view_fields[which];
+        const bool holds_indices = which == INDICES_OUT || all->fields[which]->offset == offsetof(clrs_job, counts_out);
+        if (holds_indices && all->arrays[which].is_present)
+            job->index_type = all->arrays[which].item_size == 8 ? CLRS_I64 : CLRS_U32;
+    }
 
     bool can_follow = find_axes(all, along, along_count, result_axis);
     const size_t batches = count_indices(&all->looped);
@@ -118,7 +159,7 @@ PyObject *run_rows(rows *all, target *to, const ptrdiff_t *along, int along_coun
         return Py_NewRef(Py_True);
     if (all->operation == CLRS_QUANTILE && all->quantile_bytes != all->results * sizeof(double))
         return PyErr_Format(PyExc_ValueError, "the output does not fit the quantiles");
-    for (int which = 0; which < ARRAYS; which++)
+    for (int which = 0; which < all->array_count; which++)
         can_follow &= all->arrays[which].is_addressable;
     /* On a device, the copy would itself take a job for each index of the looped axes. */
     if (!can_follow || (is_host_memory(to) && batches > 1 && job->count * job->length < FEWEST_LOOPED))
@@ -137,18 +178,35 @@ static unsigned field_of(PyObject *row_job, Py_ssize_t number)
     return (unsigned)PyLong_AsLong(PyTuple_GetItem(row_job, number));
 }
 
+/* Finds the fields of the arrays that follow the usual ones. */
+static bool read_view_names(PyObject *names, rows *all)
+{
+    const Py_ssize_t count = PyTuple_Size(names);
+    if (count > MAX_ARRAYS - USUAL_ARRAYS)
+        PyErr_Format(PyExc_ValueError, "a job has at most %d arrays", MAX_ARRAYS);
+    if (count < 0 || count > MAX_ARRAYS - USUAL_ARRAYS)
+        return false;
+    all->array_count = USUAL_ARRAYS + (int)count;
+    for (Py_ssize_t i = 0; i < count; i++)
+        if (!(all->fields[USUAL_ARRAYS + i] = find_view_field(PyTuple_GetItem(names, i))))
+            return false;
+    return true;
+}
+
 PyObject *py_run_rows(PyObject *module, PyObject *const *arguments, Py_ssize_t count)
 {
-    enum { OPERATION, TYPE, ALONG, RESULT_AXIS, DESCENDING, RESULT_TYPE, SKIP_NAN, METHOD, QUANTILES };
+    enum { OPERATION, TYPE, ALONG, RESULT_AXIS, DESCENDING, RESULT_TYPE, SKIP_NAN, METHOD, QUANTILES, NUMBERS, VIEWS };
     (void)module;
+    if (count < 2)
+        return PyErr_Format(PyExc_TypeError, "expected a target, a job and its arrays");
     rows all;
     target to;
-    if (!read_arrays(arguments, count, all.arrays, ARRAYS) || !read_target(arguments[0], &to))
-        return NULL;
     /* PyArg_ParseTuple would show in the time of a small call. */
-    PyObject *const given = arguments[1], *const quantiles = PyTuple_GetItem(given, QUANTILES);
-    if (!quantiles)
+    PyObject *const given = arguments[1], *const views = PyTuple_GetItem(given, VIEWS);
+    if (!views || !read_view_names(views, &all) || !read_arrays(arguments, count, all.arrays, all.array_count) ||
+        !read_target(arguments[0], &to))
         return NULL;
+    PyObject *const quantiles = PyTuple_GetItem(given, QUANTILES);
     all.operation = field_of(given, OPERATION);
     all.job = clrs_job_init();
     all.job.type = field_of(given, TYPE);
@@ -162,7 +220,7 @@ PyObject *py_run_rows(PyObject *module, PyObject *const *arguments, Py_ssize_t c
     ptrdiff_t along[MAX_DIMENSIONS];
     int along_count = 0;
     if (PyErr_Occurred() || !read_integers(PyTuple_GetItem(given, ALONG), along, &along_count) ||
-        !check_shapes(&all, along_count, result_axis))
+        !read_numbers(PyTuple_GetItem(given, NUMBERS), &all.job) || !check_shapes(&all, along_count, result_axis))
         return NULL;
     return run_rows(&all, &to, along, along_count, result_axis);
 }

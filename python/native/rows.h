@@ -3,9 +3,8 @@
 #define CLRS_PYTHON_NATIVE_ROWS_H
 
 #include "python/native/array.h"
+#include "python/native/fields.h"
 #include "python/native/target.h"
-
-enum { KEYS, KEYS_OUT, INDICES_OUT, ARRAYS };
 
 /* A RowJob of clrsort/_rows.py, with its arrays. */
 typedef struct rows {
@@ -13,11 +12,13 @@ typedef struct rows {
     clrs_job job;
     const char *quantiles; /* doubles */
     size_t quantile_bytes;
-    array arrays[ARRAYS];
+    int array_count;
+    array arrays[MAX_ARRAYS];
+    const view_field *fields[MAX_ARRAYS]; /* of those after the USUAL_ARRAYS; run_rows sets the others */
 
     /* run_rows sets the rest. */
-    ptrdiff_t strides[ARRAYS]; /* along a row */
-    size_t results;            /* in each row of an output */
+    ptrdiff_t strides[MAX_ARRAYS]; /* along a row */
+    size_t results;                /* in each row of an output */
     axis_list batch, looped;
 } rows;
 

@@ -99,7 +99,7 @@ static PyObject *run_on_device(PyObject *torch, PyObject *tensor, rows *all, int
     PyObject *is_done = NULL;
     target to;
     if (where && read_target(where, &to)) {
-        for (int which = 0; which < ARRAYS; which++)
+        for (int which = 0; which < USUAL_ARRAYS; which++)
             all->arrays[which].is_on_cuda = to.is_cuda;
         is_done = run_rows(all, &to, &(const ptrdiff_t){dim}, 1, dim);
     }
@@ -172,6 +172,7 @@ PyObject *py_select_tensor(PyObject *module, PyObject *const *arguments, Py_ssiz
         return NULL;
 
     all.operation = k == length ? CLRS_SORT : CLRS_SELECT;
+    all.array_count = USUAL_ARRAYS;
     all.job = clrs_job_init();
     all.job.type = (clrs_type)type;
     all.job.rank = (size_t)rank;

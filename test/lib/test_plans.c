@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "clsrc/embedded.h"
+#include "lib/job/task.h"
+#include "lib/plan/families.h"
 #include "lib/plan/filter/filter.h"
 #include "lib/program/source.h"
 #include "test/lib/clang.h"
@@ -126,6 +128,25 @@ static void a_named_network_runs_even_in_a_small_job(void **state)
     free(clrs_source(&plan.variants[0], NULL, &comparators));
     assert_int_equal(comparators, 11 * 10 / 2);
     clrs_release_plan(&plan);
+}
+
+static void an_operation_that_no_family_knows_is_refused(void **state)
+{
+    (void)state;
+    enum { UNKNOWN = 31 };
+    const clrs_profile profiles[] = {clrs_profile_of(&h100), cpu_profile()};
+    for (size_t i = 0; i < 2 * COUNT_OF(profiles); i++) {
+        const clrs_job *const job =
+            CLRS_JOB(.type = CLRS_F32, .length = i % 2 ? 9 : 9000, .count = 50, .keys = ANY, .keys_out = ANY);
+        clrs_task task;
+        assert_int_equal(clrs_make_task(CLRS_MEDIAN, job, false, &task), CLRS_OK);
+        task.operation = UNKNOWN;
+        clrs_plan plan;
+        clrs_start_plan(&plan, false);
+        assert_int_equal(clrs_plan_task(&task, &profiles[i / 2], &plan), CLRS_UNSUPPORTED);
+        assert_int_equal(plan.pass_count, 0);
+        clrs_release_plan(&plan);
+    }
 }
 
 static void every_job_fits_the_embedded_profiles_arguments(void **state)
@@ -286,6 +307,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_profile_follows_the_type_the_limits_and_the_vendor),
         cmocka_unit_test(small_jobs_of_any_operation_and_type_share_a_dozen_programs),
         cmocka_unit_test(a_named_network_runs_even_in_a_small_job),
+        cmocka_unit_test(an_operation_that_no_family_knows_is_refused),
         cmocka_unit_test(every_job_fits_the_embedded_profiles_arguments),
         cmocka_unit_test(programs_compile_with_no_undefined_constant),
         cmocka_unit_test(filters_compile_with_no_undefined_constant),

@@ -60,14 +60,14 @@ void clrs_choose_accesses(const clrs_task *task, const clrs_profile *profile, cl
     constants->indices_out_access = choose_access(task, profile, constants, CLRS_INDICES_OUT);
 
     constants->job.all_packed = true;
-    for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++)
+    for (clrs_role role = 0; role < CLRS_SORTED_ROLES; role++)
         if (clrs_access_of(constants, role) != ACCESS_NONE && clrs_access_of(constants, role) != ACCESS_PACKED)
             constants->job.all_packed = false;
 }
 
 bool clrs_is_all_back_to_back(const clrs_task *task)
 {
-    for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++)
+    for (clrs_role role = 0; role < CLRS_SORTED_ROLES; role++)
         if (clrs_has(task, role) && !is_back_to_back(task, &task->operands[role]))
             return false;
     return true;

@@ -23,12 +23,12 @@ static inline bool clrs_is_shared(const clrs_task *task, const clrs_profile *pro
     return profile->shares_programs && !task->job.network;
 }
 
-/* The ACCESS_ choice for one of the CLRS_DATA_ROLES. */
+/* The ACCESS_ choice for one of the CLRS_SORTED_ROLES. */
 static inline unsigned clrs_access_of(const clrs_sort_constants *constants, clrs_role role)
 {
-    const unsigned accesses[CLRS_DATA_ROLES] = {constants->keys_access, constants->keys_out_access,
-                                                constants->values_access, constants->values_out_access,
-                                                constants->indices_out_access};
+    const unsigned accesses[CLRS_SORTED_ROLES] = {constants->keys_access, constants->keys_out_access,
+                                                  constants->values_access, constants->values_out_access,
+                                                  constants->indices_out_access};
     return accesses[role];
 }
 

@@ -156,7 +156,7 @@ static unsigned tile_bytes(const clrs_sort_constants *constants)
     if (!clrs_is_for_gpu(constants))
         return 0;
     size_t pitch = 0;
-    for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++) {
+    for (clrs_role role = 0; role < CLRS_SORTED_ROLES; role++) {
         const unsigned access = clrs_access_of(constants, role);
         const size_t columns = clrs_columns_of(constants, role), size = moved_size(constants, role);
         if (uses_tile(constants, role))

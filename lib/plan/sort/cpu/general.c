@@ -48,6 +48,7 @@ uint32_t clrs_job_options(const clrs_task *task)
         .value_parts = constants.value_parts,
         .median = task->job.median,
         .is_median = task->operation == CLRS_MEDIAN,
+        .has_nodata = constants.has_nodata,
     };
     uint32_t number = 0;
 #define PUT_OPTION(name, first, bits) number |= options.name << (first);

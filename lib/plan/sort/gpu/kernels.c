@@ -39,7 +39,7 @@ static bool fits(const clrs_profile *profile, unsigned group, unsigned slice_vec
 
 static bool has_adjacent_elements(const clrs_task *task)
 {
-    for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++) {
+    for (clrs_role role = 0; role < CLRS_SORTED_ROLES; role++) {
         const clrs_operand *const operand = &task->operands[role];
         /* An interleaved view's stride is the count, on which no constant may depend. */
         if (clrs_has(task, role) &&
