@@ -5,7 +5,7 @@
 
 #include "clsrc/select/cpu/parameters.h"
 #include "clsrc/sort/cpu/long/load.cl"
-#include "clsrc/sort/cpu/long/merge_sort.cl"
+#include "clsrc/sort/cpu/long/quicksort.cl"
 
 /* Without SKIP_NAN, a selection ranks NaNs like other keys, and one NaN decides a median or a quantile. */
 #define COUNTS_NANS (ANY_TYPE || (IS_FLOAT && (SKIP_NAN || OPERATION != OPERATION_SELECT)))

@@ -1,97 +1,9 @@
-/* Sorts the words in a workspace: tiles by a network in registers, and then merges of those, several vectors a step. No
- * branch depends on a word, so all inputs of one length take the same time. */
+/* A merge sort of words: tiles first, and then merges of those, several vectors a step. No branch depends on a word, so
+ * all inputs of one length take the same time. */
 #pragma once
 
 #include "clsrc/common/stop.cl"
-#include "clsrc/sort/cpu/long/workspace.cl"
-
-/* The comparator of the generated networks, which define sort_columns(wire, vectors). */
-#define CE(low, high) order_words(&wire[low], &wire[high])
-#include "generated/networks.cl"
-
-/* A tile takes 16 vector registers. */
-#define TILE_VECTORS (IS_PAIR ? 8 : 16)
-
-/* These loops have constant bounds, and skip what lies past `vectors`. PoCL unrolls a function's loops before it
- * inlines the function, and would leave a loop with any other bound rolled, and the tile in memory. */
-#define FOR_VECTORS(i, vectors)                                                                                        \
-    UNROLLED                                                                                                           \
-    for (uint i = 0; i < TILE_VECTORS; i++)                                                                            \
-        if (i < (vectors))
-#define FOR_BUTTERFLIES(i, distance, vectors)                                                                          \
-    UNROLLED                                                                                                           \
-    for (uint distance = TILE_VECTORS / 2; distance > 0; distance /= 2)                                                \
-        FOR_VECTORS(i, vectors)                                                                                        \
-            if (distance < (vectors) && (i & distance) == 0)
-
-/* The layers of a bitonic merge that lie between whole vectors. */
-INLINE void merge_columns(row_words *wire, const uint vectors)
-{
-    FOR_BUTTERFLIES(i, distance, vectors)
-        CE(i, i + distance);
-}
-
-/* The lanes whose numbers have this `bit` keep the greater of their two words, and the others the lesser. */
-INLINE row_words keep_by_bit(row_words own, row_words other, uint bit)
-{
-    order_words(&own, &other);
-    return choose((LANE_NUMBERS(LIMB) & (LIMB)bit) != 0, other, own);
-}
-
-/* A bitonic sort in which ranks run down each lane before they go on to the next lane. Most layers then compare whole
- * vectors, which needs no shuffle, and one transposition at the end puts the ranks in the order of memory. */
-INLINE void sort_vectors(WORKSPACE row_word *words, const uint vectors)
-{
-    row_words wire[TILE_VECTORS];
-    FOR_VECTORS(i, vectors)
-        wire[i] = load_words(words + i * LANES);
-    sort_columns(wire, vectors);
-
-    UNROLLED
-    for (uint run = 1; run < LANES; run *= 2) {
-        /* Each sorted run of lanes meets the mirror image of its neighbour. */
-        FOR_VECTORS(i, (vectors + 1) / 2) {
-            const row_words own = wire[i], mirrored = flip_lanes(wire[vectors - 1 - i], 2 * run - 1);
-            row_words low = own, high = mirrored;
-            order_words(&low, &high);
-            const lane_mask is_upper = (LANE_NUMBERS(LIMB) & (LIMB)run) != 0;
-            wire[vectors - 1 - i] = flip_lanes(choose(is_upper, low, high), 2 * run - 1);
-            wire[i] = choose(is_upper, high, low);
-        }
-        UNROLLED
-        for (uint distance = LANES / 4; distance > 0; distance /= 2) {
-            FOR_VECTORS(i, vectors)
-                if (distance < run)
-                    wire[i] = keep_by_bit(wire[i], flip_lanes(wire[i], distance), distance);
-        }
-        merge_columns(wire, vectors);
-    }
-
-    FOR_BUTTERFLIES(i, distance, vectors)
-        zip(&wire[i], &wire[i + distance]);
-    FOR_VECTORS(i, vectors)
-        store_words(words + i * LANES, wire[i]);
-}
-
-/* Sorts up to TILE_VECTORS vectors of words, of which the last is padded already. */
-OUTLINE void sort_tile(WORKSPACE row_word *words, uint count)
-{
-    const uint used = (count + LANES - 1) / LANES, vectors = 1u << (32 - clz(used - 1));
-    for (uint i = used; i < vectors; i++)
-        store_words(words + i * LANES, in_all_lanes(GREATEST_WORD));
-    if (vectors == 1)
-        sort_vectors(words, 1);
-    else if (vectors == 2)
-        sort_vectors(words, 2);
-    else if (vectors == 4)
-        sort_vectors(words, 4);
-#if TILE_VECTORS == 16
-    else if (vectors == 8)
-        sort_vectors(words, 8);
-#endif
-    else
-        sort_vectors(words, TILE_VECTORS);
-}
+#include "clsrc/sort/cpu/long/tile.cl"
 
 #define STEP_VECTORS 4
 #define STEP_WORDS (STEP_VECTORS * LANES)
@@ -149,21 +61,21 @@ OUTLINE void merge_runs(WORKSPACE row_word *to, WORKSPACE const row_word *from, 
     }
 }
 
-/* Sorts the first `count` words of a workspace, whose last vector is padded already. The result is the same workspace,
- * or the same with its buffers exchanged.
+/* Sorts the first `count` words of a workspace, and may overwrite STEP_WORDS more in both buffers. The result is the
+ * same workspace, or the same with its buffers exchanged.
  *
  * Two runs are merged as soon as both are complete, while they are still in the cache. If it `may_stop`, an interrupt
  * can leave more than KEYS_BETWEEN_POLLS words in any state. */
-OUTLINE_IF_GENERAL workspace sort_workspace(workspace unsorted, uint count, bool may_stop)
+OUTLINE workspace merge_sort(workspace unsorted, uint count, bool may_stop)
 {
-    uint tile = TILE_VECTORS * LANES;
+    uint tile = TILE_WORDS;
     if (count > tile / 2 && count <= tile / 4 * 3)
         tile /= 2; /* a merge costs less than sorting that much padding */
 
     workspace now = unsorted;
     for (uint start = 0; start < count; start += tile) {
         const uint end = min(start + tile, count);
-        sort_tile(unsorted.words + start, end - start);
+        sort_tile(unsorted.words + start, unsorted.words + start, end - start);
         now = unsorted;
         for (uint run = tile; run < count && (end == count || (end & (2 * run - 1)) == 0); run *= 2) {
             if (may_stop && run >= KEYS_BETWEEN_POLLS && IS_STOPPING())

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "clsrc/sort/cpu/long/load.cl"
-#include "clsrc/sort/cpu/long/merge_sort.cl"
+#include "clsrc/sort/cpu/long/quicksort.cl"
 
 /* All runs but the last have the same length. */
 typedef struct {

@@ -2,8 +2,8 @@
  * Alone, each would be a long chain of shuffles in which every step waits for the one before. */
 #pragma once
 
-#include "clsrc/sort/cpu/long/merge_sort.cl"
 #include "clsrc/sort/cpu/long/store.cl"
+#include "clsrc/sort/cpu/long/tile.cl"
 
 #define TINY_LENGTH TILE_VECTORS
 STATIC_ASSERT(waiting_arrays_fit, TINY_LENGTH *LANES <= WAITING_WORDS);

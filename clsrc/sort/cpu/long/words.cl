@@ -166,18 +166,26 @@ INLINE uint sum_of_lanes(limbs numbers)
     return (uint)((four.lo + four.hi).x + (four.lo + four.hi).y);
 }
 
-/* A bit for each lane of a mask, and the limbs that have such bits moved together to the first lanes. */
+/* A bit for each lane of a mask, and the limbs that have such bits moved together to the first lanes, in order. SPLIT
+ * also puts all the others after them. */
 #if HAS_AVX512 && LIMB_SIZE == 4
 #define MASK_BITS __builtin_ia32_cvtd2mask512
-#define COMPRESS(vector, bits) __builtin_ia32_compresssi512_mask(vector, vector, bits)
+#define COMPRESS_OVER __builtin_ia32_compresssi512_mask
 #elif HAS_AVX512
 #define MASK_BITS __builtin_ia32_cvtq2mask512
-#define COMPRESS(vector, bits) __builtin_ia32_compressdi512_mask(vector, vector, bits)
+#define COMPRESS_OVER __builtin_ia32_compressdi512_mask
+#endif
+#if HAS_AVX512
+#define COMPRESS(vector, bits) COMPRESS_OVER(vector, vector, bits)
+#define SPLIT(vector, bits)                                                                                            \
+    COMPRESS_OVER(vector, SHUFFLE_LIMBS(COMPRESS(vector, ~(bits)), vector, FLIPPED, LANES - 1), bits)
 #elif HAS_AVX2
 /* AVX2 moves 32-bit items, so a limb of 8 bytes has two bits. For each set of bits, a table lists the items that have
- * one, as hexadecimal digits from the right. */
+ * one and then the others, as hexadecimal digits from the right. */
 #define MASK_BITS(where) __builtin_ia32_movmskps256(as_float8(where))
-#define DIGIT(item, bits) | ((bits) >> (item)&1u) * (item) << 4 * __builtin_popcount((bits) & ((1u << (item)) - 1))
+#define BEFORE(item, bits) __builtin_popcount((bits) & ((1u << (item)) - 1))
+#define DIGIT(item, bits)                                                                                              \
+    | (uint)(item) << 4 * ((bits) >> (item)&1 ? BEFORE(item, bits) : BEFORE(8, bits) + BEFORE(item, ~(bits)))
 #define DIGITS(bits, unused)                                                                                           \
     (0 DIGIT(1, bits) DIGIT(2, bits) DIGIT(3, bits) DIGIT(4, bits) DIGIT(5, bits) DIGIT(6, bits) DIGIT(7, bits))
 constant uint kept_items[256] = {LANES_FROM_64(0, DIGITS, 0), LANES_FROM_64(64, DIGITS, 0),
@@ -186,6 +194,7 @@ constant uint kept_items[256] = {LANES_FROM_64(0, DIGITS, 0), LANES_FROM_64(64, 
     __builtin_astype(                                                                                                  \
         __builtin_ia32_permvarsi256(as_int8(vector), (int8)kept_items[bits] >> (int8)(0, 4, 8, 12, 16, 20, 24, 28)),   \
         limbs)
+#define SPLIT COMPRESS
 #endif
 
 INLINE uint count_lanes(lane_mask where)

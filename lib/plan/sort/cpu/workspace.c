@@ -8,7 +8,7 @@
 #include "lib/plan/sort/cpu/general.h"
 
 enum {
-    MOST_VECTORS = 16,        /* in a tile of merge_sort.cl */
+    MOST_VECTORS = 16,        /* in a tile of tile.cl */
     MOST_LOCAL_WORDS = 32768, /* beyond which a workspace outgrows a core's own cache, and an array is worth sharing */
     LEAST_LOCAL_WORDS = 1024,
     CACHE_LINE = 64,
