@@ -64,10 +64,12 @@ static bool needs_buffers(const clrs_device *device, const clrs_work *work)
     return false;
 }
 
-/* Whether the device can work on the operands where they lie, and has memory to spare for that. */
-static bool can_wrap(const clrs_device *device, const clrs_work *work)
+/* Whether the device can work on the operands where they lie, and has memory to spare for that. If so, it has
+ * found their `ranges`. */
+static bool can_wrap(const clrs_device *device, const clrs_work *work, range ranges[CLRS_MAX_OPERANDS])
 {
-    range ranges[CLRS_MAX_OPERANDS];
+    if (!device->shares_memory)
+        return false;
     find_ranges(work, ranges);
     size_t free_bytes = device->memory_bytes / 2; /* The other half is for scratch memory. */
     for (unsigned i = 0; i < work->count; i++) {
@@ -85,20 +87,18 @@ static bool can_wrap(const clrs_device *device, const clrs_work *work)
             return false;
         free_bytes -= own->bytes;
     }
-    return device->shares_memory;
+    return true;
 }
 
 /* Finishes the series on `queue`. */
-static clrs_status run_wrapped(const clrs_runner *runner, const clrs_work *work, void *queue)
+static clrs_status run_wrapped(const clrs_runner *runner, const clrs_work *work, const range *ranges, void *queue)
 {
     /* An operand with no items needs a buffer too, but no particular one. */
     enum { PLACEHOLDER_BYTES = 64 };
     clrs_device *const device = runner->device;
     clrs_operand given[CLRS_MAX_OPERANDS];
-    range ranges[CLRS_MAX_OPERANDS];
     void *buffers[CLRS_MAX_OPERANDS] = {NULL}, *placeholder = NULL;
     memcpy(given, work->operands, work->count * sizeof *given);
-    find_ranges(work, ranges);
 
     clrs_status status = CLRS_OK;
     for (unsigned i = 0; i < work->count && status == CLRS_OK; i++) {
@@ -130,12 +130,13 @@ bool clrs_try_in_place(const clrs_runner *runner, const clrs_work *work, clrs_st
     static atomic_flag is_lent = ATOMIC_FLAG_INIT;
     clrs_device *const device = runner->device;
     const bool wraps = needs_buffers(device, work), takes_turn = wraps && !device->never_shadows;
-    if ((wraps && !can_wrap(device, work)) || (takes_turn && atomic_flag_test_and_set(&is_lent)))
+    range ranges[CLRS_MAX_OPERANDS];
+    if ((wraps && !can_wrap(device, work, ranges)) || (takes_turn && atomic_flag_test_and_set(&is_lent)))
         return false;
     void *queue = NULL;
     *status = device->driver->begin(device, CLRS_MAIN_QUEUE, &queue);
     if (*status == CLRS_OK)
-        *status = wraps ? run_wrapped(runner, work, queue)
+        *status = wraps ? run_wrapped(runner, work, ranges, queue)
                         : device->driver->finish(device, queue, clrs_submit(runner, work, queue));
     if (takes_turn)
         atomic_flag_clear(&is_lent);
