@@ -28,6 +28,7 @@ planner_sources = files(
   'plan/select/gpu/long.c',
   'plan/select/gpu/select.c',
   'plan/sort/access.c',
+  'plan/sort/cpu/counting.c',
   'plan/sort/cpu/general.c',
   'plan/sort/cpu/long.c',
   'plan/sort/cpu/short.c',

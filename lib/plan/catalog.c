@@ -63,13 +63,14 @@ static clrs_view some_view(clrs_layout layout)
     return (clrs_view){.buffer = (void *)&stand_in, .layout = layout};
 }
 
-/* The job gets packed keys and their output, unless it has them, and many arrays. */
+/* The job gets many arrays, and packed keys unless it has some. So with their output, which an argsort does without. */
 static void add_job(listing *list, clrs_operation operation, clrs_job *job)
 {
     clrs_task task;
     job->count = MANY;
     job->keys = some_view(job->keys.layout);
-    job->keys_out = some_view(job->keys_out.layout);
+    if (operation != CLRS_ARGSORT)
+        job->keys_out = some_view(job->keys_out.layout);
     if (clrs_make_task(operation, job, true, &task) == CLRS_OK)
         add_task(list, clrs_plan_task, &task);
     else
@@ -106,6 +107,7 @@ static void add_general_variants(listing *list, clrs_type type)
         for (size_t r = 0; r < sizeof result_types / sizeof *result_types; r++)
             add_job(list, CLRS_MEDIAN, CLRS_JOB(.type = type, .length = n, .result_type = result_types[r]));
     }
+    add_job(list, CLRS_ARGSORT, CLRS_JOB(.type = type, .length = VERY_LONG, .indices_out = packed));
     add_job(list, CLRS_SELECT, CLRS_JOB(.type = type, .length = LONG, .k = 1));
     add_job(list, CLRS_SELECT, CLRS_JOB(.type = type, .length = LONG, .k = 1, .indices_out = packed));
     add_job(list, CLRS_REARRANGE, CLRS_JOB(.type = type, .length = LONG));

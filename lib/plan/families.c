@@ -6,6 +6,7 @@
 #include "lib/plan/quantiles.h"
 #include "lib/plan/select/cpu/select.h"
 #include "lib/plan/select/gpu/select.h"
+#include "lib/plan/sort/cpu/counting.h"
 #include "lib/plan/sort/cpu/long.h"
 #include "lib/plan/sort/cpu/short.h"
 #include "lib/plan/sort/gpu/sort.h"
@@ -22,6 +23,7 @@ static const struct family {
     clrs_status (*plan)(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan);
 } families[] = {
     {CLRS_IN_MEDIAN, clrs_takes_running_median, clrs_plan_running_median},
+    {CLRS_IN_SORT, clrs_takes_cpu_counting_sort, clrs_plan_cpu_counting_sort},
     {SORTS | SELECTIONS, clrs_takes_short_on_cpu, clrs_plan_short_on_cpu},
     {CLRS_IN_SORT | CLRS_IN_SELECT, clrs_takes_long_cpu_sort, clrs_plan_long_cpu_sort},
     {SELECTIONS, clrs_takes_cpu_select, clrs_plan_cpu_select},

@@ -72,6 +72,39 @@ static void argsorts_words_that_are_pairs(void **state)
                    VIEW(INDICES_OUT));
 }
 
+/* Whole arrays, and then arrays in parts. */
+static void counts_narrow_keys(void **state)
+{
+    (void)state;
+    pretend_cpu(32, CLRS_NARROW_BUFFER);
+    const clrs_job bytes = *CLRS_JOB(.type = CLRS_I8), halves = *CLRS_JOB(.type = CLRS_F16, .descending = CL_TRUE);
+    run_styles(CLRS_SORT, bytes, 0, 1001, 23);
+    run_styles(CLRS_SORT, bytes, 0, 270001, 2);
+    run_styles(CLRS_SORT, halves, VIEW(KEYS_OUT), 65537, 3);
+    run_styles(CLRS_ARGSORT, halves, VIEW(INDICES_OUT), 270001, 3);
+}
+
+/* Nearly all of any sample is one key, so each partition splits off few of the others, or none. */
+static void sorts_keys_that_defeat_its_pivots(void **state)
+{
+    (void)state;
+    enum { LENGTH = 3000, COUNT = 60 };
+    for (unsigned vector_bytes = 32; vector_bytes <= 64; vector_bytes *= 2) {
+        pretend_cpu(vector_bytes, CLRS_NARROW_BUFFER);
+        host_job h = plain_job(CLRS_SORT, CLRS_JOB(.type = CLRS_I32, .length = LENGTH, .count = COUNT), 0);
+        rng r = {1};
+        for (size_t a = 0; a < COUNT; a++)
+            for (size_t e = 0; e < LENGTH; e++) {
+                const uint64_t usual = a % 3 == 0 ? INT32_MAX : a % 3 == 1 ? 0 : (uint32_t)INT32_MIN;
+                const uint64_t crowd = a % 2 ? usual : e * (a / 2 + 1) % LENGTH / 150;
+                key_store(CLRS_I32, h.buffers[h.buffer_of[KEYS]].before + host_job_locate(&h, KEYS, a, e),
+                          rng_below(&r, 20 * a + 2) ? crowd : rng_next(&r));
+            }
+        assert_runs(&h);
+        host_job_free(&h);
+    }
+}
+
 /* The first arrays race with each other, which may spoil them but not the last, nor any memory beside them. */
 static void long_arrays_that_overlap_harm_no_other(void **state)
 {
@@ -265,6 +298,8 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sorts_pairs_in_place),
         cmocka_unit_test(argsorts_words_that_are_pairs),
+        cmocka_unit_test(counts_narrow_keys),
+        cmocka_unit_test(sorts_keys_that_defeat_its_pivots),
         cmocka_unit_test(long_arrays_that_overlap_harm_no_other),
         cmocka_unit_test(selects_with_and_without_memory_to_spare),
         cmocka_unit_test(selects_in_place),

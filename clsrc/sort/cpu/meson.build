@@ -1,4 +1,6 @@
 kernel_files += files(
+  'long/counting.cl',
+  'long/counting.h',
   'long/load.cl',
   'long/merge_sort.cl',
   'long/transpose.cl',

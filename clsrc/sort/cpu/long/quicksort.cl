@@ -9,6 +9,10 @@
 /* Fewer words are merged, since partitions leave tiles only three quarters full. */
 #define LEAST_PARTITIONED (4 * TILE_WORDS + 1)
 
+/* A range is merged once it has had this many partitions more than perfect ones would take. Random words meet that
+ * limit only in a few ranges of some tiles. */
+#define SPARE_PARTITIONS 2
+
 /* The words [begin, end) of one of a workspace's buffers. That range of the other buffer is free. */
 typedef struct {
     uint begin, end;
@@ -111,7 +115,7 @@ INLINE void merge_sort_range(WORKSPACE row_word *to, workspace range, uint count
 OUTLINE void quicksort(workspace work, uint length, bool may_stop)
 {
     unsorted_range waiting[32];
-    waiting[0] = (unsorted_range){0, length, false, 2 * (32 - clz(length / TILE_WORDS))};
+    waiting[0] = (unsorted_range){0, length, false, 32 - clz(length / TILE_WORDS) + SPARE_PARTITIONS};
     for (uint ranges = 1; ranges > 0;) {
         const unsorted_range range = waiting[--ranges];
         const uint count = range.end - range.begin;

@@ -176,7 +176,7 @@ INLINE uint sum_of_lanes(limbs numbers)
 #define COMPRESS_OVER __builtin_ia32_compressdi512_mask
 #endif
 #if HAS_AVX512
-#define COMPRESS(vector, bits) COMPRESS_OVER(vector, vector, bits)
+#define COMPRESS(vector, bits) __builtin_astype(COMPRESS_OVER(vector, vector, bits), limbs)
 #define SPLIT(vector, bits)                                                                                            \
     COMPRESS_OVER(vector, SHUFFLE_LIMBS(COMPRESS(vector, ~(bits)), vector, FLIPPED, LANES - 1), bits)
 #elif HAS_AVX2

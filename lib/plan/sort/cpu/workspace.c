@@ -68,8 +68,7 @@ static bool wants_transposing(const clrs_task *task)
     return !task->ragged && clrs_has_closer_arrays(&task->operands[CLRS_KEYS]);
 }
 
-clrs_cpu_long_constants clrs_cpu_long_constants_for(const clrs_task *task, const clrs_profile *profile,
-                                                    unsigned most_workspaces)
+static clrs_cpu_long_constants constants_for_words(const clrs_task *task, const clrs_profile *profile, size_t longest)
 {
     clrs_cpu_long_constants constants = {
         .base = clrs_task_base_constants(task, profile),
@@ -78,13 +77,25 @@ clrs_cpu_long_constants clrs_cpu_long_constants_for(const clrs_task *task, const
     clrs_choose_value_parts(&constants.job, 4);
     if (profile->has_catalog)
         clrs_generalise(&constants.base, &constants.job);
-    /* Selections from narrow keys are too rare to be worth two variants in a catalog. */
-    choose_word(&constants, profile->has_catalog && task->operation != CLRS_SORT ? SIZE_MAX : clrs_length_bound(task));
+    choose_word(&constants, longest);
 
     /* The codes and positions of pairs share one vector type, which has at most 16 lanes. */
     const size_t lanes = clrs_larger(profile->vector_bytes / constants.limb_size, 4);
     constants.base.lanes = (uint32_t)clrs_smaller(lanes, constants.base.position_size ? 8 : 16);
+    return constants;
+}
 
+clrs_cpu_long_constants clrs_cpu_code_constants_for(const clrs_task *task, const clrs_profile *profile)
+{
+    return constants_for_words(task, profile, 0);
+}
+
+clrs_cpu_long_constants clrs_cpu_long_constants_for(const clrs_task *task, const clrs_profile *profile,
+                                                    unsigned most_workspaces)
+{
+    /* Selections from narrow keys are too rare to be worth two variants in a catalog. */
+    const size_t longest = profile->has_catalog && task->operation != CLRS_SORT ? SIZE_MAX : clrs_length_bound(task);
+    clrs_cpu_long_constants constants = constants_for_words(task, profile, longest);
     unsigned words = MOST_LOCAL_WORDS;
     while (words >= LEAST_LOCAL_WORDS && workspace_bytes(&constants, words) > profile->local_bytes)
         words /= 2;

@@ -22,6 +22,9 @@ unsigned clrs_generate_cpu_long(clrs_text *text, const char *name, const void *c
 clrs_cpu_long_constants clrs_cpu_long_constants_for(const clrs_task *task, const clrs_profile *profile,
                                                     unsigned most_workspaces);
 
+/* For a kernel that has no workspace, and keeps no position in a word. */
+clrs_cpu_long_constants clrs_cpu_code_constants_for(const clrs_task *task, const clrs_profile *profile);
+
 size_t clrs_cpu_long_word_size(const clrs_cpu_long_constants *constants);
 
 /* The work-groups of every launch of a task that has so many keys. */
