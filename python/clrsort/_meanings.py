@@ -14,7 +14,10 @@ from numpy.typing import NDArray
 _PLAIN = frozenset({np.ndarray, float, int, bool, *np.sctypeDict.values()})
 _FLAT_SEQUENCES = (str, bytes, bytearray, memoryview, range, array)
 
-_MASK = "has a mask, and masked arrays are not supported: fill its masked entries with NaN, and use a nan call"
+_MASK = (
+    "has a mask, which would be lost: fill its masked entries, for example with NaN for a nan call. The keys of a "
+    "statistic may also be one masked array of NumPy's or astropy's"
+)
 _UNIT = "has a unit, which would be lost: pass its bare numbers. Keys and values may also be one astropy Quantity"
 _GRADIENT = "requires a gradient, which would be lost: detach it first"
 
@@ -42,8 +45,9 @@ def _has_mask(a: Any) -> bool:
     return is_nullable and hasattr(a, "isna") and bool(np.asarray(a.isna()).any())
 
 
-def _has_unit(a: Any) -> bool:
-    return any(_own(holder, name) is not None for holder in (a, *_dtypes(a)) for name in ("unit", "units"))
+def refuse_unit(a: Any, name: str) -> None:
+    if any(_own(holder, attribute) is not None for holder in (a, *_dtypes(a)) for attribute in ("unit", "units")):
+        raise TypeError(f"{name} {_UNIT}")
 
 
 def is_quantity(a: Any) -> bool:
@@ -71,8 +75,8 @@ def refuse_meanings(a: Any, name: str, keeps_unit: bool = False) -> None:
         return
     if _has_mask(a):
         raise TypeError(f"{name} {_MASK}")
-    if _has_unit(a) and not (keeps_unit and is_quantity(a)):
-        raise TypeError(f"{name} {_UNIT}")
+    if not (keeps_unit and is_quantity(a)):
+        refuse_unit(a, name)
     if _own(a, "requires_grad"):
         raise TypeError(f"{name} {_GRADIENT}")
     # xarray's objects wrap an array of any kind, and Dask's keep an empty one of the kind that they will give.

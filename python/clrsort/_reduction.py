@@ -4,12 +4,17 @@ import math
 from collections.abc import Sequence
 from typing import Any, SupportsIndex, TypeAlias
 
+import numpy as np
+
+from ._absent import is_masked, present_masked, split_output
 from ._arguments import check_keys_fit, take_output
 from ._axes import as_indices, is_in_c_order, memory_order, normalize_axis
 from ._memory import Memory
 from ._types import Array, DType
 
 Axes: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | None
+
+_COUNT = np.dtype(np.uint32)
 
 
 class Reduction:
@@ -38,26 +43,38 @@ class Reduction:
         if broadcasts and len(given) >= len(shape):
             fits = all(size in (1, wanted) for size, wanted in zip(reversed(shape), reversed(given)))
             shape = given if fits else shape
-        self._out, self._filled = out, take_output(self._memory, out, shape, dtype, like)
+        numbers, like = split_output(out, like)
+        self._out, self._filled = out, take_output(self._memory, numbers, shape, dtype, like)
 
     def allocate(self, dtype: DType) -> Array:
         """An array for the results, with one axis for all the leading ones, if there are any."""
         shape = (math.prod(self._leading), *self._outer_shape) if self._leading else self._outer_shape
+        return self._allocate(shape, dtype)
+
+    def allocate_counts(self, like: Any) -> Array | None:
+        """A job's `counts_out`, where `finish` needs that to mask the result."""
+        return self._allocate(self._outer_shape, _COUNT) if is_masked(like) else None
+
+    def _allocate(self, shape: tuple[int, ...], dtype: DType) -> Array:
         if len(self._remaining) < 2 or not self._memory.is_host or is_in_c_order(self._keys):
             return self._memory.allocate(shape, dtype)
         first = len(shape) - len(self._remaining)
         order = [first + self._remaining.index(i) for i in memory_order(self._keys) if i in self._remaining]
         return self._memory.allocate_in_order(shape, dtype, [*range(first), *order])
 
-    def finish(self, results: Array, dtype: DType, like: Any) -> Any:
+    def finish(self, results: Array, dtype: DType, like: Any, counts: Array | None = None) -> Any:
         memory = self._memory
+        is_empty = None if counts is None else np.reshape(counts == 0, self._shape[len(self._leading) :])
         if results.shape != self._shape:
             results = results.reshape(self._shape)
         if self._out is not None:
             check_keys_fit(memory, self._filled, results)
             memory.copy(self._filled, results)
+            if is_empty is not None:
+                self._out.mask = np.broadcast_to(is_empty, self._filled.shape)
             return self._out
         if results.dtype != dtype:
             results = memory.convert(results, dtype)
         is_scalar = memory.is_host and not self._shape and not self._keeps_axes
-        return memory.present(results[()] if is_scalar else results, like)
+        result = results[()] if is_scalar else results
+        return memory.present(result, like) if counts is None else present_masked(memory, result, is_empty, like)

@@ -2,6 +2,7 @@
 # -Dpython=true, which pip sets, installs it.
 package_sources = files(
   '__init__.py',
+  '_absent.py',
   '_arguments.py',
   '_axes.py',
   '_cuda.py',

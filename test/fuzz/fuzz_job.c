@@ -80,6 +80,14 @@ static clrs_job read_job(reader *in, clrs_operation operation, struct _cl_mem bu
     job.offsets = read_view(in, buffers, form >= 2, 5, NULL);
     job.ends = read_view(in, buffers, form == 3, 5, NULL);
     job.skipped = read_view(in, buffers, form && wants & 8, 4, NULL);
+    if ((statistic && wants & 64) || stray) {
+        static uint64_t nodata;
+        const unsigned absence = byte(in);
+        nodata = absence & 8 ? UINT64_MAX : absence / 16;
+        job.nodata = absence & 1 ? &nodata : NULL;
+        job.mask = read_view(in, buffers, absence & 2, 2, &job.keys);
+        job.counts_out = read_view(in, buffers, absence & 4, 3, &job.keys_out);
+    }
     return job;
 }
 

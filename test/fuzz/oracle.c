@@ -6,7 +6,7 @@
 
 __extension__ typedef __int128 wide;
 
-enum { KEYS, KEYS_OUT, VALUES, VALUES_OUT, INDICES_OUT, LENGTHS, OFFSETS, ENDS, SKIPPED, VIEWS };
+enum { KEYS, KEYS_OUT, VALUES, VALUES_OUT, INDICES_OUT, MASK, COUNTS_OUT, LENGTHS, OFFSETS, ENDS, SKIPPED, VIEWS };
 enum { AXES = CLRS_MAX_AXES };
 
 /* A view or a grid with its figures. A view's axes are element, array and group. Unused axes have a count of 1. */
@@ -56,15 +56,18 @@ static void find_regions(clrs_operation operation, const clrs_job *job, region r
     regions[KEYS_OUT] =
         region_of(&job->keys_out, true, job->result_type ? oracle_type_size(job->result_type) : key, out, count, group);
     regions[VALUES_OUT] = region_of(&job->values_out, true, job->value_size, out, count, group);
-    regions[INDICES_OUT] = region_of(
-        &job->indices_out, true, job->index_type == CLRS_I64 ? sizeof(cl_long) : sizeof(cl_uint), out, count, group);
+    const size_t index = job->index_type == CLRS_I64 ? sizeof(cl_long) : sizeof(cl_uint);
+    regions[INDICES_OUT] = region_of(&job->indices_out, true, index, out, count, group);
+    regions[MASK] = region_of(&job->mask, false, 1, job->length, count, group);
+    regions[COUNTS_OUT] = region_of(&job->counts_out, true, index, 1, count, group);
     regions[LENGTHS] = region_of(&job->lengths, false, entry, count, 1, 1);
     regions[OFFSETS] = region_of(&job->offsets, false, entry, (wide)count + !job->ends.buffer, 1, 1);
     regions[ENDS] = region_of(&job->ends, false, entry, count, 1, 1);
     regions[SKIPPED] = region_of(&job->skipped, true, sizeof(cl_uint), 1, 1, 1);
     regions[KEYS].may_be_its_output = regions[VALUES].may_be_its_output = true;
-    for (int v = KEYS; v <= INDICES_OUT; v++)
-        regions[v].by_offsets = job->offsets.buffer && (v == KEYS || v == VALUES || operation <= CLRS_ARGSORT);
+    for (int v = KEYS; v <= MASK; v++)
+        regions[v].by_offsets =
+            job->offsets.buffer && (v == KEYS || v == VALUES || v == MASK || operation <= CLRS_ARGSORT);
 }
 
 static bool has_known_elements(const region *r)

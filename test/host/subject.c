@@ -22,14 +22,14 @@ static uint64_t entry(const host_job *h, role which, size_t index)
 
 static bool is_cut_up(const host_job *h, role which)
 {
-    return which <= INDICES_OUT && host_job_has(h, which) && host_job_follows_offsets(h, which);
+    return which < DATA_ROLES && host_job_has(h, which) && host_job_follows_offsets(h, which);
 }
 
 /* The greatest offset that stays inside every buffer. */
 static size_t offset_limit(const host_job *h)
 {
     size_t limit = SIZE_MAX;
-    for (role which = KEYS; which <= INDICES_OUT; which++)
+    for (role which = KEYS; which < DATA_ROLES; which++)
         if (is_cut_up(h, which))
             limit = clrs_smaller(limit, h->buffers[h->buffer_of[which]].bytes / job_element_size(&h->job, which) -
                                             job_const_view(&h->job, which)->offset);
@@ -137,7 +137,7 @@ static reach add_view(reach r, const host_job *h, role which)
 static bool is_written(const host_job *h, role which)
 {
     const bool is_in_place = h->operation == CLRS_SORT && !host_job_has(h, KEYS_OUT);
-    return which == KEYS || which == VALUES ? is_in_place : which < LENGTHS || which == SKIPPED;
+    return which == KEYS || which == VALUES ? is_in_place : role_is_output(which) || which == SKIPPED;
 }
 
 /* ---- Running ---- */

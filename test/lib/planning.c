@@ -41,7 +41,8 @@ clrs_job job_of(const recipe *what)
     clrs_job job = what->job;
     job.count = 1000;
     job.quantiles = what->operation == CLRS_QUANTILE ? quantiles : NULL;
-    for (role which = KEYS; which <= INDICES_OUT; which++)
+    job.nodata = what->has_nodata ? quantiles : NULL;
+    for (role which = KEYS; which < DATA_ROLES; which++)
         if (what->views[which] != ABSENT)
             *job_view(&job, which) = what->views[which] == INTERLEAVED ? clrs_interleaved(ANY.buffer) : ANY;
     if (what->ragged != FIXED)

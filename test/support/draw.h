@@ -22,17 +22,21 @@ typedef enum raggedness { FIXED, BY_LENGTHS, BY_OFFSETS, BY_ENDS } raggedness;
 typedef struct recipe {
     clrs_operation operation;
     clrs_job job; /* without count, group_size and views */
-    arrangement views[INDICES_OUT + 1];
+    arrangement views[DATA_ROLES];
     raggedness ragged;
     bool grouped;
     bool counts_skipped;
     bool for_simulator; /* few keys, and no arrays that overlap where they are written, which is a data race */
+    bool has_nodata;
 } recipe;
 
 recipe draw_recipe(rng *r, bool for_simulator);
 
 /* A device that can run the recipe, and that the rig's real one can pretend to be. */
 clrs_profile draw_device(rng *r, const rig *on, shape kind, const recipe *what);
+
+/* Lets a statistic have a mask, `nodata` and counts, all packed so far. */
+void draw_absence(rng *r, recipe *what);
 
 /* Free the result with host_job_free. */
 host_job draw_job(rng *r, const recipe *what);

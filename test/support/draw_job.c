@@ -258,6 +258,32 @@ static void draw_ragged(drawing *d)
     free(ends);
 }
 
+/* Makes some of the keys `nodata`, which is one of them, a zero of either sign, or the greatest number. */
+static void draw_nodata(drawing *d, uint64_t *keys, size_t count)
+{
+    const clrs_type type = d->h.job.type;
+    const uint64_t choices[] = {count ? keys[rng_below(d->r, count)] : 1, count ? keys[0] : 2, 0, key_from(type, -0.0),
+                                key_max(type)};
+    const uint64_t nodata = choices[rng_below(d->r, COUNT_OF(choices))];
+    const size_t in_eight = rng_below(d->r, 9);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = rng_below(d->r, 8) < in_eight ? nodata : keys[i];
+    host_job_set_nodata(&d->h, nodata);
+}
+
+/* Masks anything from no keys to all, with bytes of any value. */
+static void fill_mask(drawing *d)
+{
+    static const size_t shares[] = {0, 1, 8, 16, 32, 32, 56, 63, 64};
+    const host_job *h = &d->h;
+    const host_buffer *buffer = &h->buffers[h->buffer_of[MASK]];
+    const bool by_offsets = host_job_has(h, OFFSETS);
+    const size_t in_64 = shares[rng_below(d->r, COUNT_OF(shares))], length = h->job.length;
+    for (size_t i = 0; i < (by_offsets ? buffer->bytes : h->job.count * length); i++)
+        buffer->before[by_offsets ? i : host_job_locate(h, MASK, i / length, i % length)] =
+            rng_below(d->r, 64) < in_64 ? (unsigned char)(1 << rng_below(d->r, 8)) : 0;
+}
+
 static void fill_keys(drawing *d)
 {
     const host_job *h = &d->h;
@@ -268,6 +294,8 @@ static void fill_keys(drawing *d)
     const size_t count = by_offsets ? buffer->bytes / size : job->count * job->length;
     uint64_t *keys = must_calloc(count, sizeof *keys);
     keys_draw(job->type, d->r, keys, count);
+    if (d->what->has_nodata)
+        draw_nodata(d, keys, count);
     for (size_t i = 0; i < count; i++) {
         const size_t at = by_offsets ? i * size : host_job_locate(h, KEYS, i / job->length, i % job->length);
         key_store(job->type, buffer->before + at, keys[i]);
@@ -283,7 +311,7 @@ static void draw_buffer_kinds(drawing *d)
     bool read[1 + ROLES] = {false};
     bool written[1 + ROLES] = {false};
     for (role which = KEYS; which < ROLES; which++) {
-        const bool is_output = which == KEYS_OUT || which == VALUES_OUT || which == INDICES_OUT;
+        const bool is_output = role_is_output(which);
         read[h->buffer_of[which]] |= !is_output;
         written[h->buffer_of[which]] |= is_output || which == SKIPPED || (in_place && which < LENGTHS);
     }
@@ -313,9 +341,11 @@ host_job draw_job(rng *r, const recipe *what)
         draw_quantiles(&d);
     if (what->ragged != FIXED)
         draw_ragged(&d);
-    for (role which = KEYS; which <= INDICES_OUT; which++)
+    for (role which = KEYS; which < DATA_ROLES; which++)
         draw_view(&d, which);
     fill_keys(&d);
+    if (host_job_has(&d.h, MASK))
+        fill_mask(&d);
     draw_buffer_kinds(&d);
     return d.h;
 }

@@ -25,6 +25,18 @@ static size_t draw_length(rng *r, bool for_simulator)
                         : draw_long_length(r, for_simulator ? SIMULATOR_LONG_LIMIT : LONG_LIMIT);
 }
 
+void draw_absence(rng *r, recipe *what)
+{
+    if (rng_one_in(r, 2))
+        return;
+    what->views[MASK] = rng_one_in(r, 3) ? ABSENT : PACKED;
+    what->has_nodata = rng_one_in(r, 2);
+    if (rng_one_in(r, 2)) {
+        what->views[COUNTS_OUT] = PACKED;
+        what->job.index_type = rng_one_in(r, 3) ? CLRS_I64 : 0;
+    }
+}
+
 static void draw_statistics(rng *r, recipe *what)
 {
     clrs_job *job = &what->job;
@@ -81,8 +93,8 @@ static void draw_arrangements(rng *r, recipe *what)
     const bool outputs_by_offsets = by_offsets && (sorts || what->operation == CLRS_ARGSORT);
     const arrangement usual = PICK(r, choices);
     const bool mixed = rng_one_in(r, 3);
-    for (role which = KEYS; which <= INDICES_OUT; which++) {
-        const bool is_input = which == KEYS || which == VALUES;
+    for (role which = KEYS; which < DATA_ROLES; which++) {
+        const bool is_input = !role_is_output(which);
         if (views[which] == ABSENT || (is_input ? by_offsets : outputs_by_offsets))
             continue;
         views[which] = mixed ? PICK(r, choices) : usual;

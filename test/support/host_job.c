@@ -1,17 +1,28 @@
 #include "test/support/host_job.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define ROLE(field)                                                                                                    \
-    {                                                                                                                  \
-#field, offsetof(clrs_job, field)                                                                              \
-    }
+#define FIELD(name) #name, offsetof(clrs_job, name)
 static const struct {
     const char *name;
     size_t offset;
-} roles[ROLES] = {ROLE(keys),    ROLE(keys_out), ROLE(values), ROLE(values_out), ROLE(indices_out),
-                  ROLE(lengths), ROLE(offsets),  ROLE(ends),   ROLE(skipped)};
+    enum { EACH_KEY, EACH_RESULT, EACH_ARRAY } slots;
+    bool is_output;
+} roles[ROLES] = {
+    [KEYS] = {FIELD(keys), EACH_KEY, false},
+    [KEYS_OUT] = {FIELD(keys_out), EACH_RESULT, true},
+    [VALUES] = {FIELD(values), EACH_KEY, false},
+    [VALUES_OUT] = {FIELD(values_out), EACH_RESULT, true},
+    [INDICES_OUT] = {FIELD(indices_out), EACH_RESULT, true},
+    [MASK] = {FIELD(mask), EACH_KEY, false},
+    [COUNTS_OUT] = {FIELD(counts_out), EACH_ARRAY, true},
+    [LENGTHS] = {FIELD(lengths), EACH_ARRAY, false},
+    [OFFSETS] = {FIELD(offsets), EACH_ARRAY, false},
+    [ENDS] = {FIELD(ends), EACH_ARRAY, false},
+    [SKIPPED] = {FIELD(skipped), EACH_ARRAY, false},
+};
 
 static const struct {
     const char *name;
@@ -25,6 +36,11 @@ static const struct {
 const char *role_name(role which)
 {
     return roles[which].name;
+}
+
+bool role_is_output(role which)
+{
+    return roles[which].is_output;
 }
 
 const char *operation_name(clrs_operation operation)
@@ -62,7 +78,10 @@ size_t job_element_size(const clrs_job *job, role which)
     case VALUES:
     case VALUES_OUT:
         return job->value_size;
+    case MASK:
+        return 1;
     case INDICES_OUT:
+    case COUNTS_OUT:
         return key_size(job_index_type(job));
     case SKIPPED:
         return sizeof(cl_uint);
@@ -73,8 +92,8 @@ size_t job_element_size(const clrs_job *job, role which)
 
 size_t job_slots(clrs_operation operation, const clrs_job *job, role which)
 {
-    if (which == KEYS || which == VALUES)
-        return job->length;
+    if (roles[which].slots != EACH_RESULT)
+        return roles[which].slots == EACH_KEY ? job->length : 1;
     return operation == CLRS_SELECT || operation == CLRS_QUANTILE ? job->k : operation == CLRS_MEDIAN ? 1 : job->length;
 }
 
@@ -115,6 +134,13 @@ double *host_job_quantiles(host_job *h)
     return h->quantiles;
 }
 
+void host_job_set_nodata(host_job *h, uint64_t key)
+{
+    free(h->nodata);
+    h->job.nodata = h->nodata = must_calloc(1, key_size(h->job.type));
+    key_store(h->job.type, h->nodata, key);
+}
+
 void host_job_free(host_job *h)
 {
     for (size_t i = 0; i < COUNT_OF(h->buffers); i++) {
@@ -122,6 +148,7 @@ void host_job_free(host_job *h)
         free(h->buffers[i].after);
     }
     free(h->quantiles);
+    free(h->nodata);
     *h = (host_job){0};
 }
 
@@ -132,8 +159,9 @@ bool host_job_has(const host_job *h, role which)
 
 bool host_job_follows_offsets(const host_job *h, role which)
 {
+    const bool has_result_for_each_key = h->operation == CLRS_SORT || h->operation == CLRS_ARGSORT;
     return host_job_has(h, OFFSETS) &&
-           (which == KEYS || which == VALUES || h->operation == CLRS_SORT || h->operation == CLRS_ARGSORT);
+           (roles[which].slots == EACH_KEY || (roles[which].slots == EACH_RESULT && has_result_for_each_key));
 }
 
 size_t host_job_locate(const host_job *h, role which, size_t array, size_t element)
@@ -177,6 +205,8 @@ void host_job_print(const host_job *h, FILE *to)
     print_field(to, "skip_nan", job->skip_nan);
     print_field(to, "longest", job->longest);
     print_field(to, "method", job->method);
+    if (job->nodata)
+        fprintf(to, ", nodata 0x%" PRIx64, key_load(job->type, job->nodata));
     if (job->result_type)
         fprintf(to, ", result_type %s", key_name(job->result_type));
     if (job->index_type)

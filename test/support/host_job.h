@@ -7,10 +7,25 @@
 #include "test/support/device.h"
 #include "test/support/keys.h"
 
-/* A job's views, in the order of its fields. */
-typedef enum role { KEYS, KEYS_OUT, VALUES, VALUES_OUT, INDICES_OUT, LENGTHS, OFFSETS, ENDS, SKIPPED, ROLES } role;
+/* A job's views. The first DATA_ROLES have elements for each array. */
+typedef enum role {
+    KEYS,
+    KEYS_OUT,
+    VALUES,
+    VALUES_OUT,
+    INDICES_OUT,
+    MASK,
+    COUNTS_OUT,
+    LENGTHS,
+    OFFSETS,
+    ENDS,
+    SKIPPED,
+    ROLES,
+    DATA_ROLES = LENGTHS,
+} role;
 
 const char *role_name(role which);
+bool role_is_output(role which); /* only written, so not `skipped` */
 const char *operation_name(clrs_operation operation);
 clrs_view *job_view(clrs_job *job, role which);
 const clrs_view *job_const_view(const clrs_job *job, role which);
@@ -22,7 +37,7 @@ clrs_type job_index_type(const clrs_job *job);
 /* The bytes in one element of a view. */
 size_t job_element_size(const clrs_job *job, role which);
 
-/* The elements in each array of a view of keys, values or indices. */
+/* The elements in each array of one of the DATA_ROLES. */
 size_t job_slots(clrs_operation operation, const clrs_job *job, role which);
 
 /* Calls the library's function for `operation`. */
@@ -49,6 +64,7 @@ typedef struct host_job {
     unsigned buffer_of[ROLES];      /* an index into `buffers`; 0 for a view that is absent */
     host_buffer buffers[1 + ROLES]; /* views may share one */
     double *quantiles;              /* those of the job, if they are its own to free */
+    void *nodata;                   /* likewise */
 } host_job;
 
 /* Gives a view a buffer of its own, full of noise, and returns its `before`. */
@@ -59,6 +75,8 @@ void host_job_grow(host_job *h, role which, size_t bytes);
 
 /* Gives the job room for its `k` quantiles, and returns that. */
 double *host_job_quantiles(host_job *h);
+
+void host_job_set_nodata(host_job *h, uint64_t key);
 
 void host_job_free(host_job *h);
 

@@ -20,7 +20,7 @@ typedef struct array {
     size_t length;
     uint64_t *keys;
     uint32_t *order; /* the positions of the keys, rank by rank */
-    size_t ranks;    /* how many that has: the length, less any NaNs that are skipped */
+    size_t ranks;    /* how many that has: the length, less the absent keys and any NaNs that are skipped */
     size_t nans;     /* among those */
 } array;
 
@@ -51,7 +51,7 @@ static bool find_array(const host_job *h, size_t index, array *a)
     if (end < begin || end - begin > (has_slots ? h->job.length : INT32_MAX) ||
         (h->job.longest && end - begin > h->job.longest))
         return false;
-    for (role which = KEYS; which <= INDICES_OUT; which++)
+    for (role which = KEYS; which < DATA_ROLES; which++)
         if (host_job_has(h, which) && host_job_follows_offsets(h, which) &&
             end >
                 buffer_of(h, which)->bytes / job_element_size(&h->job, which) - job_const_view(&h->job, which)->offset)
@@ -73,7 +73,7 @@ static role receiver(const host_job *h, role output)
     if (host_job_has(h, output))
         return output;
     const role input = output == KEYS_OUT ? KEYS : VALUES;
-    return h->operation == CLRS_SORT && output != INDICES_OUT && host_job_has(h, input) ? input : ROLES;
+    return h->operation == CLRS_SORT && output <= VALUES_OUT && host_job_has(h, input) ? input : ROLES;
 }
 
 /* Notes that an element is the job's to write, and returns what it wrote. NULL if there is no such output. */
@@ -191,11 +191,12 @@ static bool check_statistics(const checker *c, const array *a)
     const clrs_job *job = &c->h->job;
     const clrs_type type = job_result_type(job);
     const size_t numbers = a->ranks - a->nans;
+    const uint64_t none = job->nodata && !key_is_float(type) ? key_load(type, job->nodata) : key_none(type);
     for (size_t j = 0; j < job_slots(c->h->operation, job, KEYS_OUT); j++) {
         uint64_t got = key_load(type, claim(c, KEYS_OUT, a, j));
         if (numbers == 0 || a->nans > 0) {
-            if (got != key_none(type))
-                return fault(c, a, KEYS_OUT, j, got, key_none(type));
+            if (got != none)
+                return fault(c, a, KEYS_OUT, j, got, none);
             continue;
         }
         const between at = job->quantiles ? quantile_place(job->quantiles[j], job->method, numbers)
@@ -212,18 +213,30 @@ static bool check_statistics(const checker *c, const array *a)
     return true;
 }
 
-/* Takes the NaNs out of the array's order if the job skips them, and otherwise counts them. */
-static void set_nans_aside(const clrs_job *job, array *a)
+static bool is_absent(const host_job *h, const array *a, uint32_t position)
 {
-    size_t numbers = 0;
+    const clrs_job *job = &h->job;
+    return (host_job_has(h, MASK) && buffer_of(h, MASK)->before[locate(h, MASK, a, position)]) ||
+           (job->nodata && keys_tie(job->type, a->keys[position], key_load(job->type, job->nodata)));
+}
+
+/* Takes the absent keys out of the array's order, and the NaNs too if the job skips them. Otherwise it counts those. */
+static void set_aside(const host_job *h, array *a)
+{
     for (size_t i = 0; i < a->length; i++) {
-        const bool is_nan = key_is_nan(job->type, a->keys[a->order[i]]);
-        if (job->skip_nan && !is_nan)
-            a->order[numbers] = a->order[i];
-        numbers += !is_nan;
+        const bool is_nan = key_is_nan(h->job.type, a->keys[a->order[i]]);
+        if (is_absent(h, a, a->order[i]) || (is_nan && h->job.skip_nan))
+            continue;
+        a->order[a->ranks++] = a->order[i];
+        a->nans += is_nan;
     }
-    a->ranks = job->skip_nan ? numbers : a->length;
-    a->nans = a->ranks - numbers;
+}
+
+static bool check_count(const checker *c, const array *a, size_t expected)
+{
+    const unsigned char *count = claim(c, COUNTS_OUT, a, 0);
+    const uint64_t got = count ? key_load(job_index_type(&c->h->job), count) : expected;
+    return got == expected || fault(c, a, COUNTS_OUT, 0, got, expected);
 }
 
 static bool check_array(const checker *c, array *a)
@@ -237,8 +250,9 @@ static bool check_array(const checker *c, array *a)
     }
     if (h->operation != CLRS_REARRANGE)
         keys_order(h->job.type, h->job.descending, a->keys, a->length, a->order);
-    set_nans_aside(&h->job, a);
-    const bool ok = h->operation == CLRS_MEDIAN || h->operation == CLRS_QUANTILE ? check_statistics(c, a)
+    set_aside(h, a);
+    const bool ok = h->operation == CLRS_MEDIAN || h->operation == CLRS_QUANTILE
+                        ? check_statistics(c, a) && check_count(c, a, a->ranks)
                     : h->operation == CLRS_SELECT ? check_ranks(c, a, h->job.rank, h->job.k)
                                                   : check_ranks(c, a, 0, a->length);
     free(a->keys);

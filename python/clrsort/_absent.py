@@ -1,0 +1,115 @@
+"""Absent keys: the masked arrays of NumPy and astropy, and `nodata`."""
+
+import math
+import sys
+from typing import Any
+
+import numpy as np
+
+from ._arguments import take_keys
+from ._meanings import is_quantity, plain_array, refuse_unit
+from ._memory import Memory
+from ._types import Array, DType, is_bfloat16, is_float, native
+
+_FLOAT32 = np.dtype(np.float32)
+
+
+def _masked_class(a: Any) -> Any:
+    """NumPy's MaskedArray or astropy's Masked if `a` is one, whose module has then been imported. Otherwise None."""
+    if type(a) is np.ndarray or not isinstance(a, np.ndarray):
+        return None
+    for module, name in ("numpy.ma", "MaskedArray"), ("astropy.utils.masked", "Masked"):
+        if isinstance(a, found := getattr(sys.modules.get(module), name, ())):
+            return found
+    return None
+
+
+def is_masked(a: Any) -> bool:
+    return _masked_class(a) is not None
+
+
+def _unmasked(a: Any, name: str) -> Any:
+    """All the elements of a masked array, as an ndarray or a Quantity that shares their memory."""
+    if _masked_class(a) is not np.ma.MaskedArray:
+        return a.unmasked
+    refuse_unit(a, name)  # A table's column has one that is not a Quantity's.
+    return a.data if is_quantity(a.data) else np.asarray(a)
+
+
+def take_masked_keys(a: Any) -> tuple[Memory, Array, int, Array | None, Any]:
+    """As `take_keys`, and then the mask, which is None if there is none, and the `like` for `present_masked`."""
+    if not is_masked(a):
+        return *take_keys(a), None, a
+    memory, keys, clrs_type = take_keys(_unmasked(a, "the array"))
+    mask = a.mask
+    if mask is np.ma.nomask and isinstance(a, np.ma.MaskedArray):
+        return memory, keys, clrs_type, None, a
+    if mask.shape != keys.shape or mask.dtype != bool:
+        raise ValueError(f"the mask is {mask.dtype} of shape {mask.shape}, but must be bool of shape {keys.shape}")
+    return memory, keys, clrs_type, np.asarray(mask), a
+
+
+def present_masked(memory: Memory, result: Array, is_empty: Array | None, like: Any) -> Any:
+    """As `Memory.present`. If `like` is a masked array, so is the result, with a mask that `is_empty` broadcasts to.
+
+    A result that is a scalar stays one. As in NumPy, it may then be `numpy.ma.masked`.
+    """
+    masked_class = _masked_class(like)
+    if masked_class is None:
+        return memory.present(result, like)
+    data, mask = memory.present(result, _unmasked(like, "the array")), np.asarray(is_empty, bool)
+    if mask.shape != result.shape:
+        mask = np.broadcast_to(mask, result.shape).copy()
+    if masked_class is not np.ma.MaskedArray:
+        return masked_class(data, mask=mask)
+    if isinstance(result, np.generic):
+        return np.ma.masked if mask else data
+    return masked_class(data, mask=mask, fill_value=like.fill_value if like.dtype == result.dtype else None)
+
+
+def split_output(out: Any, like: Any) -> tuple[Any, Any]:
+    """`out` and `like` without their masks, for `take_output`. If `like` has one, the caller then sets `out.mask`."""
+    masked_class = _masked_class(like)
+    if masked_class is None:
+        return out, like
+    if _masked_class(out) is not masked_class:
+        raise TypeError(f"the array has a mask, so the output must have one too: pass a {masked_class.__name__}")
+    if isinstance(out, np.ma.MaskedArray) and out.hardmask:
+        raise TypeError("the output has a hard mask, which cannot be replaced: call its soften_mask first")
+    return _unmasked(out, "the output"), _unmasked(like, "the array")
+
+
+def _rounded(value: float, dtype: DType) -> tuple[float, bytes]:
+    """The nearest float of that dtype, and its bytes."""
+    with np.errstate(all="ignore"):
+        key = np.array(value, _FLOAT32 if is_bfloat16(dtype) else dtype)
+    if not is_bfloat16(dtype):
+        return float(key), key.tobytes()
+    bits = int(key.view(np.uint32))
+    upper = (bits + 0x7FFF + (bits >> 16 & 1)) >> 16
+    return float(np.uint32(upper << 16).view(_FLOAT32)), np.uint16(upper).tobytes()
+
+
+def take_nodata(nodata: Any, dtype: DType) -> bytes | None:
+    """A job's `nodata`, for keys of this dtype and a call that skips NaNs anyway. Floats are rounded to the dtype."""
+    if nodata is None:
+        return None
+    given, dtype = plain_array(nodata, "nodata"), native(dtype)
+    if given.ndim:
+        raise ValueError(f"nodata must be one value, but has shape {given.shape}")
+    if given.dtype.kind not in "biuf" and not is_bfloat16(given.dtype) and not isinstance(nodata, int):
+        raise TypeError(f"nodata must be a real number, not {type(nodata).__name__}")
+    value = given.item()
+    if isinstance(value, float) and math.isnan(value):
+        return None
+    if not is_float(dtype):
+        least, greatest = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+        if least <= value <= greatest and value == int(value):
+            return np.array(int(value), dtype).tobytes()
+    elif isinstance(value, float) or abs(value) <= sys.float_info.max:
+        rounded, key = _rounded(value, dtype)
+        if math.isinf(rounded) == math.isinf(value) and (rounded == 0) == (value == 0):
+            return key
+    raise ValueError(
+        f"nodata is {nodata!r}, which keys of dtype {'bfloat16' if is_bfloat16(dtype) else dtype} cannot hold"
+    )
