@@ -84,6 +84,16 @@ clrs_status clrs_median_small(clrs_handle *handle, cl_command_queue queue, const
                               const cl_event *wait_list, cl_event *event);
 clrs_status clrs_quantile_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
                                 const cl_event *wait_list, cl_event *event);
+clrs_status clrs_sigma_clip_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
+                                  const cl_event *wait_list, cl_event *event);
+clrs_status clrs_mad_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
+                           const cl_event *wait_list, cl_event *event);
+clrs_status clrs_trimmed_mean_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job,
+                                    cl_uint wait_count, const cl_event *wait_list, cl_event *event);
+clrs_status clrs_biweight_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
+                                const cl_event *wait_list, cl_event *event);
+clrs_status clrs_mode_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
+                            const cl_event *wait_list, cl_event *event);
 clrs_status clrs_rearrange(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
                            const cl_event *wait_list, cl_event *event);
 clrs_status clrs_filter(clrs_handle *handle, cl_command_queue queue, const clrs_filter_job *job, cl_uint wait_count,

@@ -110,9 +110,9 @@ enum {
  * Nothing else there is written. A view that is all zeros is absent.
  *
  * A view that is only read may overlap itself, as a sliding window or a broadcast does. One that is written must share
- * no element with itself or another view, except that `keys_out` may be exactly `keys`, and `values_out` exactly
- * `values`. Views may interleave, as the fields of an array of records do, but where the library cannot prove that they
- * share nothing, it refuses them too, with CLRS_OVERLAP.
+ * no element with itself or another view, except that `keys_out` (in sigma clipping, `clipped_out`) may be exactly
+ * `keys`, and `values_out` exactly `values`. Views may interleave, as the fields of an array of records do, but where
+ * the library cannot prove that they share nothing, it refuses them too, with CLRS_OVERLAP.
  *
  * Memory must be aligned to the size of an element. For values, 4 bytes are always enough. */
 typedef struct clrs_view {
@@ -198,6 +198,20 @@ enum {
     CLRS_METHOD_NORMAL_UNBIASED, /* q * (n + 1/4) + 3/8 */
 };
 
+/* About what sigma clipping keeps keys. */
+typedef uint32_t clrs_center;
+enum { CLRS_CENTER_MEDIAN, CLRS_CENTER_MEAN };
+
+/* What its sigmas count. */
+typedef uint32_t clrs_deviation;
+enum {
+    CLRS_DEVIATION_STD,     /* the standard deviation, which is about the mean whatever the center is */
+    CLRS_DEVIATION_MAD_STD, /* the median absolute deviation from the median, times 1.482602218505602 */
+};
+
+/* What it can write for each array, in this order: three statistics of the survivors, and the last bounds. */
+enum { CLRS_CLIP_MEAN = 1, CLRS_CLIP_MEDIAN = 2, CLRS_CLIP_STD = 4, CLRS_CLIP_LOW = 8, CLRS_CLIP_HIGH = 16 };
+
 /* The most quantiles that one job may ask for. */
 #define CLRS_MAX_QUANTILES 256
 
@@ -220,8 +234,8 @@ typedef struct clrs_job {
     uint32_t descending;
     clrs_network network; /* a named network takes fixed lengths up to 64 */
     clrs_median median;
-    uint32_t skip_nan;     /* select, median, quantile: NaNs count as absent. Otherwise one NaN makes a median or a
-                             quantile NaN. */
+    uint32_t skip_nan;     /* select, and statistics but for sigma clipping: NaNs count as absent. Otherwise one NaN
+                              makes a median or a quantile NaN. */
     clrs_type offset_type; /* required with `lengths` or `offsets`: CLRS_I32, CLRS_U32, CLRS_I64 or CLRS_U64 */
 
     clrs_view keys;
@@ -263,8 +277,25 @@ typedef struct clrs_job {
 
     const double *quantiles; /* quantile: `k` numbers in [0, 1], in any order. Host memory, read during the call. */
     clrs_method method;      /* quantile */
-    clrs_type result_type;   /* median, quantile: CLRS_F32 or CLRS_F64 for `keys_out`; 0: the keys' own type */
+    clrs_type result_type;   /* statistics but the mode: CLRS_F32 or CLRS_F64 for `keys_out`; 0: the keys' type */
     clrs_type index_type;    /* of `indices_out` and `counts_out`: CLRS_U32 or CLRS_I64; 0: CLRS_U32 */
+
+    /* Sigma clipping. */
+    uint32_t statistics;             /* the sum of the CLRS_CLIP_ results that `keys_out` gets; 0 without that view */
+    double sigma_lower, sigma_upper; /* how many deviations below and above the center a key may lie: 0 to infinity,
+                                        but not both 0 */
+    size_t rounds;                   /* at most; 0: until one removes nothing */
+    size_t ddof;                     /* CLRS_CLIP_STD divides by so many fewer than the survivors */
+    clrs_center center;
+    clrs_deviation deviation;
+    /* A job may have one of these, with an element for each key. Offsets cut it up like `keys`. */
+    clrs_view mask_out;    /* a byte: 0 for a survivor, else 1 */
+    clrs_view clipped_out; /* the key for a survivor, else NaN. Integers become CLRS_F32. It may be exactly `keys`. */
+
+    double scale;      /* MAD: a factor for the result, whose magnitude is in [1e-20, 1e20]; 0: 1 */
+    double proportion; /* trimmed mean: of the keys to cut from each end, in [0, 0.5] */
+    double tuning;     /* biweight: the MADs from the center at which a weight is 0, in [1e-20, 1e20]; usually 6 */
+    clrs_view centers; /* biweight, optional: a double for each array, in place of its median */
 } clrs_job;
 
 /* A pointer to a job that lasts until the end of the enclosing block. Fields that are not named are zero.
@@ -317,6 +348,33 @@ enum {
      * infinity, and between -inf and +inf it is NaN. Integer results are rounded down. With `result_type`, a and b are
      * converted first, and CLRS_F64 needs no cl_khr_fp64. NaNs and empty arrays are as in a median. */
     CLRS_QUANTILE = 6,
+
+    /* The next four compute in floats, or for 64-bit keys in doubles, which a device must then have. Before a result
+     * is rounded to `result_type`, which integer keys need, a center is within 1e-6 of the magnitude of the keys that
+     * it averages, and a spread within 1e-5 of itself, at any length and scale. For 64-bit keys that is 1e-13 and
+     * 1e-12. A job gives the same bits every time. No keys give NaN, and NaNs are as in a median. */
+
+    /* Leaves out the keys that are not finite, and then in each round those beyond the bounds, which lie `sigma_lower`
+     * deviations below the center of the remaining keys and `sigma_upper` above. It ends when a round removes none or
+     * all of them, or after `rounds`. The survivors are all the keys within the last bounds, and `counts_out` counts
+     * those. Every output is optional. */
+    CLRS_SIGMA_CLIP = 7,
+
+    /* Writes the median of the keys' distances from their median, times `scale`, to `keys_out`, as arrays of one
+     * element. It is NaN if that median is infinite. */
+    CLRS_MAD = 8,
+
+    /* Likewise the mean of n keys without the least and the greatest `proportion` * n, rounded down. */
+    CLRS_TRIMMED_MEAN = 9,
+
+    /* Likewise Tukey's biweight location: the mean with the weights (1 - u^2)^2, where |u| < 1 and u is a key's
+     * distance from the center in units of `tuning` MADs. It is the center if the MAD is 0. Otherwise an infinite key
+     * makes it NaN, unless the job has `skip_nan`. */
+    CLRS_BIWEIGHT = 10,
+
+    /* Writes the least of the commonest keys to `keys_out`, as arrays of one element, and to `counts_out` how often it
+     * occurs. Zeros count as +0, and NaNs that are not skipped as one NaN. No keys give what they do in a median. */
+    CLRS_MODE = 11,
 };
 
 /* ---- Building ahead, and looking inside ---- */

@@ -124,6 +124,7 @@ DEFINE_TYPE(uint, uint_2, uint_4)
 DEFINE_TYPE(long_, long_2, long_4)
 DEFINE_TYPE(ulong_, ulong_2, ulong_4)
 DEFINE_TYPE(float, float_2, float_4)
+DEFINE_TYPE(double, double_2, double_4)
 // clang-format on
 
 /* CUDA has other types of these names. */

@@ -86,6 +86,36 @@ clrs_status clrs_quantile_small(clrs_handle *handle, cl_command_queue queue, con
     return enqueue(CLRS_QUANTILE, handle, job, (clrs_opencl_queue){queue, wait_count, wait_list, event, NULL});
 }
 
+clrs_status clrs_sigma_clip_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
+                                  const cl_event *wait_list, cl_event *event)
+{
+    return enqueue(CLRS_SIGMA_CLIP, handle, job, (clrs_opencl_queue){queue, wait_count, wait_list, event, NULL});
+}
+
+clrs_status clrs_mad_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
+                           const cl_event *wait_list, cl_event *event)
+{
+    return enqueue(CLRS_MAD, handle, job, (clrs_opencl_queue){queue, wait_count, wait_list, event, NULL});
+}
+
+clrs_status clrs_trimmed_mean_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job,
+                                    cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+{
+    return enqueue(CLRS_TRIMMED_MEAN, handle, job, (clrs_opencl_queue){queue, wait_count, wait_list, event, NULL});
+}
+
+clrs_status clrs_biweight_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
+                                const cl_event *wait_list, cl_event *event)
+{
+    return enqueue(CLRS_BIWEIGHT, handle, job, (clrs_opencl_queue){queue, wait_count, wait_list, event, NULL});
+}
+
+clrs_status clrs_mode_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
+                            const cl_event *wait_list, cl_event *event)
+{
+    return enqueue(CLRS_MODE, handle, job, (clrs_opencl_queue){queue, wait_count, wait_list, event, NULL});
+}
+
 clrs_status clrs_rearrange(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
                            const cl_event *wait_list, cl_event *event)
 {

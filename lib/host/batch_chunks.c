@@ -78,7 +78,7 @@ static size_t measure(const void *state, size_t first, size_t *count)
 /* The buffer that an operand travels in: an output that is its own input shares that one's. */
 static unsigned buffer_of(const chunked_batch *batch, clrs_role role)
 {
-    return clrs_overwrites_input(batch->task->operands, role) ? role - 1 : role;
+    return clrs_overwrites_input(batch->task->operands, role) ? role - batch->task->operands[role].back_to_input : role;
 }
 
 /* Gives a chunk offsets of its own, and ends too if the job has bad arrays. */
@@ -112,7 +112,7 @@ static bool leaves_slots(const chunked_batch *batch, const clrs_operand *output)
 static clrs_status send_part(const chunked_batch *batch, clrs_chunk *chunk, clrs_role role, clrs_operand *part)
 {
     if (buffer_of(batch, role) != role) {
-        part[0] = part[-1];
+        *part = *(part - part->back_to_input);
         part->is_written = true;
         return CLRS_OK;
     }

@@ -85,10 +85,10 @@ unsigned clrs_slowest_axis(const clrs_operand *operand)
 
 bool clrs_overwrites_input(const clrs_operand *operands, unsigned i)
 {
-    if (!operands[i].may_be_in_place)
+    if (!operands[i].back_to_input)
         return false;
     /* The checks let two operands begin at one address only if they are in place, or if one has no items. */
-    const clrs_operand *const out = &operands[i], *const in = out - 1;
+    const clrs_operand *const out = &operands[i], *const in = out - out->back_to_input;
     return clrs_is_in_host(in) && clrs_is_in_host(out) && clrs_item_bytes(in) && clrs_item_bytes(out) &&
            clrs_address(in) == clrs_address(out);
 }

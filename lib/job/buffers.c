@@ -92,7 +92,7 @@ clrs_status clrs_check_buffers(clrs_operand *operands, const clrs_buffer_facts *
                 continue;
             const clrs_region *const a = &regions[earlier], *const b = &regions[i];
             const bool is_own_input =
-                has_same_root && operand->may_be_in_place && earlier + 1 == i && is_in_place(other, operand, a, b);
+                has_same_root && earlier + operand->back_to_input == i && is_in_place(other, operand, a, b);
             const size_t origin = !facts[i].address ? 0 : clrs_smaller(a->first, b->first); /* for small figures */
             if (!is_own_input && clrs_regions_meet(a, b))
                 return clrs_fail(CLRS_OVERLAP, "%s (bytes %zu to %zu of its buffer) overlaps %s (bytes %zu to %zu)",

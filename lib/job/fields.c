@@ -5,8 +5,16 @@
 #include "gen/common/key_type.h"
 #include "gen/network/network.h"
 #include "lib/base/bytes.h"
+#include "lib/job/robust.h"
 
-static const char *const operation_names[] = {NULL, "sort", "argsort", "select", "median", "rearrange", "quantile"};
+static const char *const operation_names[] = {NULL,     "sort",         "argsort",  "select",
+                                              "median", "rearrange",    "quantile", "sigma clipping",
+                                              "MAD",    "trimmed mean", "biweight", "mode"};
+
+const char *clrs_operation_name(clrs_operation operation)
+{
+    return operation_names[operation];
+}
 
 clrs_status clrs_check_struct(const void *given, size_t size, const char *type_name, const char *makers)
 {
@@ -69,15 +77,20 @@ static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
         {"k", job->k, operation == CLRS_QUANTILE ? CLRS_MAX_QUANTILES : CLRS_MAX_LENGTH,
          CLRS_IN_SELECT | CLRS_IN_QUANTILE},
         {"descending", job->descending, true, CLRS_IN_SORT | CLRS_IN_ARGSORT | CLRS_IN_SELECT},
-        {"network", job->network, CLRS_NETWORK_BATCHER, CLRS_IN_ANY & ~CLRS_IN_REARRANGE},
+        {"network", job->network, CLRS_NETWORK_BATCHER, CLRS_IN_ANY & ~(CLRS_IN_REARRANGE | CLRS_IN_ROBUST)},
         {"median", job->median, CLRS_MEDIAN_UPPER, CLRS_IN_MEDIAN},
-        {"skip_nan", job->skip_nan, true, CLRS_IN_SELECT | CLRS_IN_STATISTICS},
+        {"skip_nan", job->skip_nan, true, CLRS_IN_SELECT | (CLRS_IN_STATISTICS & ~CLRS_IN_SIGMA_CLIP)},
         {"method", job->method, CLRS_METHOD_NORMAL_UNBIASED, CLRS_IN_QUANTILE},
-        {"result_type", job->result_type, CLRS_F64, CLRS_IN_STATISTICS},
+        {"result_type", job->result_type, CLRS_F64, CLRS_IN_STATISTICS & ~CLRS_IN_MODE},
+        {"statistics", job->statistics, 2 * CLRS_CLIP_HIGH - 1, CLRS_IN_SIGMA_CLIP},
+        {"rounds", job->rounds, CLRS_MAX_LENGTH, CLRS_IN_SIGMA_CLIP},
+        {"ddof", job->ddof, CLRS_MAX_LENGTH, CLRS_IN_SIGMA_CLIP},
+        {"center", job->center, CLRS_CENTER_MEAN, CLRS_IN_SIGMA_CLIP},
+        {"deviation", job->deviation, CLRS_DEVIATION_MAD_STD, CLRS_IN_SIGMA_CLIP},
         {"index_type", job->index_type, CLRS_F64, clrs_roles[CLRS_INDICES_OUT].used_by | CLRS_IN_COUNTING},
         {"weight_type", job->weight_type, CLRS_F64, clrs_roles[CLRS_WEIGHTS].used_by},
     };
-#pragma GCC unroll 16 /* so that no call builds the table */
+#pragma GCC unroll 32 /* so that no call builds the table */
     for (size_t i = 0; i < sizeof fields / sizeof fields[0]; i++) {
         if (fields[i].value && !(fields[i].used_by >> operation & 1))
             return INVALID("%s is %zu, but %s has no use for it", fields[i].name, fields[i].value,
@@ -135,12 +148,13 @@ static clrs_status check_view(clrs_operation operation, const clrs_job *job, clr
 
 clrs_status clrs_check_fields(clrs_operation operation, const clrs_job *job)
 {
-    if (operation < CLRS_SORT || operation > CLRS_QUANTILE)
-        return INVALID("operation is %u, not one of CLRS_SORT (%d) to CLRS_QUANTILE (%d)", operation, CLRS_SORT,
-                       CLRS_QUANTILE);
+    if (operation < CLRS_SORT || operation > CLRS_MODE)
+        return INVALID("operation is %u, not one of CLRS_SORT (%d) to CLRS_MODE (%d)", operation, CLRS_SORT, CLRS_MODE);
     clrs_status status = check_ranges(operation, job);
     if (status == CLRS_OK)
         status = check_quantiles(operation, job);
+    if (status == CLRS_OK)
+        status = clrs_check_robust_fields(operation, job);
     for (clrs_role role = 0; status == CLRS_OK && role < CLRS_ROLES; role++)
         status = check_view(operation, job, role);
     return status;
@@ -196,5 +210,5 @@ clrs_status clrs_check_presence(clrs_operation operation, const clrs_job *job, c
     if (operation == CLRS_SELECT && !clrs_is_given(&job->keys_out) && !clrs_is_given(&job->values_out) &&
         !clrs_is_given(&job->indices_out))
         return INVALID("keys_out, values_out and indices_out are all missing");
-    return CLRS_OK;
+    return operation == CLRS_SIGMA_CLIP ? clrs_check_clipping_outputs(job) : CLRS_OK;
 }

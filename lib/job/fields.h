@@ -7,6 +7,9 @@
 
 #define INVALID(...) clrs_fail(CLRS_INVALID_ARGUMENT, __VA_ARGS__)
 
+/* For messages. */
+const char *clrs_operation_name(clrs_operation operation);
+
 /* Refuses a caller's struct that is NULL, or whose first field, `struct_size`, is not `size`. Messages call it
  * `type_name`, and name `makers` as the ways to get a good one. */
 clrs_status clrs_check_struct(const void *given, size_t size, const char *type_name, const char *makers);

@@ -35,8 +35,8 @@ typedef struct clrs_operand {
     clrs_axis axes[CLRS_OPERAND_AXES];
     bool is_read;
     bool is_written;
-    bool may_be_in_place; /* it may be exactly the operand before it in the job, which is its input */
-    bool at_offsets;      /* it is one long axis, from `offset` to the buffer's end, which `offsets` cut into arrays */
+    unsigned back_to_input; /* if not 0, it may be exactly the operand so many before it, which is its input */
+    bool at_offsets; /* it is one long axis, from `offset` to the buffer's end, which `offsets` cut into arrays */
 
     /* clrs_check_buffers learns these from the buffer, and with them the count of an operand that is `at_offsets`. */
     bool write_only;

@@ -28,7 +28,17 @@ static clrs_status spell_out(const clrs_job *job, const clrs_view *view, size_t 
 
 static size_t output_columns(const clrs_task *task)
 {
-    return task->job.k ? task->job.k : task->operation == CLRS_MEDIAN ? 1 : task->job.length;
+    if (task->operation == CLRS_SIGMA_CLIP)
+        return (size_t)__builtin_popcount(task->job.statistics);
+    return task->job.k ? task->job.k : clrs_gives_statistics(task->operation) ? 1 : task->job.length;
+}
+
+/* Sigma clipping reads its keys again after it has written its results. */
+static unsigned count_back_to_input(const clrs_task *task, clrs_role role)
+{
+    if (task->operation == CLRS_SIGMA_CLIP)
+        return role == CLRS_CLIPPED_OUT ? CLRS_CLIPPED_OUT - CLRS_KEYS : 0;
+    return role == CLRS_KEYS_OUT || role == CLRS_VALUES_OUT;
 }
 
 static size_t columns_of(const clrs_task *task, clrs_shape shape)
@@ -68,7 +78,7 @@ static clrs_status make_operand(clrs_task *task, clrs_role role)
         .axes = {{1, 1}, {1, 0}, {1, 0}},
         .is_read = facts->is_read,
         .is_written = facts->is_written,
-        .may_be_in_place = role == CLRS_KEYS_OUT || role == CLRS_VALUES_OUT,
+        .back_to_input = count_back_to_input(task, role),
         .at_offsets = task->ragged == CLRS_BY_OFFSETS && follows_keys(task, facts->shape),
     };
     if (operand->at_offsets && view->layout != CLRS_PACKED)
@@ -84,7 +94,7 @@ static void write_in_place(clrs_task *task, clrs_role input, clrs_role output)
 {
     task->operands[output] = task->operands[input];
     task->operands[output].is_written = true;
-    task->operands[output].may_be_in_place = true;
+    task->operands[output].back_to_input = output - input;
 }
 
 clrs_status clrs_make_task(clrs_operation operation, const clrs_job *job, bool for_any_count, clrs_task *task)

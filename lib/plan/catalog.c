@@ -19,6 +19,7 @@ clrs_profile clrs_catalog_profile(unsigned vector_bytes, unsigned compute_units)
         .parameter_bytes = SIZE_MAX,
         .buffer_bytes = INT64_MAX,
         .has_int64 = true,
+        .has_doubles = true,
         .has_catalog = true,
     };
 }
@@ -110,6 +111,10 @@ static void add_general_variants(listing *list, clrs_type type)
     add_job(list, CLRS_ARGSORT, CLRS_JOB(.type = type, .length = VERY_LONG, .indices_out = packed));
     add_job(list, CLRS_SELECT, CLRS_JOB(.type = type, .length = LONG, .k = 1));
     add_job(list, CLRS_SELECT, CLRS_JOB(.type = type, .length = LONG, .k = 1, .indices_out = packed));
+    for (size_t n = 2; n <= VERY_LONG; n *= VERY_LONG / 2) {
+        add_job(list, CLRS_MAD, CLRS_JOB(.type = type, .length = n, .result_type = CLRS_F64));
+        add_job(list, CLRS_MODE, CLRS_JOB(.type = type, .length = n));
+    }
     add_job(list, CLRS_REARRANGE, CLRS_JOB(.type = type, .length = LONG));
     add_job(list, CLRS_REARRANGE, CLRS_JOB(.type = type, .length = LONG, .lengths = packed, .offset_type = CLRS_U32));
 

@@ -4,6 +4,8 @@
 #include "lib/base/error.h"
 #include "lib/plan/filter/filter.h"
 #include "lib/plan/quantiles.h"
+#include "lib/plan/robust/cpu/robust.h"
+#include "lib/plan/robust/robust.h"
 #include "lib/plan/select/cpu/select.h"
 #include "lib/plan/select/gpu/select.h"
 #include "lib/plan/sort/cpu/counting.h"
@@ -24,6 +26,7 @@ static const struct family {
 } families[] = {
     {CLRS_IN_MEDIAN, clrs_takes_running_median, clrs_plan_running_median},
     {CLRS_IN_SORT, clrs_takes_cpu_counting_sort, clrs_plan_cpu_counting_sort},
+    {CLRS_IN_ROBUST, clrs_takes_cpu_robust, clrs_plan_cpu_robust},
     {SORTS | SELECTIONS, clrs_takes_short_on_cpu, clrs_plan_short_on_cpu},
     {CLRS_IN_SORT | CLRS_IN_SELECT, clrs_takes_long_cpu_sort, clrs_plan_long_cpu_sort},
     {SELECTIONS, clrs_takes_cpu_select, clrs_plan_cpu_select},
@@ -69,6 +72,8 @@ clrs_status clrs_plan_task(const void *any_task, const clrs_profile *profile, cl
     if (clrs_has(task, CLRS_WEIGHTS))
         return clrs_fail(CLRS_UNSUPPORTED, "quantiles take no weights");
     clrs_status status = check_int64(task, profile);
+    if (status == CLRS_OK)
+        status = clrs_check_doubles(task, profile);
     if (status == CLRS_OK)
         status = clrs_check_reach(task->operands, CLRS_ROLES, profile);
     if (status == CLRS_OK && task->operation == CLRS_QUANTILE && !plan->is_ahead)

@@ -72,6 +72,15 @@ static const clrs_operand *either(const clrs_task *task, clrs_role of_statistic,
     return &task->operands[clrs_has(task, of_statistic) ? of_statistic : of_sort];
 }
 
+static const clrs_operand *as_indices_out(const clrs_task *task)
+{
+    static const clrs_role others[] = {CLRS_WEIGHTS, CLRS_CENTERS, CLRS_MASK_OUT, CLRS_CLIPPED_OUT};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        if (clrs_has(task, others[i]))
+            return &task->operands[others[i]];
+    return &task->operands[CLRS_INDICES_OUT];
+}
+
 job_buffers clrs_job_buffers(const clrs_task *task)
 {
     const clrs_operand *const operands = task->operands;
@@ -80,7 +89,7 @@ job_buffers clrs_job_buffers(const clrs_task *task)
         .keys_out_data = operands[CLRS_KEYS_OUT].memory,
         .values_data = either(task, CLRS_MASK, CLRS_VALUES)->memory,
         .values_out_data = either(task, CLRS_COUNTS_OUT, CLRS_VALUES_OUT)->memory,
-        .indices_out_data = either(task, CLRS_WEIGHTS, CLRS_INDICES_OUT)->memory,
+        .indices_out_data = as_indices_out(task)->memory,
         .begins_data = operands[CLRS_OFFSETS].memory,
         .ends_data = operands[role_of_ends(task)].memory,
         .skipped_data = operands[CLRS_SKIPPED].memory,
@@ -110,7 +119,7 @@ job_numbers clrs_job_numbers(const clrs_task *task, const clrs_job_constants *co
         .keys_out = numbers_of(&operands[CLRS_KEYS_OUT], 1),
         .values = numbers_of(either(task, CLRS_MASK, CLRS_VALUES), parts),
         .values_out = numbers_of(either(task, CLRS_COUNTS_OUT, CLRS_VALUES_OUT), parts),
-        .indices_out = numbers_of(either(task, CLRS_WEIGHTS, CLRS_INDICES_OUT), 1),
+        .indices_out = numbers_of(as_indices_out(task), 1),
         .count = job->count,
         .group_size = job->group_size ? job->group_size : job->count,
         .length = clrs_length_bound(task),

@@ -64,6 +64,7 @@ clrs_profile clrs_profile_of(const clrs_device_facts *device)
         .has_local_memory = device->has_local_memory,
         .small_job_keys = CLRS_SMALL_JOB_KEYS,
         .has_int64 = device->has_int64,
+        .has_doubles = device->has_doubles,
         .compares_pairs = (has_ptx && device->compute_capability >= 9) || device->vendor_id == CLRS_VENDOR_AMD,
         .groups_can_wait = has_ptx, /* OpenCL 1.2 has no fence for the whole device, and PTX has */
         .ptx_capability = has_ptx ? device->compute_capability : 0,

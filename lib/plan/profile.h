@@ -31,6 +31,7 @@ typedef struct clrs_profile {
     bool has_local_memory;   /* false where it is only global memory, so that passing through it gains nothing */
     bool groups_can_wait;    /* a work-group may wait for one that started before it, and then read what that wrote */
     bool has_int64;
+    bool has_doubles;
     bool compares_pairs;     /* GPU: one instruction gives the minima of two pairs of 16-bit integers */
     unsigned ptx_capability; /* the major compute capability, from 7 on, if NVIDIA's own compiler takes PTX; else 0 */
 
@@ -56,6 +57,7 @@ typedef struct clrs_device_facts {
     size_t parameter_bytes;
     uint64_t buffer_bytes;
     bool has_int64;
+    bool has_doubles;
 } clrs_device_facts;
 
 /* PCI's numbers, which CL_DEVICE_VENDOR_ID gives under any driver. */

@@ -17,6 +17,7 @@ foreach name, shapes : {
   'filters': ['gpu', 'cpu'],
   'long': ['gpu', 'cpu'],
   'statistics': ['gpu', 'cpu'],
+  'robust': ['cpu'],
   'teams': ['gpu'],
   'cpu_long': ['cpu'],
   'select': ['gpu'],

@@ -8,7 +8,7 @@
 #include "test/lib/planning.h"
 #include "test/support/draw_filter.h"
 
-enum { JOBS = 60000, FILTERS = 10000, MOST_VARIANTS = 300 };
+enum { JOBS = 60000, FILTERS = 10000, MOST_VARIANTS = 400 };
 
 typedef struct catalog {
     clrs_profile profile;
@@ -62,7 +62,9 @@ static void draw_jobs(catalog *in, rng *r)
 {
     static const size_t counts[] = {1, 3, 4, 63, 64, 1000, 1 << 20};
     for (size_t i = 0; i < JOBS; i++) {
-        const recipe what = draw_recipe(r, false);
+        const recipe what = i % 8
+                                ? draw_recipe(r, false)
+                                : draw_recipe_of(r, (clrs_operation)rng_between(r, CLRS_SIGMA_CLIP, CLRS_MODE), false);
         clrs_job job = job_of(&what);
         job.count = counts[rng_below(r, COUNT_OF(counts))];
         if (!job.network && rng_one_in(r, 10))

@@ -91,6 +91,7 @@ static clrs_profile profile_of(unsigned capability)
         .parameter_bytes = 4096,
         .buffer_bytes = (uint64_t)16 << 30,
         .has_int64 = true,
+        .has_doubles = true,
     };
     return clrs_profile_of(&facts);
 }

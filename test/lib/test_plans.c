@@ -28,6 +28,7 @@ static const clrs_device_facts h100 = {
     .parameter_bytes = 4352,
     .buffer_bytes = (cl_ulong)20 << 30,
     .has_int64 = true,
+    .has_doubles = true,
 };
 
 /* The same with some fields changed. */

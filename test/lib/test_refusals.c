@@ -77,7 +77,7 @@ static void null_arguments(void **state)
     FAILS(clrs_prepare(NULL, CLRS_SORT, job, NULL), CLRS_INVALID_ARGUMENT, "handle");
     FAILS(clrs_prepare(the.handle, CLRS_SORT, NULL, NULL), CLRS_INVALID_ARGUMENT, "job");
     FAILS(clrs_prepare(the.handle, 0, job, NULL), CLRS_INVALID_ARGUMENT, "operation");
-    FAILS(clrs_prepare(the.handle, CLRS_QUANTILE + 1, job, NULL), CLRS_INVALID_ARGUMENT, "operation");
+    FAILS(clrs_prepare(the.handle, 99, job, NULL), CLRS_INVALID_ARGUMENT, "operation");
     FAILS(clrs_create(NULL, the.device.id, &handle), CLRS_INVALID_ARGUMENT, "context");
     FAILS(clrs_create(the.device.context, NULL, &handle), CLRS_INVALID_ARGUMENT, "device");
     FAILS(clrs_create(the.device.context, the.device.id, NULL), CLRS_INVALID_ARGUMENT, "handle");
@@ -105,7 +105,8 @@ static void fields_out_of_range(void **state)
     INVALID("quantiles is NULL", CLRS_QUANTILE, .keys_out = out, .k = 1);
     static const double many[CLRS_MAX_QUANTILES + 1] = {0}, bad[] = {-0x1p-1074, 1 + 0x1p-52, NAN, 50};
     INVALID("k is 257", CLRS_QUANTILE, .keys_out = out, .k = COUNT_OF(many), .quantiles = many);
-    INVALID("method", CLRS_QUANTILE, .keys_out = out, .k = 1, .quantiles = many, .method = CLRS_METHOD_NORMAL_UNBIASED + 1);
+    INVALID("method", CLRS_QUANTILE, .keys_out = out, .k = 1, .quantiles = many,
+            .method = CLRS_METHOD_NORMAL_UNBIASED + 1);
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         INVALID("quantiles[1]", CLRS_QUANTILE, .keys_out = out, .k = 2, .quantiles = (const double[]){0.5, bad[i]});
     OUTSIDE("keys_out", CLRS_QUANTILE, .keys_out = out, .k = LENGTH / 2 + 1, .quantiles = many,

@@ -28,9 +28,11 @@ typedef struct recipe {
     bool counts_skipped;
     bool for_simulator; /* few keys, and no arrays that overlap where they are written, which is a data race */
     bool has_nodata;
+    bool has_denormals; /* also where arithmetic meets them, which some devices flush */
 } recipe;
 
 recipe draw_recipe(rng *r, bool for_simulator);
+recipe draw_recipe_of(rng *r, clrs_operation operation, bool for_simulator);
 
 /* A device that can run the recipe, and that the rig's real one can pretend to be. */
 clrs_profile draw_device(rng *r, const rig *on, shape kind, const recipe *what);

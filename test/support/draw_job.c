@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "test/support/draw.h"
+#include "test/support/draw_robust.h"
+#include "test/support/robust.h"
 #include "test/support/statistics.h"
 
 enum { USUAL_KEYS = 20000, MANY_KEYS = 200000, SIMULATOR_KEYS = 700, NETWORK_LIMIT = 64 };
@@ -149,8 +151,9 @@ static void draw_view(drawing *d, role which)
     const arrangement how = d->what->views[which];
     clrs_view *view = job_view(&d->h.job, which);
     if (how == AS_INPUT) {
-        *view = *job_view(&d->h.job, which - 1);
-        d->h.buffer_of[which] = d->h.buffer_of[which - 1];
+        const role input = which == VALUES_OUT ? VALUES : KEYS;
+        *view = *job_view(&d->h.job, input);
+        d->h.buffer_of[which] = d->h.buffer_of[input];
     } else if (how == FIELD) {
         if (which < VALUES)
             draw_records(d, which, which + 2);
@@ -238,7 +241,8 @@ static void draw_ragged(drawing *d)
 {
     const recipe *what = d->what;
     const size_t count = d->h.job.count;
-    const bool writes_in_extents = what->operation == CLRS_SORT || what->operation == CLRS_ARGSORT;
+    const bool writes_in_extents = what->operation == CLRS_SORT || what->operation == CLRS_ARGSORT ||
+                                   what->views[MASK_OUT] != ABSENT || what->views[CLIPPED_OUT] != ABSENT;
     const bool may_overlap = !writes_in_extents || (!what->for_simulator && rng_one_in(d->r, 3));
     const bool spoil = rng_one_in(d->r, 3);
     uint64_t *begins = must_calloc(count + 1, sizeof *begins);
@@ -294,6 +298,10 @@ static void fill_keys(drawing *d)
     const size_t count = by_offsets ? buffer->bytes / size : job->count * job->length;
     uint64_t *keys = must_calloc(count, sizeof *keys);
     keys_draw(job->type, d->r, keys, count);
+    if (is_robust(h->operation))
+        draw_robust_keys(d->r, d->what, keys, count);
+    if (host_job_has(h, CENTERS))
+        draw_centers(d->r, &d->h, keys, count);
     if (d->what->has_nodata)
         draw_nodata(d, keys, count);
     for (size_t i = 0; i < count; i++) {
@@ -339,6 +347,8 @@ host_job draw_job(rng *r, const recipe *what)
     draw_sizes(&d);
     if (what->operation == CLRS_QUANTILE)
         draw_quantiles(&d);
+    if (is_robust(what->operation))
+        draw_robust_numbers(r, &d.h);
     if (what->ragged != FIXED)
         draw_ragged(&d);
     for (role which = KEYS; which < DATA_ROLES; which++)

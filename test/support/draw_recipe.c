@@ -1,4 +1,6 @@
 #include "test/support/draw.h"
+#include "test/support/draw_robust.h"
+#include "test/support/robust.h"
 
 #define PICK(r, choices) ((choices)[rng_below((r), COUNT_OF(choices))])
 
@@ -94,8 +96,9 @@ static void draw_arrangements(rng *r, recipe *what)
     const arrangement usual = PICK(r, choices);
     const bool mixed = rng_one_in(r, 3);
     for (role which = KEYS; which < DATA_ROLES; which++) {
-        const bool is_input = !role_is_output(which);
-        if (views[which] == ABSENT || (is_input ? by_offsets : outputs_by_offsets))
+        const bool is_input = !role_is_output(which),
+                   has_each_key = is_input || which == MASK_OUT || which == CLIPPED_OUT;
+        if (views[which] == ABSENT || (has_each_key ? by_offsets : outputs_by_offsets))
             continue;
         views[which] = mixed ? PICK(r, choices) : usual;
         if (is_input && (!sorts || views[KEYS_OUT] != ABSENT) && rng_one_in(r, 7))
@@ -110,6 +113,9 @@ static void draw_arrangements(rng *r, recipe *what)
             if (views[output] != ABSENT && views[output - 1] != WINDOWS && rng_one_in(r, 8))
                 views[output] = AS_INPUT;
     }
+    if (views[CLIPPED_OUT] != ABSENT && key_is_float(what->job.type) && !by_offsets && views[KEYS] != WINDOWS &&
+        rng_one_in(r, 3))
+        views[CLIPPED_OUT] = AS_INPUT;
     what->grouped = !outputs_by_offsets && rng_one_in(r, 4);
 }
 
@@ -118,11 +124,16 @@ recipe draw_recipe(rng *r, bool for_simulator)
     static const clrs_operation operations[] = {CLRS_SORT,    CLRS_SORT,      CLRS_SORT,     CLRS_SORT,
                                                 CLRS_ARGSORT, CLRS_SELECT,    CLRS_SELECT,   CLRS_MEDIAN,
                                                 CLRS_MEDIAN,  CLRS_REARRANGE, CLRS_QUANTILE, CLRS_QUANTILE};
+    return draw_recipe_of(r, PICK(r, operations), for_simulator);
+}
+
+recipe draw_recipe_of(rng *r, clrs_operation operation, bool for_simulator)
+{
     static const raggedness forms[] = {FIXED, FIXED, FIXED, FIXED, FIXED, BY_LENGTHS, BY_OFFSETS, BY_ENDS};
     static const clrs_type offset_types[] = {CLRS_I32, CLRS_U32, CLRS_I64, CLRS_U64};
     recipe what = {.job = clrs_job_init(), .for_simulator = for_simulator};
     clrs_job *job = &what.job;
-    what.operation = PICK(r, operations);
+    what.operation = operation;
     what.ragged = PICK(r, forms);
     job->type = rng_one_in(r, 6) ? CLRS_F32 : (clrs_type)rng_between(r, CLRS_I8, CLRS_F64);
     job->length = draw_length(r, for_simulator);
@@ -138,16 +149,18 @@ recipe draw_recipe(rng *r, bool for_simulator)
 
     if (what.operation == CLRS_MEDIAN || what.operation == CLRS_QUANTILE)
         draw_statistics(r, &what);
-    else if (what.operation != CLRS_REARRANGE)
+    else if (what.operation != CLRS_REARRANGE && !is_robust(operation))
         job->descending = rng_one_in(r, 3);
     if (what.operation == CLRS_SELECT)
         draw_ranks(r, &what);
 
     /* The quadratic networks take long to build at the greater lengths. */
-    if (what.ragged == FIXED && what.operation != CLRS_REARRANGE && job->length <= NETWORK_LIMIT &&
-        rng_one_in(r, job->length <= 16 ? 4 : 12))
+    if (what.ragged == FIXED && what.operation != CLRS_REARRANGE && !is_robust(operation) &&
+        job->length <= NETWORK_LIMIT && rng_one_in(r, job->length <= 16 ? 4 : 12))
         job->network = (clrs_network)rng_between(r, CLRS_NETWORK_BUBBLE, CLRS_NETWORK_BATCHER);
     draw_presence(r, &what);
+    if (is_robust(operation))
+        draw_robust_fields(r, &what);
     draw_arrangements(r, &what);
     return what;
 }
@@ -182,11 +195,14 @@ clrs_profile draw_device(rng *r, const rig *on, shape kind, const recipe *what)
     device.buffer_bytes = (cl_ulong)1 << (rng_one_in(r, 2) && device.has_int64 ? 34 : 31);
 
     const bool needs_int64 = key_size(what->job.type) == 8 || what->job.result_type == CLRS_F64 ||
-                             what->job.index_type == CLRS_I64 ||
+                             what->job.index_type == CLRS_I64 || what->views[CENTERS] != ABSENT ||
                              (what->job.offset_type && key_size(what->job.offset_type) == 8);
     if (!needs_int64 && rng_one_in(r, 12)) {
         device.has_int64 = false;
         device.buffer_bytes = (cl_ulong)1 << 30;
     }
+    if (is_robust(what->operation) && (key_size(what->job.type) < 8 || what->operation == CLRS_MODE) &&
+        rng_one_in(r, 4))
+        device.has_doubles = false;
     return device;
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "test/support/robust.h"
+
 #define FIELD(name) #name, offsetof(clrs_job, name)
 static const struct {
     const char *name;
@@ -18,6 +20,9 @@ static const struct {
     [INDICES_OUT] = {FIELD(indices_out), EACH_RESULT, true},
     [MASK] = {FIELD(mask), EACH_KEY, false},
     [COUNTS_OUT] = {FIELD(counts_out), EACH_ARRAY, true},
+    [CENTERS] = {FIELD(centers), EACH_ARRAY, false},
+    [MASK_OUT] = {FIELD(mask_out), EACH_KEY, true},
+    [CLIPPED_OUT] = {FIELD(clipped_out), EACH_KEY, true},
     [LENGTHS] = {FIELD(lengths), EACH_ARRAY, false},
     [OFFSETS] = {FIELD(offsets), EACH_ARRAY, false},
     [ENDS] = {FIELD(ends), EACH_ARRAY, false},
@@ -28,9 +33,17 @@ static const struct {
     const char *name;
     clrs_status (*enqueue)(clrs_handle *, cl_command_queue, const clrs_job *, cl_uint, const cl_event *, cl_event *);
 } operations[] = {
-    [CLRS_SORT] = {"sort", clrs_sort_small},          [CLRS_ARGSORT] = {"argsort", clrs_argsort_small},
-    [CLRS_SELECT] = {"select", clrs_select_small},    [CLRS_MEDIAN] = {"median", clrs_median_small},
-    [CLRS_REARRANGE] = {"rearrange", clrs_rearrange}, [CLRS_QUANTILE] = {"quantile", clrs_quantile_small},
+    [CLRS_SORT] = {"sort", clrs_sort_small},
+    [CLRS_ARGSORT] = {"argsort", clrs_argsort_small},
+    [CLRS_SELECT] = {"select", clrs_select_small},
+    [CLRS_MEDIAN] = {"median", clrs_median_small},
+    [CLRS_REARRANGE] = {"rearrange", clrs_rearrange},
+    [CLRS_QUANTILE] = {"quantile", clrs_quantile_small},
+    [CLRS_SIGMA_CLIP] = {"sigma_clip", clrs_sigma_clip_small},
+    [CLRS_MAD] = {"mad", clrs_mad_small},
+    [CLRS_TRIMMED_MEAN] = {"trimmed_mean", clrs_trimmed_mean_small},
+    [CLRS_BIWEIGHT] = {"biweight", clrs_biweight_small},
+    [CLRS_MODE] = {"mode", clrs_mode_small},
 };
 
 const char *role_name(role which)
@@ -63,6 +76,11 @@ clrs_type job_result_type(const clrs_job *job)
     return job->result_type ? job->result_type : job->type;
 }
 
+clrs_type job_clipped_type(const clrs_job *job)
+{
+    return key_is_float(job->type) ? job->type : CLRS_F32;
+}
+
 clrs_type job_index_type(const clrs_job *job)
 {
     return job->index_type ? job->index_type : CLRS_U32;
@@ -79,7 +97,12 @@ size_t job_element_size(const clrs_job *job, role which)
     case VALUES_OUT:
         return job->value_size;
     case MASK:
+    case MASK_OUT:
         return 1;
+    case CENTERS:
+        return sizeof(double);
+    case CLIPPED_OUT:
+        return key_size(job_clipped_type(job));
     case INDICES_OUT:
     case COUNTS_OUT:
         return key_size(job_index_type(job));
@@ -94,6 +117,8 @@ size_t job_slots(clrs_operation operation, const clrs_job *job, role which)
 {
     if (roles[which].slots != EACH_RESULT)
         return roles[which].slots == EACH_KEY ? job->length : 1;
+    if (is_robust(operation))
+        return operation == CLRS_SIGMA_CLIP ? (size_t)__builtin_popcount(job->statistics) : 1;
     return operation == CLRS_SELECT || operation == CLRS_QUANTILE ? job->k : operation == CLRS_MEDIAN ? 1 : job->length;
 }
 
@@ -188,6 +213,12 @@ static void print_field(FILE *to, const char *name, size_t value)
         fprintf(to, ", %s %zu", name, value);
 }
 
+static void print_real(FILE *to, const char *name, double value)
+{
+    if (value != 0)
+        fprintf(to, ", %s %.17g", name, value);
+}
+
 void host_job_print(const host_job *h, FILE *to)
 {
     static const char *const layouts[] = {"packed", "interleaved", "strided"};
@@ -205,6 +236,16 @@ void host_job_print(const host_job *h, FILE *to)
     print_field(to, "skip_nan", job->skip_nan);
     print_field(to, "longest", job->longest);
     print_field(to, "method", job->method);
+    print_field(to, "statistics", job->statistics);
+    print_field(to, "rounds", job->rounds);
+    print_field(to, "ddof", job->ddof);
+    print_field(to, "center", job->center);
+    print_field(to, "deviation", job->deviation);
+    print_real(to, "sigma_lower", job->sigma_lower);
+    print_real(to, "sigma_upper", job->sigma_upper);
+    print_real(to, "scale", job->scale);
+    print_real(to, "proportion", job->proportion);
+    print_real(to, "tuning", job->tuning);
     if (job->nodata)
         fprintf(to, ", nodata 0x%" PRIx64, key_load(job->type, job->nodata));
     if (job->result_type)

@@ -16,6 +16,9 @@ typedef enum role {
     INDICES_OUT,
     MASK,
     COUNTS_OUT,
+    CENTERS,
+    MASK_OUT,
+    CLIPPED_OUT,
     LENGTHS,
     OFFSETS,
     ENDS,
@@ -30,8 +33,9 @@ const char *operation_name(clrs_operation operation);
 clrs_view *job_view(clrs_job *job, role which);
 const clrs_view *job_const_view(const clrs_job *job, role which);
 
-/* The types of `keys_out` and of `indices_out`. */
+/* The types of `keys_out`, `clipped_out` and `indices_out`. */
 clrs_type job_result_type(const clrs_job *job);
+clrs_type job_clipped_type(const clrs_job *job);
 clrs_type job_index_type(const clrs_job *job);
 
 /* The bytes in one element of a view. */

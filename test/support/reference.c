@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "test/support/robust.h"
 #include "test/support/statistics.h"
 
 enum { KEYS_SHOWN = 80 };
@@ -239,6 +240,63 @@ static bool check_count(const checker *c, const array *a, size_t expected)
     return got == expected || fault(c, a, COUNTS_OUT, 0, got, expected);
 }
 
+static bool has_marks(const host_job *h)
+{
+    return host_job_has(h, MASK_OUT) || host_job_has(h, CLIPPED_OUT);
+}
+
+/* Reads from `mask_out` or `clipped_out` whether a key survived. False if the element means neither. */
+static bool read_mark(const checker *c, const array *a, uint32_t position, bool *is_kept)
+{
+    const clrs_type type = c->h->job.type, clipped_type = job_clipped_type(&c->h->job);
+    const unsigned char *mask = claim(c, MASK_OUT, a, position);
+    const uint64_t key = a->keys[position],
+                   got = mask ? *mask : key_load(clipped_type, claim(c, CLIPPED_OUT, a, position));
+    const uint64_t if_kept = mask ? 0 : type == clipped_type ? key : key_nearest(clipped_type, key_exact(type, key));
+    *is_kept = got != (mask ? 1 : key_none(clipped_type));
+    if (*is_kept && (got != if_kept || is_absent(c->h, a, position)))
+        return fault(c, a, mask ? MASK_OUT : CLIPPED_OUT, position, got, if_kept);
+    return true;
+}
+
+static bool check_robust(const checker *c, const array *a)
+{
+    const host_job *h = c->h;
+    uint64_t *sorted = must_calloc(a->ranks, sizeof *sorted), results[8] = {0};
+    bool *by_position = must_calloc(a->length, sizeof(bool)), *by_rank = must_calloc(a->ranks, sizeof(bool)), ok = true;
+    for (uint32_t i = 0; has_marks(h) && ok && i < a->length; i++)
+        ok = read_mark(c, a, i, &by_position[i]);
+    for (size_t i = 0; i < a->ranks; i++) {
+        sorted[i] = a->keys[a->order[i]];
+        by_rank[i] = by_position[a->order[i]];
+    }
+    for (size_t j = 0; j < job_slots(h->operation, &h->job, KEYS_OUT); j++)
+        results[j] = key_load(job_result_type(&h->job), claim(c, KEYS_OUT, a, j));
+    const unsigned char *count = claim(c, COUNTS_OUT, a, 0);
+    const uint64_t counted = count ? key_load(job_index_type(&h->job), count) : 0;
+    double center = 0;
+    if (host_job_has(h, CENTERS))
+        memcpy(&center, buffer_of(h, CENTERS)->before + locate(h, CENTERS, a, 0), sizeof center);
+
+    const robust_case got = {h->operation,
+                             &h->job,
+                             sorted,
+                             a->ranks,
+                             host_job_has(h, CENTERS) ? &center : NULL,
+                             results,
+                             count ? &counted : NULL,
+                             has_marks(h) ? by_rank : NULL};
+    if (ok && !(ok = is_robust_right(&got, c->report))) {
+        fprintf(c->report, "  array %zu (%zu keys) has the count %" PRIu64 "\n", a->index, a->length, counted);
+        print_keys(c, "results", results, job_slots(h->operation, &h->job, KEYS_OUT), 0);
+        print_keys(c, "sorted", sorted, a->ranks, 0);
+    }
+    free(sorted);
+    free(by_position);
+    free(by_rank);
+    return ok;
+}
+
 static bool check_array(const checker *c, array *a)
 {
     const host_job *h = c->h;
@@ -251,7 +309,8 @@ static bool check_array(const checker *c, array *a)
     if (h->operation != CLRS_REARRANGE)
         keys_order(h->job.type, h->job.descending, a->keys, a->length, a->order);
     set_aside(h, a);
-    const bool ok = h->operation == CLRS_MEDIAN || h->operation == CLRS_QUANTILE
+    const bool ok = is_robust(h->operation) ? check_robust(c, a)
+                    : h->operation == CLRS_MEDIAN || h->operation == CLRS_QUANTILE
                         ? check_statistics(c, a) && check_count(c, a, a->ranks)
                     : h->operation == CLRS_SELECT ? check_ranks(c, a, h->job.rank, h->job.k)
                                                   : check_ranks(c, a, 0, a->length);
@@ -260,10 +319,10 @@ static bool check_array(const checker *c, array *a)
     return ok;
 }
 
-/* How many arrays (0, 1, or 2 for more) a sort by `offsets` writes to each position. NULL for other jobs. */
+/* How many arrays (0, 1, or 2 for more) a job with `offsets` writes to each position. NULL for other jobs. */
 static unsigned char *count_writers(const host_job *h)
 {
-    if (!host_job_follows_offsets(h, KEYS_OUT))
+    if (!host_job_follows_offsets(h, has_marks(h) ? MASK_OUT : KEYS_OUT))
         return NULL;
     unsigned char *writers = must_calloc(buffer_of(h, KEYS)->bytes, 1);
     array a;
@@ -315,10 +374,12 @@ bool reference_check(const host_job *h, FILE *report)
         if (!find_array(h, index, &a)) {
             skipped++;
         } else if (writers && memchr(writers + a.begin, 2, a.length)) {
-            for (size_t i = 0; i < a.length; i++) { /* arrays that overlap may hold anything */
-                claim(&c, KEYS_OUT, &a, i);
-                claim(&c, VALUES_OUT, &a, i);
-                claim(&c, INDICES_OUT, &a, i);
+            for (size_t i = 0; i < a.length + job_slots(h->operation, &h->job, KEYS_OUT);
+                 i++) { /* arrays that overlap may hold anything */
+                for (role which = KEYS; which < DATA_ROLES; which++)
+                    if (role_is_output(which) &&
+                        i < (host_job_follows_offsets(h, which) ? a.length : job_slots(h->operation, &h->job, which)))
+                        claim(&c, which, &a, i);
             }
         } else {
             ok = check_array(&c, &a);

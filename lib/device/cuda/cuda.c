@@ -80,7 +80,8 @@ static clrs_status identify(int id, clrs_cuda_device *device)
                                .has_local_memory = true,
                                .parameter_bytes = PARAMETER_BYTES,
                                .buffer_bytes = device->base.memory_bytes,
-                               .has_int64 = true};
+                               .has_int64 = true,
+                               .has_doubles = true};
     facts.compute_units = ask(&status, id, CLRS_CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
     facts.max_group = ask(&status, id, CLRS_CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
     facts.local_bytes = ask(&status, id, CLRS_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);

@@ -30,6 +30,8 @@ VECTOR_TYPES(short)
 VECTOR_TYPES(int)
 VECTOR_TYPES(long)
 EACH_VECTOR(VECTOR_TYPE, float)
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+EACH_VECTOR(VECTOR_TYPE, double)
 
 /* ---- The work-group, which work_group.c describes ---- */
 
@@ -124,7 +126,14 @@ EACH_WIDTH(WIDENING, )
 
 /* ---- Floats. None of these calls the C library. ---- */
 
-BUILT_IN float fabs(float a) { return __builtin_fabsf(a); }
+#define ANY_FLOAT(n, T) BUILT_IN T##n fabs(T##n a) { return __builtin_elementwise_abs(a); }
+EACH_WIDTH(ANY_FLOAT, float)
+EACH_WIDTH(ANY_FLOAT, double)
+
+#define ROOTS(n, unused)                                                                                               \
+    BUILT_IN float##n sqrt(float##n a) { LANE_BY_LANE(n, float, __builtin_sqrtf(a[i])) }                               \
+    BUILT_IN double##n sqrt(double##n a) { LANE_BY_LANE(n, double, __builtin_sqrt(a[i])) }
+EACH_VECTOR(ROOTS, )
 BUILT_IN float native_sqrt(float a) { return __builtin_sqrtf(a); }
 
 #define FMIN(n, unused) BUILT_IN float##n fmin(float##n a, float##n b) { return (b < a) | (a != a) ? b : a; }
@@ -136,9 +145,6 @@ BUILT_IN float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); 
     BUILT_IN float##n fma(float##n a, float##n b, float##n c) { LANE_BY_LANE(n, float, fma(a[i], b[i], c[i])) }
 EACH_VECTOR(FMA, )
 #else
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-EACH_VECTOR(VECTOR_TYPE, double)
-
 /* The product is exact as a double. Rounding the sum to a double and again to a float could differ from rounding it
  * once, so an inexact sum first moves to whichever of its two neighbours is odd, which no float's midpoint is. */
 #define FMA(n, unused)                                                                                                 \

@@ -62,6 +62,7 @@ static clrs_status query_limits(cl_device_id id, clrs_opencl_device *device)
         facts.max_group = clrs_smaller(facts.max_group, item_sizes[0]);
         facts.has_local_memory = local_type == CL_LOCAL;
         facts.has_int64 = strcmp(conformance, "FULL_PROFILE") == 0 || strstr(extensions, "cles_khr_int64");
+        facts.has_doubles = strstr(extensions, "cl_khr_fp64") != NULL;
         device->base.profile = clrs_profile_of(&facts);
     }
 #undef ASK

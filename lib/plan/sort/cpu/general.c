@@ -51,9 +51,7 @@ uint32_t clrs_job_options(const clrs_task *task)
         .has_nodata = constants.has_nodata,
     };
     uint32_t number = 0;
-#define PUT_OPTION(name, first, bits) number |= options.name << (first);
-    EACH_JOB_OPTION(PUT_OPTION)
-#undef PUT_OPTION
+    EACH_JOB_OPTION(CLRS_PUT_OPTION)
     return number;
 }
 

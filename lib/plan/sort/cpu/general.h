@@ -3,6 +3,9 @@
 
 #include "lib/plan/job.h"
 
+/* For a list of options: moves a field of `options` to its bits of `number`. */
+#define CLRS_PUT_OPTION(name, first, bits) number |= options.name << (first);
+
 /* Turns a task's constants into those of the general variant that takes it, with any lengths and outputs. */
 void clrs_generalise(clrs_base_constants *base, clrs_job_constants *job);
 

@@ -1,0 +1,8 @@
+kernel_files += files(
+  'long.cl',
+  'long_row.cl',
+  'outputs.cl',
+  'parameters.h',
+  'short.cl',
+  'tile.cl',
+)

@@ -1,0 +1,15 @@
+kernel_files += files(
+  'biweight.cl',
+  'clip.cl',
+  'frame.cl',
+  'job.cl',
+  'mad.cl',
+  'number.cl',
+  'outcome.cl',
+  'parameters.h',
+  'row.cl',
+  'scaled.cl',
+  'statistics.cl',
+  'store.cl',
+  'trimmed_mean.cl',
+)
