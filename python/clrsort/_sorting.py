@@ -17,6 +17,7 @@ from ._rows import RowJob, run_in_blocks, run_rows
 from ._types import Array, DeviceArray, DType, array_call, is_float, key_type, native
 
 _UINT32 = np.dtype(np.uint32)
+_SHORT_ROW = 64
 
 
 def _wants_stable(kind: str | None, order: object, stable: bool | None) -> bool:
@@ -53,7 +54,9 @@ def _plain_sort(dtype: DType, ndim: int, axis: int) -> RowJob:
 
 def _sort_into(memory: Memory, job: RowJob, keys: Array, out: Array, is_stable: bool) -> None:
     # Only floats can tie and still differ, and only a job with indices or values is stable.
-    index_dtype = _UINT32 if is_stable and is_float(keys.dtype) else None
+    # The built-in device's kernel for short rows writes only wide indices.
+    is_short = memory.is_host and keys.shape[job.along[0]] <= _SHORT_ROW
+    index_dtype = (memory.index_dtype if is_short else _UINT32) if is_stable and is_float(keys.dtype) else None
     if out.dtype == keys.dtype:
         indices = None if index_dtype is None else memory.allocate_like(keys, keys.shape, index_dtype)
         if memory.run(_native.run_rows, job, keys, out, indices):

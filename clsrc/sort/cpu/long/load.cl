@@ -72,18 +72,18 @@ INLINE keys read_keys(const row *of, uint start, uint end)
     global const KEY *const first = &ITEM_IN(KEY, of, start);
     FETCH_AHEAD(first, ROW_AHEAD);
     const uint count = min(end - start, (uint)LANES);
-    LANES_OR_BYTES(KEY) read = {(keys)0};
 #if HAS_AVX512
     if (of->stride == 1) {
+        LANES_OR_BYTES(KEY) read;
         read.bytes = __builtin_ia32_loaddquqi512_mask((const all_bytes *)(size_t)first, (all_bytes)0,
                                                       BYTE_MASK(count * sizeof(KEY)));
         return read.all;
     }
 #endif
-    ROLLED
-    for (uint lane = 0; lane < count; lane++)
-        read.lane[lane] = ITEM_IN(KEY, of, start + lane);
-    return read.all;
+    /* A vector that was stored lane by lane could be loaded only after a long wait. */
+#define KEY_FOR(lane, unused) ITEM_IN(KEY, of, start + min((uint)(lane), count - 1))
+    return (keys)(EACH_LANE(KEY_FOR, 0)) & CONVERT(KEY, first_lanes((int)count));
+#undef KEY_FOR
 }
 
 INLINE keys gather_keys(const row *of, VECTOR(uint) positions)

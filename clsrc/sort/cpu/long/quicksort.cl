@@ -5,6 +5,18 @@
 
 #include "clsrc/sort/cpu/long/merge_sort.cl"
 
+/* Of more than LANES words. It ends at the first that is out of order, so on most inputs it costs nothing. */
+INLINE bool is_ascending(WORKSPACE const row_word *words, uint count)
+{
+    KEPT_SMALL
+    for (uint i = 0; i < count - 1; i += LANES) {
+        WORKSPACE const row_word *const first = words + min(i, count - 1 - LANES);
+        if (count_lanes(precedes(load_words(first + 1), load_words(first))) > 0)
+            return false;
+    }
+    return true;
+}
+
 #ifdef SPLIT
 /* Fewer words are merged, since partitions leave tiles only three quarters full. */
 #define LEAST_PARTITIONED (4 * TILE_WORDS + 1)
@@ -75,17 +87,6 @@ INLINE uint sample_words(WORKSPACE row_word *free, WORKSPACE const row_word *wor
     return size;
 }
 
-#if !STABLE
-INLINE bool all_equal(WORKSPACE const row_word *words, uint count, row_word wanted)
-{
-    KEPT_SMALL
-    for (uint i = 0; i < count; i += LANES)
-        if (MASK_BITS(load_words(words + min(i, count - LANES)) != wanted))
-            return false;
-    return true;
-}
-#endif
-
 /* Copies at least LANES words, unless `to` is `from`. */
 INLINE void move_words(WORKSPACE row_word *to, WORKSPACE const row_word *from, uint count)
 {
@@ -139,7 +140,7 @@ OUTLINE void quicksort(workspace work, uint length, bool may_stop)
         /* Ties of the pivot go with the greater words, unless it may be the least. Where it may be the greatest too,
          * they go each way by turns, until they are alone. */
         const bool may_be_least = pivot == at.spare[0], may_be_greatest = pivot == at.spare[sampled - 1];
-        if (may_be_least && may_be_greatest && all_equal(at.words, count, pivot)) {
+        if (may_be_least && may_be_greatest && is_ascending(at.words, count)) {
             move_words(sorted, at.words, count);
             continue;
         }
@@ -158,8 +159,10 @@ OUTLINE void quicksort(workspace work, uint length, bool may_stop)
 
 /* Sorts the first `count` words of a workspace. The result is the same workspace, or the same with its buffers
  * exchanged. If it `may_stop`, an interrupt can leave KEYS_BETWEEN_POLLS words or more in any state. */
-INLINE workspace sort_workspace(workspace unsorted, uint count, bool may_stop)
+OUTLINE_IF_GENERAL workspace sort_workspace(workspace unsorted, uint count, bool may_stop)
 {
+    if (count > TILE_WORDS && is_ascending(unsorted.words, count))
+        return unsorted;
 #ifdef SPLIT
     if (count >= LEAST_PARTITIONED) {
         quicksort(unsorted, count, may_stop);

@@ -84,8 +84,10 @@ INLINE workspace merge_next(workspace work, uint *next, const row *sorted, runs 
         load_row(work.words + edges[run], sorted, from[run], next[run]);
         edges[run + 1] = edges[run] + next[run] - from[run];
     }
+    if (only_collects || (count > LANES && is_ascending(work.words, count)))
+        return work;
     /* A merge writes past its end, so the parts are taken from left to right. */
-    for (uint width = 1; width < all.count && !only_collects; width *= 2) {
+    for (uint width = 1; width < all.count; width *= 2) {
         KEPT_SMALL
         for (uint run = 0; run < all.count; run += 2 * width)
             merge_runs(work.spare, work.words, edges[run], edges[min(run + width, all.count)],

@@ -69,9 +69,8 @@ INLINE void add_tiny_array(tiny_arrays *waiting, const job_t *job, array of)
     waiting->nans[i] = 0;
     UNROLLED
     for (uint start = 0; start < TINY_LENGTH; start += LANES) {
-        /* Past the array's end, its first keys are read again and then padded over, which saves a branch. */
-        const keys next = read_keys(&keys_in, start < of.length ? start : 0, of.length);
-        if (OPERATION != OPERATION_SORT && start < of.length)
+        const keys next = start < of.length ? read_keys(&keys_in, start, of.length) : (keys)0;
+        if (OPERATION != OPERATION_SORT)
             waiting->nans[i] += count_lanes(nan_lanes(&keys_in, next));
         store_words(waiting->words + i * TINY_LENGTH + start,
                     pad_after(make_words(&keys_in, next, LANE_NUMBERS(uint) + start), (int)(of.length - start)));
