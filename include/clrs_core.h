@@ -396,7 +396,7 @@ typedef struct clrs_info {
  * not checked, so any memory of the device's may stand in for a view's own. `info` may be NULL. */
 clrs_status clrs_prepare(clrs_handle *handle, clrs_operation operation, const clrs_job *job, clrs_info *info);
 
-/* ---- Filters: the median, or one rank, of the window around every element ---- */
+/* ---- Filters: the median, a quantile or one rank of the window around every element ---- */
 
 #define CLRS_MAX_AXES 5
 
@@ -423,7 +423,7 @@ enum {
     CLRS_BORDER_MIRROR,   /* dcb|abcd|cba */
     CLRS_BORDER_WRAP,     /* bcd|abcd|abc */
     CLRS_BORDER_CONSTANT, /* the job's `fill` */
-    CLRS_BORDER_SHRINK,   /* nothing, so the window has fewer keys there. For medians only. */
+    CLRS_BORDER_SHRINK,   /* nothing, so the window has fewer keys there. Not with `has_rank`. */
 };
 
 /* A field that the job has no use for must be zero, as must the entries of its arrays from `axes` on. */
@@ -435,19 +435,29 @@ typedef struct clrs_filter_job {
     size_t window[CLRS_MAX_AXES];    /* 1 on an axis of channels or of a batch; at most 2^20 keys in all */
     ptrdiff_t origin[CLRS_MAX_AXES]; /* the window of i starts at i - window / 2 - origin, and must hold i */
     size_t rank;                     /* with `has_rank`: from 0, in the order of a sort, so NaNs are greatest */
-    size_t min_count;                /* median: a window with fewer keys gives NaN (0 for integer results) */
+    size_t min_count;                /* a window with fewer keys gives NaN (0 for integer results) */
+    double quantile;                 /* with `has_quantile`: in [0, 1] */
     const unsigned char *footprint;  /* optional, shaped like the window: a 0 leaves that key out. Not all 0. */
-    const void *fill;                /* CLRS_BORDER_CONSTANT: one key; NULL for zero.
-                                        Both of these are host memory, and are read during the call. */
+    const void *fill;                /* CLRS_BORDER_CONSTANT: one key; NULL for zero */
+    const void *nodata;              /* optional: one key. Keys that equal it are absent, and so is such a `fill`.
+                                        These three are host memory, and are read during the call. */
     clrs_grid keys;
-    clrs_grid keys_out; /* shares no element with `keys` */
+    clrs_grid keys_out; /* shares no element with another grid */
+    clrs_grid mask;     /* optional: a byte for each key, not 0 if it is absent, also where a border repeats it */
+    clrs_grid mask_out; /* optional: a byte for each result, 1 if its window has too few keys or a NaN that is not
+                           skipped, and otherwise 0 */
 
     clrs_type type;
     clrs_border border;
-    uint32_t has_rank; /* otherwise the median, with `median` and `skip_nan` as in CLRS_MEDIAN */
+
+    /* With neither of these, the result is the median, as in CLRS_MEDIAN. A quantile is as in CLRS_QUANTILE. A rank
+     * leaves no key out and converts none, so it takes no `min_count`, `nodata`, masks, `skip_nan` or `result_type`. */
+    uint32_t has_rank;
+    uint32_t has_quantile;
     clrs_median median;
+    clrs_method method;
     uint32_t skip_nan;
-    clrs_type result_type; /* median: CLRS_F32 or CLRS_F64 for `keys_out`; 0 for the keys' own type */
+    clrs_type result_type; /* CLRS_F32 or CLRS_F64 for `keys_out`; 0 for the keys' own type */
 } clrs_filter_job;
 
 /* An RGB image: CLRS_FILTER_JOB(.type = CLRS_U8, .axes = 3, .shape = {height, width, 3}, .window = {5, 5, 1},
@@ -466,8 +476,9 @@ static inline clrs_filter_job clrs_filter_job_init(void)
     return job;
 }
 
-/* Builds what `job` needs, so that running it later builds no program, whatever its buffers, offsets and `fill` are by
- * then. The grids need no memory here. `info` may be NULL. */
+/* Builds what `job` needs, so that running it later builds no program, whatever its buffers, offsets, `fill` and
+ * `nodata` are by then. `keys` and `keys_out` need no memory here, and any may stand in for a mask's. `info` may be
+ * NULL. */
 clrs_status clrs_prepare_filter(clrs_handle *handle, const clrs_filter_job *job, clrs_info *info);
 
 /* ---- Host memory ---- */
@@ -483,7 +494,7 @@ clrs_status clrs_prepare_filter(clrs_handle *handle, const clrs_filter_job *job,
  * begin to the greatest end of the arrays that are not skipped. */
 clrs_status clrs_run(clrs_handle *handle, clrs_operation operation, const clrs_job *job);
 
-/* The same for a filter, which writes the median or the rank of each element's window to that place of `keys_out`. A
+/* The same for a filter, which writes the result of each element's window to that place of `keys_out`. A
  * chunk is a run of slices along axis 0, so one of those must fit the device's memory, with the others that its windows
  * reach. */
 clrs_status clrs_run_filter(clrs_handle *handle, const clrs_filter_job *job);

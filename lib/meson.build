@@ -12,6 +12,7 @@ planner_sources = files(
   'job/task.c',
   'plan/catalog.c',
   'plan/families.c',
+  'plan/filter/cpu/ranked.c',
   'plan/filter/filter.c',
   'plan/filter/gpu/ranked.c',
   'plan/filter/gpu/tile.c',

@@ -1,14 +1,15 @@
 /* What all of the filters' kernels share: borders, and the way from keys to results.
  *
  * Between loading a key and storing a result, kernels hold it as a pixel: a KEY whose order as an integer is the
- * order of the keys. A missing key is one that a median must treat apart: a NaN, or one that is absent beyond a
- * shrinking border. */
+ * order of the keys. A missing key is one that a median must treat apart: a NaN, or one that is absent, by
+ * the mask, by `nodata` or beyond a shrinking border. */
 #pragma once
 #include "clsrc/common/median.cl"
 #include "clsrc/filter/parameters.h"
 
 #define COUNTS_NANS (IS_MEDIAN && IS_FLOAT)
-#define HAS_MISSING (COUNTS_NANS || SHRINKS)
+#define HAS_ABSENT (SHRINKS || HAS_MASK || HAS_NODATA)
+#define HAS_MISSING (COUNTS_NANS || HAS_ABSENT)
 
 #define PIXEL_OF_CODE(code) ((KEY)((code) >> SHIFT))
 #define GREATEST_PIXEL PIXEL_OF_CODE(PADDING)
@@ -30,13 +31,15 @@ INLINE RESULT pixels_median(KEY lower, KEY upper)
     return FIRST_LANE(median_between((codes)AT_TOP(lower), (codes)AT_TOP(upper)));
 }
 
+#if KEY_SIZE == 8
+#define KEY_OF_HALVES(low, high) ((KEY)upsample((uint)(high), (uint)(low)))
+#else
+#define KEY_OF_HALVES(low, high) ((KEY)(low))
+#endif
+
 INLINE KEY fill_of(const grid_numbers *grid)
 {
-#if KEY_SIZE == 8
-    return (KEY)upsample((uint)grid->fill_high, (uint)grid->fill_low);
-#else
-    return (KEY)grid->fill_low;
-#endif
+    return KEY_OF_HALVES(grid->fill_low, grid->fill_high);
 }
 
 /* How many keys a median is taken of, in a window with `present` keys of which `nans` are NaN. 0 if it has no result.

@@ -1,4 +1,5 @@
 kernel_files += files(
+  'filter.cl',
   'grid.cl',
   'parameters.h',
   'ranked/patch.cl',

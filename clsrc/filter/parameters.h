@@ -1,6 +1,7 @@
 /* What the host passes to the filters' kernels. Both C and OpenCL C include this. */
 #pragma once
 #include "clsrc/common/parameters.h"
+#include "clsrc/common/quantile.h"
 
 #define GRID_AXES 5
 
@@ -27,8 +28,28 @@ typedef struct {
     number_t border;
     number_t fill_low, fill_high; /* the two 32-bit halves of the key beyond a constant border; 0 for other borders */
     number_t min_count;           /* at least 1 */
-    number_t rank;                /* that is wanted of a window with all its keys; the lower of a median's two */
+    number_t rank;                /* that is wanted of a window with all its keys; the lower of two */
 } grid_numbers;
+
+typedef struct {
+    unsigned low, high;
+} tabled_number;
+
+/* Where a mask lies, along the same axes. */
+typedef struct {
+    tabled_number offset, strides[GRID_AXES];
+} mask_layout;
+
+/* The start of a filter's table: what few jobs need, and the arguments of some devices have no room for. */
+typedef struct {
+    /* What a general variant is told when it runs. Each stands for the constant of its name. */
+    unsigned is_median, is_quantile, median, skip_nan, has_mask, has_nodata, has_mask_out;
+
+    tabled_number nodata;
+    mask_layout mask, mask_out;
+    quantile quantile;
+    quantile_point whole; /* of the quantile, in a window with all its keys */
+} filter_details;
 
 /* For the kernels in tile/. A GPU has a work-group for each patch, and a CPU deals the patches among a few. */
 typedef struct {
@@ -45,15 +66,10 @@ typedef struct {
     number_t scratch_words; /* that each worker has to itself */
 } ranked_numbers;
 
-/* What a general variant is told when it runs. Each stands for the constant of its name, which says only what a job may
- * have. */
-typedef struct {
-    unsigned window_axes, is_median, median, skip_nan, summaries;
-} window_options;
-
 /* The start of the table of the kernels in ranked/. Pixels are numbered through the patch with axis 0 fastest, and a
  * window's keys are given by how far their pixels are from the first pixel of its box. */
 typedef struct {
+    filter_details details;
     unsigned pixels[GRID_AXES];  /* of a patch, along each axis */
     unsigned outputs[GRID_AXES]; /* likewise */
     unsigned pixel_count;
@@ -65,7 +81,7 @@ typedef struct {
     unsigned run;          /* outputs of a line that one work-item slides over */
     unsigned bucket_shift; /* a bucket of buckets.cl has 2^bucket_shift ranks */
     unsigned region_words; /* of a work-group's memory, that hold the codes */
-    window_options options;
+    unsigned window_axes, summaries; /* for a general variant, in place of the constants */
     /* Then come `key_count` keys, `edge_count` leaving keys, `edge_count` entering keys, which are measured from the
      * window before the step, and a bit for each of the `reach` pixels, set where it is a key. */
 } patch_layout;

@@ -27,7 +27,9 @@ static slices inputs_of(const clrs_filter_task *task, size_t first, size_t count
 {
     const size_t total = task->job.shape[0], halo = halo_of(task);
     if (halo && task->job.border == CLRS_BORDER_WRAP) {
-        if (count + 2 * halo >= total || !clrs_is_in_host(&task->operands[CLRS_FILTER_IN]))
+        const clrs_operand *const mask = &task->operands[CLRS_FILTER_MASK];
+        if (count + 2 * halo >= total || !clrs_is_in_host(&task->operands[CLRS_FILTER_IN]) ||
+            (clrs_is_present(mask) && !clrs_is_in_host(mask)))
             return (slices){0, total, first};
         return (slices){(first + total - halo) % total, count + 2 * halo, halo};
     }
@@ -37,7 +39,7 @@ static slices inputs_of(const clrs_filter_task *task, size_t first, size_t count
 
 static size_t chunk_bytes(const clrs_filter_task *task, size_t inputs, size_t outputs)
 {
-    const size_t counts[CLRS_FILTER_OPERANDS] = {inputs, outputs};
+    const size_t counts[CLRS_FILTER_OPERANDS] = {inputs, outputs, inputs, outputs};
     size_t total = 0;
     for (unsigned i = 0; i < CLRS_FILTER_OPERANDS; i++) {
         const clrs_operand part = clrs_slice(task->operands[i], 0, 0, clrs_smaller(counts[i], task->job.shape[0]));
@@ -53,45 +55,54 @@ static size_t measure(const void *state, size_t first, size_t *count) // NOLINT(
 }
 
 /* Narrows `input` to these slices, and moves them to the device. */
-static clrs_status send_inputs(clrs_chunk *chunk, slices inputs, clrs_operand *input)
+static clrs_status send_inputs(clrs_chunk *chunk, slices inputs, unsigned which, clrs_operand *input)
 {
     const size_t before_end = clrs_smaller(inputs.count, input->axes[0].count - inputs.first);
     const clrs_operand head = clrs_slice(*input, 0, inputs.first, before_end),
                        tail = clrs_slice(*input, 0, 0, inputs.count - before_end);
     if (before_end == inputs.count) {
         *input = head;
-        return clrs_is_in_host(input) ? clrs_move_to_device(chunk, CLRS_FILTER_IN, true, input) : CLRS_OK;
+        return clrs_is_in_host(input) ? clrs_move_to_device(chunk, which, true, input) : CLRS_OK;
     }
     *input = clrs_slice(*input, 0, 0, inputs.count);
-    const clrs_status status = clrs_reserve(chunk, CLRS_FILTER_IN, input);
+    const clrs_status status = clrs_reserve(chunk, which, input);
     if (status != CLRS_OK)
         return status;
     clrs_operand staged = *input;
-    staged.memory.base = chunk->buffers[CLRS_FILTER_IN].staging;
+    staged.memory.base = chunk->buffers[which].staging;
     const clrs_operand staged_head = clrs_slice(staged, 0, 0, before_end);
     const clrs_operand staged_tail = clrs_slice(staged, 0, before_end, tail.axes[0].count);
     clrs_copy_items(&staged_head, &head);
     clrs_copy_items(&staged_tail, &tail);
-    return clrs_transfer_staging(chunk, CLRS_FILTER_IN, clrs_item_bytes(input), false);
+    return clrs_transfer_staging(chunk, which, clrs_item_bytes(input), false);
 }
 
 static clrs_status start(const void *state, clrs_chunk *chunk)
 {
     clrs_filter_task task = *(const clrs_filter_task *)state;
     const slices inputs = inputs_of(&task, chunk->first, chunk->count);
-    const clrs_operand out = clrs_slice(task.operands[CLRS_FILTER_OUT], 0, chunk->first, chunk->count);
-    task.operands[CLRS_FILTER_OUT] = out;
     task.first[0] += (ptrdiff_t)inputs.lead;
     task.is_open_ended = chunk->count < task.job.shape[0];
 
-    clrs_status status = send_inputs(chunk, inputs, &task.operands[CLRS_FILTER_IN]);
-    if (status == CLRS_OK && clrs_is_in_host(&out))
-        status = clrs_move_to_device(chunk, CLRS_FILTER_OUT, false, &task.operands[CLRS_FILTER_OUT]);
+    clrs_status status = CLRS_OK;
+    clrs_operand outputs[CLRS_FILTER_OPERANDS] = {0};
+    for (unsigned i = 0; i < CLRS_FILTER_OPERANDS && status == CLRS_OK; i++) {
+        clrs_operand *const operand = &task.operands[i];
+        if (operand->is_read)
+            status = send_inputs(chunk, inputs, i, operand);
+        else if (operand->is_written)
+            outputs[i] = *operand = clrs_slice(*operand, 0, chunk->first, chunk->count);
+        if (clrs_is_in_host(&outputs[i]))
+            status = clrs_move_to_device(chunk, i, false, operand);
+    }
     if (status == CLRS_OK)
         status = clrs_submit(chunk->runner,
                              &(clrs_work){clrs_plan_filter, &task, task.operands, CLRS_FILTER_OPERANDS, false},
                              chunk->queue);
-    return status == CLRS_OK && clrs_is_in_host(&out) ? clrs_fetch(chunk, CLRS_FILTER_OUT, &out) : status;
+    for (unsigned i = 0; i < CLRS_FILTER_OPERANDS && status == CLRS_OK; i++)
+        if (clrs_is_in_host(&outputs[i]))
+            status = clrs_fetch(chunk, i, &outputs[i]);
+    return status;
 }
 
 clrs_status clrs_run_host_filter(const clrs_runner *runner, clrs_spare_chunks *spare, const clrs_filter_job *job)

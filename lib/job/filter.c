@@ -5,39 +5,47 @@
 
 #include "gen/common/key_type.h"
 #include "lib/base/arithmetic.h"
-#include "lib/base/bytes.h"
 #include "lib/job/fields.h"
 
 _Static_assert(CLRS_MAX_AXES <= CLRS_OPERAND_AXES, "an operand holds all of a grid's axes");
 
 static clrs_status check_choices(const clrs_filter_job *job)
 {
-    const bool is_median = !job->has_rank;
+    const char *const with_rank = job->has_rank ? "with has_rank" : NULL;
+    const char *const without_quantile = job->has_quantile ? NULL : "without has_quantile";
     const struct {
         const char *name;
         size_t value, most;
-        bool is_used;
+        const char *unused; /* in what kind of filter, if this is one */
     } fields[] = {
-        {"has_rank", job->has_rank, true, true},
-        {"border", job->border, CLRS_BORDER_SHRINK, true},
-        {"rank", job->rank, SIZE_MAX, !is_median},
-        {"median", job->median, CLRS_MEDIAN_UPPER, is_median},
-        {"skip_nan", job->skip_nan, true, is_median},
-        {"min_count", job->min_count, SIZE_MAX, is_median},
-        {"result_type", job->result_type, SIZE_MAX, is_median},
+        {"has_rank", job->has_rank, true, NULL},
+        {"has_quantile", job->has_quantile, true, with_rank},
+        {"border", job->border, CLRS_BORDER_SHRINK, NULL},
+        {"rank", job->rank, SIZE_MAX, job->has_rank ? NULL : "without has_rank"},
+        {"median", job->median, CLRS_MEDIAN_UPPER, job->has_quantile ? "with has_quantile" : with_rank},
+        {"method", job->method, CLRS_METHOD_NORMAL_UNBIASED, without_quantile},
+        {"skip_nan", job->skip_nan, true, with_rank},
+        {"min_count", job->min_count, SIZE_MAX, with_rank},
+        {"result_type", job->result_type, SIZE_MAX, with_rank},
     };
     for (size_t i = 0; i < sizeof fields / sizeof fields[0]; i++) {
-        if (fields[i].value && !fields[i].is_used)
-            return INVALID("%s is %zu, but a filter %s has_rank has no use for it", fields[i].name, fields[i].value,
-                           is_median ? "without" : "with");
+        if (fields[i].value && fields[i].unused)
+            return INVALID("%s is %zu, but a filter %s has no use for it", fields[i].name, fields[i].value,
+                           fields[i].unused);
         if (fields[i].value > fields[i].most)
             return INVALID("%s is %zu, and must be at most %zu", fields[i].name, fields[i].value, fields[i].most);
     }
+    if (job->quantile != 0 && without_quantile)
+        return INVALID("quantile is %.17g, but a filter %s has no use for it", job->quantile, without_quantile);
+    if (!(job->quantile >= 0 && job->quantile <= 1))
+        return INVALID("quantile is %.17g, and must be in [0, 1]", job->quantile);
+    if (job->nodata && with_rank)
+        return INVALID("nodata is given, but a filter %s has no use for it", with_rank);
     const clrs_status status = clrs_check_types(job->type, job->result_type);
     if (status != CLRS_OK)
         return status;
     if (job->has_rank && job->border == CLRS_BORDER_SHRINK)
-        return INVALID("border is CLRS_BORDER_SHRINK, which serves only medians, but has_rank is set");
+        return INVALID("border is CLRS_BORDER_SHRINK, which serves only medians and quantiles, but has_rank is set");
     if (job->fill && job->border != CLRS_BORDER_CONSTANT)
         return INVALID("fill is given, but border is %u, not CLRS_BORDER_CONSTANT", job->border);
     return CLRS_OK;
@@ -53,6 +61,8 @@ static clrs_status check_axes(const clrs_filter_job *job)
                                   : job->origin[i]           ? "origin"
                                   : job->keys.strides[i]     ? "keys.strides"
                                   : job->keys_out.strides[i] ? "keys_out.strides"
+                                  : job->mask.strides[i]     ? "mask.strides"
+                                  : job->mask_out.strides[i] ? "mask_out.strides"
                                                              : NULL;
         if (field)
             return INVALID("%s[%zu] is set, but axes is %zu", field, i, job->axes);
@@ -84,6 +94,18 @@ static clrs_status check_grid(const clrs_grid *grid, const char *name, bool need
     if (!grid->buffer && !grid->host && !grid->cuda && needs_memory)
         return INVALID("%s is missing, and a filter needs it", name);
     return CLRS_FIND_MEMORY(name, grid, memory);
+}
+
+static clrs_status check_mask(const clrs_filter_task *task, const clrs_grid *grid, const char *name,
+                              clrs_memory *memory)
+{
+    const bool is_described = grid->offset || grid->layout;
+    const clrs_status status = check_grid(grid, name, false, memory);
+    if (status == CLRS_OK && is_described && !memory->base && !task->is_empty)
+        return INVALID("%s has an offset or a layout, but no memory", name);
+    if (status == CLRS_OK && memory->base && task->job.has_rank)
+        return INVALID("%s is given, but a filter with has_rank has no use for it", name);
+    return status;
 }
 
 static clrs_status count_keys(clrs_filter_task *task)
@@ -118,8 +140,8 @@ static clrs_operand operand_of(const clrs_filter_job *job, const clrs_grid *grid
         .alignment = size,
         .layout = grid->layout,
         .axis_count = (unsigned)job->axes,
-        .is_read = grid == &job->keys,
-        .is_written = grid == &job->keys_out,
+        .is_read = grid == &job->keys || grid == &job->mask,
+        .is_written = grid == &job->keys_out || grid == &job->mask_out,
     };
     size_t packed = 1;
     for (size_t i = job->axes; i-- > 0;) {
@@ -138,7 +160,7 @@ clrs_status clrs_make_filter_task(const clrs_filter_job *given, bool is_ahead, c
         return status;
     *task = (clrs_filter_task){.job = *given};
     clrs_filter_job *const job = &task->job;
-    clrs_memory in = {0}, out = {0};
+    clrs_memory in = {0}, out = {0}, mask = {0}, mask_out = {0};
     status = check_choices(job);
     if (status == CLRS_OK)
         status = check_axes(job);
@@ -151,14 +173,27 @@ clrs_status clrs_make_filter_task(const clrs_filter_job *given, bool is_ahead, c
     if (status == CLRS_OK)
         status = check_grid(&job->keys_out, "keys_out", !task->is_empty && !is_ahead, &out);
     if (status == CLRS_OK)
+        status = check_mask(task, &job->mask, "mask", &mask);
+    if (status == CLRS_OK)
+        status = check_mask(task, &job->mask_out, "mask_out", &mask_out);
+    if (status == CLRS_OK)
         status = count_keys(task);
     if (status != CLRS_OK || task->is_empty)
         return status;
 
     job->result_type = job->result_type ? job->result_type : job->type;
-    task->fill = job->fill ? clrs_read_number(job->fill, clrs_key_type_of(job->type)->size, 0) : 0;
+    if (job->nodata && clrs_is_nan_key(job->type, job->nodata)) {
+        job->skip_nan = true;
+        job->nodata = NULL;
+    }
+    task->fill = job->fill ? clrs_key_bits(job->type, job->fill) : 0;
+    task->nodata = job->nodata ? clrs_key_bits(job->type, job->nodata) : 0;
     task->operands[CLRS_FILTER_IN] = operand_of(job, &job->keys, in, "keys", job->type);
     task->operands[CLRS_FILTER_OUT] = operand_of(job, &job->keys_out, out, "keys_out", job->result_type);
+    if (mask.base)
+        task->operands[CLRS_FILTER_MASK] = operand_of(job, &job->mask, mask, "mask", CLRS_U8);
+    if (mask_out.base)
+        task->operands[CLRS_FILTER_MASK_OUT] = operand_of(job, &job->mask_out, mask_out, "mask_out", CLRS_U8);
     return CLRS_OK;
 }
 
@@ -191,7 +226,7 @@ void clrs_filter_of_running_median(const clrs_task *median, clrs_filter_task *fi
         .operands = {median->operands[CLRS_KEYS], median->operands[CLRS_KEYS_OUT]},
     };
     filter->job.window[sliding] = job->length;
-    for (clrs_operand *operand = filter->operands; operand < filter->operands + CLRS_FILTER_OPERANDS; operand++) {
+    for (clrs_operand *operand = filter->operands; operand <= filter->operands + CLRS_FILTER_OUT; operand++) {
         const clrs_axis arrays = operand->axes[CLRS_ARRAY_AXIS];
         operand->axis_count = axes;
         operand->axes[0] = operand->axes[CLRS_GROUP_AXIS];

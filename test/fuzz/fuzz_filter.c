@@ -61,6 +61,20 @@ static clrs_filter_job read_job(reader *in, struct _cl_mem buffers[BUFFERS])
     job.fill = (job.border == CLRS_BORDER_CONSTANT && wants & 16) || stray ? &fill : NULL;
     job.keys = read_grid(in, buffers, 0, axes);
     job.keys_out = read_grid(in, buffers, 1, axes);
+    if (wants & 32 && (!job.has_rank || stray)) {
+        const unsigned more = byte(in);
+        job.has_quantile = more & 1;
+        if (job.has_quantile || stray) {
+            job.median = stray ? job.median : 0;
+            job.quantile = (double)byte(in) / 250;
+            job.method = (clrs_method)number(in, CLRS_METHOD_NORMAL_UNBIASED + 1);
+        }
+        job.nodata = more & 2 ? &fill : NULL;
+        if (more & 4)
+            job.mask = read_grid(in, buffers, 2, axes);
+        if (more & 8)
+            job.mask_out = read_grid(in, buffers, 3, axes);
+    }
     return job;
 }
 

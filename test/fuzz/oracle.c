@@ -229,7 +229,8 @@ void oracle_judge(clrs_operation operation, const clrs_job *job, size_t reach, c
 static region region_of_grid(const clrs_filter_job *job, const clrs_grid *grid, clrs_type type)
 {
     region r = {grid->offset, .buffer = grid->buffer, .element_size = oracle_type_size(type),
-                .written = grid == &job->keys_out, .is_strided = grid->layout == CLRS_STRIDED};
+                .written = grid == &job->keys_out || grid == &job->mask_out,
+                .is_strided = grid->layout == CLRS_STRIDED};
     const wide limit = (wide)1 << 62; /* beyond every buffer */
     wide packed = 1;
     for (size_t axis = AXES; axis-- > 0;) {
@@ -251,6 +252,8 @@ void oracle_judge_filter(const clrs_filter_job *job, size_t reach, clrs_status s
     const region regions[VIEWS] = {
         [KEYS] = region_of_grid(job, &job->keys, job->type),
         [KEYS_OUT] = region_of_grid(job, &job->keys_out, job->result_type ? job->result_type : job->type),
+        [VALUES] = region_of_grid(job, &job->mask, CLRS_U8),
+        [VALUES_OUT] = region_of_grid(job, &job->mask_out, CLRS_U8),
     };
     judge(regions, reach, status);
 }

@@ -171,10 +171,10 @@ static clrs_status run_on_copies(clrs_handle *handle, const subject *s, clrs_job
     if (!s->filter)
         return clrs_run(handle, s->memory->operation, &job);
     clrs_filter_job filter = s->filter->job;
-    filter.keys.buffer = job.keys.buffer;
-    filter.keys.host = host[KEYS];
-    filter.keys_out.buffer = job.keys_out.buffer;
-    filter.keys_out.host = host[KEYS_OUT];
+    for (role which = KEYS; which <= MASK_OUT_GRID; which++) {
+        filter_grid(&filter, which)->buffer = job_view(&job, which)->buffer;
+        filter_grid(&filter, which)->host = host[which];
+    }
     return clrs_run_filter(handle, &filter);
 }
 
@@ -231,14 +231,14 @@ subject subject_of_job(host_job *h)
 subject subject_of_filter(host_filter *f)
 {
     subject s = subject_of(&f->memory, f);
-    for (role which = KEYS; which <= KEYS_OUT; which++) {
+    for (role which = KEYS; which <= MASK_OUT_GRID; which++) {
         const unsigned b = f->memory.buffer_of[which];
-        const size_t size = key_size(which == KEYS ? f->job.type : filter_result_type(&f->job));
-        for (size_t element = 0; element < filter_elements(&f->job); element++) {
+        const size_t size = filter_element_size(&f->job, which);
+        for (size_t element = 0; b && element < filter_elements(&f->job); element++) {
             const size_t at = filter_locate(&f->job, which, element);
             s.reaches[b] = widen(s.reaches[b], at, at + size);
         }
-        s.is_written[b] |= which == KEYS_OUT;
+        s.is_written[b] |= b && (which == KEYS_OUT || which == MASK_OUT_GRID);
     }
     return s;
 }

@@ -1,4 +1,5 @@
 /* A bad filter gets its status and a message with the field and the figures, and nothing is built or enqueued. */
+#include <math.h>
 #include <string.h>
 
 #include "lib/api/handle.h"
@@ -73,6 +74,15 @@ static void fields_out_of_range_or_at_odds(void **state)
     INVALID("min_count is 4", .has_rank = CL_TRUE, .min_count = 4);
     INVALID("result_type is", .has_rank = CL_TRUE, .result_type = CLRS_F64);
     INVALID("CLRS_BORDER_SHRINK", .has_rank = CL_TRUE, .border = CLRS_BORDER_SHRINK);
+    INVALID("has_quantile is 1, but a filter with has_rank", .has_rank = CL_TRUE, .has_quantile = CL_TRUE);
+    INVALID("quantile is 0.5, but a filter without has_quantile", .quantile = 0.5);
+    INVALID("method is 1, but a filter without has_quantile", .method = CLRS_METHOD_LOWER);
+    INVALID("median is 1, but a filter with has_quantile", .has_quantile = CL_TRUE, .median = CLRS_MEDIAN_LOWER);
+    INVALID("quantile is 1.5, and must be in [0, 1]", .has_quantile = CL_TRUE, .quantile = 1.5);
+    INVALID("quantile is nan", .has_quantile = CL_TRUE, .quantile = NAN);
+    INVALID("method is 13", .has_quantile = CL_TRUE, .method = 13);
+    INVALID("nodata is given, but a filter with has_rank", .has_rank = CL_TRUE, .nodata = two);
+    INVALID("mask is given, but a filter with has_rank", .has_rank = CL_TRUE, .mask.buffer = in);
     REFUSED(CLRS_UNSUPPORTED, "window[1] is 1025", .window = {1024, 1025});
     REFUSED(CLRS_UNSUPPORTED, "window[1]", .window = {2, SIZE_MAX / 2 + 1});
 }
@@ -86,6 +96,11 @@ static void bad_grids(void **state)
     INVALID("keys has both", .keys.host = host);
     INVALID("keys_out is host memory", .keys_out.buffer = NULL, .keys_out.host = host);
     INVALID("keys.layout is 1", .keys.layout = CLRS_INTERLEAVED);
+    INVALID("mask has an offset or a layout, but no memory", .mask.offset = 1);
+    INVALID("mask_out is host memory", .mask_out.host = host);
+    REFUSED(CLRS_OUT_OF_BOUNDS, "mask", .mask = {.buffer = in, .offset = 3 * (size_t)ELEMENTS + 1});
+    REFUSED(CLRS_OVERLAP, "mask (", .mask.buffer = out);
+    REFUSED(CLRS_OVERLAP, "mask_out", .mask_out.buffer = in);
     INVALID("keys has strides", .keys.strides = {WIDTH, 1});
     INVALID("keys_out.strides[2] is set", .keys_out.layout = CLRS_STRIDED, .keys_out.strides = {WIDTH, 1, 1});
     INVALID("keys has cuda_bytes", .keys.cuda_bytes = 1);

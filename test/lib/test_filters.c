@@ -119,6 +119,30 @@ static void a_trailing_window_of_integers_gives_floats(void **state)
                  NUMBERS(127, 126, -128, 0, 3), NUMBERS(NAN, 126.5, 126, 63, 1.5));
 }
 
+static void a_moving_quantile_rounds_as_the_plain_one(void **state)
+{
+    (void)state;
+    assert_gives(FILTER(.type = CLRS_F32, .axes = 1, .shape = {6}, .window = {5}, .origin = {2}, .min_count = 5,
+                        .border = CLRS_BORDER_SHRINK, .has_quantile = CL_TRUE, .quantile = 0.8,
+                        .method = CLRS_METHOD_NEAREST),
+                 NUMBERS(5, 1, 9, 3, 7, 2), NUMBERS(NAN, NAN, NAN, NAN, 7, 7));
+}
+
+/* The greatest key is one like any other, although absent keys are sorted as if they were that. */
+static void absent_keys_are_left_out_and_empty_windows_marked(void **state)
+{
+    (void)state;
+    const cl_uchar nodata = 7;
+    host_filter f = host_filter_of(FILTER(.type = CLRS_U8, .axes = 1, .shape = {8}, .window = {3}, .nodata = &nodata,
+                                          .mask.buffer = SOME_BUFFER, .mask_out.buffer = SOME_BUFFER));
+    PUT(&f.memory, KEYS, CLRS_U8, 1, 255, 7, 9, 7, 2, 4, 8);
+    PUT(&f.memory, MASK_GRID, CLRS_U8, 0, 0, 0, 1, 0, 0, 0, 200);
+    assert_true(host_filter_run(&the, &f, stderr));
+    EXPECT(&f.memory, KEYS_OUT, CLRS_U8, 1, 128, 255, 0, 2, 3, 3, 4);
+    EXPECT(&f.memory, MASK_OUT_GRID, CLRS_U8, 0, 0, 0, 1, 0, 0, 0, 0);
+    host_job_free(&f.memory);
+}
+
 /* Keys swing ever wider about zero, so a window's median leaps over all the earlier ranks at every step. */
 static void put_swings(host_filter *f)
 {
@@ -291,6 +315,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_border_goes_round_the_data_many_times),
         cmocka_unit_test(a_lone_nan_spreads_from_any_column),
         cmocka_unit_test(a_trailing_window_of_integers_gives_floats),
+        cmocka_unit_test(a_moving_quantile_rounds_as_the_plain_one),
+        cmocka_unit_test(absent_keys_are_left_out_and_empty_windows_marked),
         cmocka_unit_test(large_grids_are_right_in_every_kernel),
         cmocka_unit_test(the_largest_window_runs),
         cmocka_unit_test(a_median_over_a_sliding_view_runs_as_a_filter),

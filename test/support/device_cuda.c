@@ -175,5 +175,7 @@ clrs_filter_job cuda_filter_job(const clrs_filter_job *job)
     clrs_filter_job own = *job;
     move_to_cuda(&own.keys.buffer, &own.keys.cuda, &own.keys.cuda_bytes);
     move_to_cuda(&own.keys_out.buffer, &own.keys_out.cuda, &own.keys_out.cuda_bytes);
+    move_to_cuda(&own.mask.buffer, &own.mask.cuda, &own.mask.cuda_bytes);
+    move_to_cuda(&own.mask_out.buffer, &own.mask_out.cuda, &own.mask_out.cuda_bytes);
     return own;
 }

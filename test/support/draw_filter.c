@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "test/support/draw.h"
+#include "test/support/statistics.h"
 
 #define PICK(r, choices) ((choices)[rng_below((r), COUNT_OF(choices))])
 
@@ -91,6 +92,16 @@ void draw_filter_recipe(rng *r, bool for_simulator, filter_recipe *what)
         job->skip_nan = rng_one_in(r, 2);
         job->border = rng_one_in(r, 3) ? CLRS_BORDER_SHRINK : CLRS_BORDER_REFLECT;
         job->min_count = rng_one_in(r, 3) ? rng_between(r, 1, keys + 1) : 0;
+        job->has_quantile = rng_one_in(r, 3);
+        if (job->has_quantile) {
+            job->median = 0;
+            job->quantile = draw_quantile(r, keys);
+            job->method =
+                rng_one_in(r, 3) ? CLRS_METHOD_LINEAR : (clrs_method)rng_below(r, CLRS_METHOD_NORMAL_UNBIASED + 1);
+        }
+        job->nodata = rng_one_in(r, 5) ? SOME_BUFFER : NULL;
+        job->mask.buffer = rng_one_in(r, 5) ? SOME_BUFFER : NULL;
+        job->mask_out.buffer = rng_one_in(r, 5) ? SOME_BUFFER : NULL;
     }
 
     const bool are_alike = !rng_one_in(r, 5);
@@ -131,6 +142,37 @@ static clrs_grid draw_grid(rng *r, const filter_recipe *what, size_t which)
     return is_packed ? (clrs_grid){.offset = grid.offset} : grid;
 }
 
+/* A mask lies as its keys do, or else in a way of its own. One that is read may repeat itself along any axis. */
+static clrs_grid draw_mask_grid(rng *r, const filter_recipe *what, size_t which, clrs_grid like)
+{
+    if (rng_one_in(r, 2)) {
+        filter_recipe other = *what;
+        shuffle(r, other.order[which], what->job.axes);
+        like = draw_grid(r, &other, which);
+        if (which == 0 && like.layout == CLRS_STRIDED && rng_one_in(r, 2))
+            like.strides[rng_below(r, what->job.axes)] = 0;
+    }
+    like.buffer = SOME_BUFFER;
+    return like;
+}
+
+/* Absent keys are few or most, and come singly or in runs that empty whole windows. */
+static void draw_absent_keys(rng *r, host_filter *f, role which)
+{
+    const size_t one_in = rng_between(r, 2, rng_one_in(r, 2) ? 4 : 3000),
+                 run = rng_one_in(r, 2) ? 1 : 2 * filter_box(&f->job);
+    const bool are_most = rng_one_in(r, 6);
+    bool is_absent = false;
+    for (size_t i = 0; i < filter_elements(&f->job); i++) {
+        is_absent = i % run ? is_absent : rng_one_in(r, one_in) != are_most;
+        unsigned char *const at = host_filter_buffer(f, which)->before + filter_locate(&f->job, which, i);
+        if (which == MASK_GRID)
+            *at = is_absent ? (unsigned char)rng_between(r, 1, 255) : 0;
+        else if (is_absent)
+            key_store(f->job.type, at, key_load(f->job.type, f->job.nodata));
+    }
+}
+
 /* The styles of keys_draw have NaNs everywhere or nowhere, and kernels treat blocks with and without them apart. */
 static void draw_keys(rng *r, host_filter *f)
 {
@@ -160,6 +202,16 @@ host_filter draw_filter(rng *r, filter_recipe *what)
     }
     job.keys = draw_grid(r, what, 0);
     job.keys_out = draw_grid(r, what, 1);
+    if (job.mask.buffer)
+        job.mask = draw_mask_grid(r, what, 0, job.keys);
+    if (job.mask_out.buffer)
+        job.mask_out = draw_mask_grid(r, what, 1, job.keys_out);
+    if (job.nodata) {
+        uint64_t nodata = 0;
+        keys_draw(job.type, r, &nodata, 1);
+        key_store(job.type, &what->nodata, nodata);
+        job.nodata = job.fill && rng_one_in(r, 4) ? job.fill : &what->nodata;
+    }
 
     /* Sometimes the output follows the input in one buffer. */
     host_filter f = host_filter_of(&job);
@@ -177,6 +229,10 @@ host_filter draw_filter(rng *r, filter_recipe *what)
     for (role which = KEYS; which <= KEYS_OUT; which++)
         host_filter_buffer(&f, which)->placement = (placement)rng_between(r, OWN_BUFFER, HOST_POINTER);
     draw_keys(r, &f);
+    if (job.nodata)
+        draw_absent_keys(r, &f, KEYS);
+    if (job.mask.buffer)
+        draw_absent_keys(r, &f, MASK_GRID);
     return f;
 }
 

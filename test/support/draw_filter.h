@@ -7,12 +7,12 @@
 enum { MAX_DRAWN_FOOTPRINT = 4096 };
 
 typedef struct filter_recipe {
-    clrs_filter_job job;            /* with the greatest shape, and without grids or pointers */
+    clrs_filter_job job;            /* with the greatest shape. Its pointers only tell what it has. */
     size_t order[2][CLRS_MAX_AXES]; /* of the axes in the input and in the output, fastest first */
     bool is_dense[2];               /* the grid's first two axes have no gaps and run forwards */
     bool has_footprint;
     unsigned char footprint[MAX_DRAWN_FOOTPRINT];
-    uint64_t fill; /* of the latest filter */
+    uint64_t fill, nodata; /* of the latest filter */
 } filter_recipe;
 
 void draw_filter_recipe(rng *r, bool for_simulator, filter_recipe *what);

@@ -14,6 +14,31 @@ clrs_type filter_result_type(const clrs_filter_job *job)
     return job->result_type ? job->result_type : job->type;
 }
 
+max_align_t some_buffer;
+
+clrs_grid *filter_grid(clrs_filter_job *job, role which)
+{
+    return which == KEYS        ? &job->keys
+           : which == KEYS_OUT  ? &job->keys_out
+           : which == MASK_GRID ? &job->mask
+                                : &job->mask_out;
+}
+
+static const clrs_grid *grid_of(const clrs_filter_job *job, role which)
+{
+    return filter_grid((clrs_filter_job *)(uintptr_t)job, which); // NOLINT(performance-no-int-to-ptr)
+}
+
+bool filter_has(const clrs_filter_job *job, role which)
+{
+    return which <= KEYS_OUT || grid_of(job, which)->buffer;
+}
+
+size_t filter_element_size(const clrs_filter_job *job, role which)
+{
+    return which > KEYS_OUT ? 1 : key_size(which == KEYS ? job->type : filter_result_type(job));
+}
+
 static size_t product(const size_t *extents, size_t axes)
 {
     size_t all = 1;
@@ -34,23 +59,26 @@ size_t filter_box(const clrs_filter_job *job)
 
 size_t filter_locate(const clrs_filter_job *job, role which, size_t element)
 {
-    const clrs_grid *grid = which == KEYS ? &job->keys : &job->keys_out;
+    const clrs_grid *grid = grid_of(job, which);
     size_t at = grid->offset + (grid->layout == CLRS_PACKED ? element : 0);
     for (size_t i = job->axes; i-- > 0 && grid->layout == CLRS_STRIDED; element /= job->shape[i])
         at += element % job->shape[i] * (size_t)grid->strides[i];
-    return at * key_size(which == KEYS ? job->type : filter_result_type(job));
+    return at * filter_element_size(job, which);
 }
 
 host_filter host_filter_of(const clrs_filter_job *job)
 {
     host_filter f = {.job = *job,
-                     .memory = {.operation = CLRS_MEDIAN, .job = {.type = job->type, .result_type = job->result_type}}};
-    for (role which = KEYS; which <= KEYS_OUT; which++) {
-        const clrs_grid *grid = which == KEYS ? &job->keys : &job->keys_out;
+                     .memory = {.operation = CLRS_MEDIAN,
+                                .job = {.type = job->type, .result_type = job->result_type, .value_size = 1}}};
+    for (role which = KEYS; which <= MASK_OUT_GRID; which++) {
+        if (!filter_has(job, which))
+            continue;
+        const clrs_grid *grid = grid_of(job, which);
         size_t last = 0; /* the element that lies furthest on */
         for (size_t i = 0; i < job->axes; i++)
             last = last * job->shape[i] + (grid->strides[i] < 0 ? 0 : job->shape[i] - 1);
-        const size_t size = key_size(which == KEYS ? job->type : filter_result_type(job));
+        const size_t size = filter_element_size(job, which);
         host_job_attach(&f.memory, which, filter_elements(job) ? filter_locate(job, which, last) + size : 0);
     }
     return f;
@@ -86,6 +114,7 @@ typedef struct reference {
     const clrs_filter_job *job;
     size_t elements;
     uint64_t *keys;
+    bool *is_absent;
     uint32_t *order;                  /* the element of each place in the sorted grid */
     uint32_t *places;                 /* the place of each element */
     size_t first_nan;                 /* the place where the NaNs begin */
@@ -100,6 +129,7 @@ static reference reference_open(const host_filter *f)
     reference r = {job,
                    elements,
                    must_calloc(elements + 1, sizeof *r.keys),
+                   must_calloc(elements + 1, sizeof *r.is_absent),
                    must_calloc(elements + 1, sizeof *r.order),
                    must_calloc(elements + 1, sizeof *r.places),
                    .window = must_calloc(filter_box(job), sizeof *r.window)};
@@ -107,6 +137,11 @@ static reference reference_open(const host_filter *f)
         r.keys[i] =
             key_load(job->type, f->memory.buffers[f->memory.buffer_of[KEYS]].before + filter_locate(job, KEYS, i));
     r.keys[elements] = job->fill ? key_load(job->type, job->fill) : 0;
+    const unsigned char *const mask = f->memory.buffers[f->memory.buffer_of[MASK_GRID]].before;
+    for (size_t i = 0; i <= elements; i++)
+        r.is_absent[i] =
+            (job->nodata && keys_tie(job->type, r.keys[i], key_load(job->type, job->nodata))) ||
+            (i == elements ? job->border == CLRS_BORDER_SHRINK : mask && mask[filter_locate(job, MASK_GRID, i)]);
     keys_order(job->type, false, r.keys, elements + 1, r.order);
     for (uint32_t place = 0; place <= elements; place++) {
         r.places[r.order[place]] = place;
@@ -126,6 +161,7 @@ static void reference_close(reference *r)
     for (size_t axis = 0; axis < CLRS_MAX_AXES; axis++)
         free(r->folded[axis]);
     free(r->keys);
+    free(r->is_absent);
     free(r->order);
     free(r->places);
     free(r->window);
@@ -146,8 +182,9 @@ static size_t list_window(const reference *r, size_t element)
             is_outside = is_outside || at < 0;
             source = source * job->shape[i] + (size_t)at;
         }
-        if ((!job->footprint || job->footprint[cell]) && !(is_outside && job->border == CLRS_BORDER_SHRINK))
-            r->window[count++] = r->places[is_outside ? r->elements : source];
+        source = is_outside ? r->elements : source;
+        if ((!job->footprint || job->footprint[cell]) && !r->is_absent[source])
+            r->window[count++] = r->places[source];
         for (size_t i = job->axes; i-- > 0 && ++within[i] == job->window[i];)
             within[i] = 0;
     }
@@ -185,23 +222,32 @@ static bool is_key_of_window(const reference *r, size_t count, uint64_t wanted, 
     return got == wanted;
 }
 
-static bool output_is_right(const reference *r, size_t element, uint64_t got, FILE *report)
+/* `got_mask` is NULL without a `mask_out`. */
+static bool output_is_right(const reference *r, size_t element, uint64_t got, const unsigned char *got_mask,
+                            FILE *report)
 {
     const clrs_filter_job *job = r->job;
     const clrs_type result_type = filter_result_type(job);
     const size_t count = list_window(r, element), numbers = count_below(r, count, r->first_nan);
     uint64_t lower = key_none(result_type), upper = lower;
+    const bool has_result = numbers > 0 && numbers >= job->min_count && (numbers == count || job->skip_nan);
     bool is_right = got == lower;
     if (job->has_rank) {
         lower = upper = key_of_rank(r, count, job->rank);
         is_right = is_key_of_window(r, count, lower, got);
-    } else if (numbers > 0 && numbers >= job->min_count && (numbers == count || job->skip_nan)) {
-        const between at = median_place(job->median, numbers);
+    } else if (has_result) {
+        const between at = job->has_quantile ? quantile_place(job->quantile, job->method, numbers)
+                                             : median_place(job->median, numbers);
         lower = key_of_rank(r, count, at.lower);
         upper = at.upper == at.lower ? lower : key_of_rank(r, count, at.upper);
-        is_right = at.upper == at.lower && result_type == job->type
-                       ? is_key_of_window(r, count, lower, got)
-                       : is_median(job->type, result_type, lower, upper, at.weight, got);
+        is_right =
+            at.upper == at.lower && result_type == job->type
+                ? is_key_of_window(r, count, lower, got)
+                : (job->has_quantile ? is_quantile : is_median)(job->type, result_type, lower, upper, at.weight, got);
+    }
+    if (got_mask && *got_mask != !has_result) {
+        fprintf(report, "  mask_out %zu is %u, but its window has %zu numbers\n", element, *got_mask, numbers);
+        return false;
     }
     if (!is_right)
         fprintf(report,
@@ -210,20 +256,28 @@ static bool output_is_right(const reference *r, size_t element, uint64_t got, FI
     return is_right;
 }
 
+/* Whether nothing changed in a grid's buffer, but for the elements of the outputs. */
+static bool buffer_is_untouched(const host_filter *f, unsigned buffer)
+{
+    const host_buffer *memory = &f->memory.buffers[buffer];
+    unsigned char *restored = memcpy(must_calloc(memory->bytes, 1), memory->after, memory->bytes);
+    for (role which = KEYS_OUT; which <= MASK_OUT_GRID; which += MASK_OUT_GRID - KEYS_OUT)
+        for (size_t i = f->memory.buffer_of[which] == buffer ? filter_elements(&f->job) : 0; i-- > 0;) {
+            const size_t at = filter_locate(&f->job, which, i);
+            memcpy(restored + at, memory->before + at, filter_element_size(&f->job, which));
+        }
+    const bool ok = memcmp(restored, memory->before, memory->bytes) == 0;
+    free(restored);
+    return ok;
+}
+
 static bool rest_is_untouched(const host_filter *f, FILE *report)
 {
-    const host_buffer *out = &f->memory.buffers[f->memory.buffer_of[KEYS_OUT]];
-    const host_buffer *in = &f->memory.buffers[f->memory.buffer_of[KEYS]];
-    unsigned char *restored = memcpy(must_calloc(out->bytes, 1), out->after, out->bytes);
-    for (size_t i = filter_elements(&f->job); i-- > 0;) {
-        const size_t at = filter_locate(&f->job, KEYS_OUT, i);
-        memcpy(restored + at, out->before + at, key_size(filter_result_type(&f->job)));
-    }
-    const bool ok =
-        memcmp(restored, out->before, out->bytes) == 0 && (in == out || memcmp(in->before, in->after, in->bytes) == 0);
+    bool ok = true;
+    for (role which = KEYS; which <= MASK_OUT_GRID; which++)
+        ok = ok && (!filter_has(&f->job, which) || buffer_is_untouched(f, f->memory.buffer_of[which]));
     if (!ok)
-        fprintf(report, "  something outside the output grid was written\n");
-    free(restored);
+        fprintf(report, "  something outside the output grids was written\n");
     return ok;
 }
 
@@ -234,13 +288,15 @@ bool host_filter_check(const host_filter *f, size_t from, size_t to, FILE *repor
         return rest_is_untouched(f, report);
     reference r = reference_open(f);
     const unsigned char *out = f->memory.buffers[f->memory.buffer_of[KEYS_OUT]].after;
+    const unsigned char *masks = f->memory.buffers[f->memory.buffer_of[MASK_OUT_GRID]].after;
     const size_t slice = r.elements / job->shape[0], first = from * slice, last = to * slice - 1;
     const size_t longest_step = 2 * ((last - first) * filter_box(job) / MOST_KEYS) + 1;
     rng steps = {r.elements};
     bool ok = true;
     for (size_t i = first, done = 0; ok && done <= last; i += rng_between(&steps, 1, longest_step)) {
         i = i < last ? i : last;
-        ok = output_is_right(&r, i, key_load(filter_result_type(job), out + filter_locate(job, KEYS_OUT, i)), report);
+        ok = output_is_right(&r, i, key_load(filter_result_type(job), out + filter_locate(job, KEYS_OUT, i)),
+                             masks ? masks + filter_locate(job, MASK_OUT_GRID, i) : NULL, report);
         done = i + 1;
     }
     reference_close(&r);
@@ -253,8 +309,8 @@ bool host_filter_run(const rig *on, host_filter *f, FILE *report)
 {
     uploaded u = trial_upload(&on->device, &f->memory);
     clrs_filter_job job = f->job;
-    job.keys.buffer = u.job.keys.buffer;
-    job.keys_out.buffer = u.job.keys_out.buffer;
+    for (role which = KEYS; which <= MASK_OUT_GRID; which++)
+        filter_grid(&job, which)->buffer = job_view(&u.job, which)->buffer;
     const clrs_status status = rig_enqueue_filter(on, &job);
     if (status != CLRS_OK)
         fprintf(report, "  %s: %s\n", clrs_status_string(status), clrs_last_error());
@@ -276,7 +332,15 @@ void host_filter_print(const host_filter *f, FILE *to)
             job->has_rank ? "rank" : "median", job->has_rank ? job->rank : job->median, job->skip_nan, job->min_count,
             job->footprint ? ", a footprint" : "", job->keys.offset, job->keys_out.offset,
             f->memory.buffer_of[KEYS] == f->memory.buffer_of[KEYS_OUT] ? " in one buffer" : "");
+    if (job->has_quantile)
+        fprintf(to, "  quantile %.17g, method %u\n", job->quantile, job->method);
+    if (job->nodata)
+        fprintf(to, "  nodata 0x%" PRIx64 "\n", key_load(job->type, job->nodata));
+    for (role which = MASK_GRID; which <= MASK_OUT_GRID; which++)
+        if (filter_has(job, which))
+            fprintf(to, "  %s at offset %zu\n", which == MASK_GRID ? "mask" : "mask_out", grid_of(job, which)->offset);
     for (size_t i = 0; i < job->axes; i++)
-        fprintf(to, "  axis %zu: shape %zu, window %zu, origin %td, strides %td and %td\n", i, job->shape[i],
-                job->window[i], job->origin[i], job->keys.strides[i], job->keys_out.strides[i]);
+        fprintf(to, "  axis %zu: shape %zu, window %zu, origin %td, strides %td, %td, %td and %td\n", i, job->shape[i],
+                job->window[i], job->origin[i], job->keys.strides[i], job->keys_out.strides[i], job->mask.strides[i],
+                job->mask_out.strides[i]);
 }

@@ -3,18 +3,30 @@
 
 #include "test/support/trial.h"
 
+/* A filter's grids are the roles from KEYS to MASK_OUT_GRID. Its masks take the buffers of a batch's values. */
+#define MASK_GRID VALUES
+#define MASK_OUT_GRID VALUES_OUT
+
+/* The `buffer` of a mask that a host filter is to have. */
+#define SOME_BUFFER ((cl_mem)&some_buffer)
+extern max_align_t some_buffer;
+
 typedef struct host_filter {
-    clrs_filter_job job; /* its grids' cl_mems mean nothing, and it borrows `footprint` and `fill` */
-    host_job memory;     /* only its buffers count: those of KEYS and KEYS_OUT */
+    clrs_filter_job job; /* its cl_mems only tell which masks it has, and it borrows `footprint`, `fill` and `nodata` */
+    host_job memory;     /* only its buffers count: those of the grids */
 } host_filter;
 
 clrs_type filter_result_type(const clrs_filter_job *job);
+
+clrs_grid *filter_grid(clrs_filter_job *job, role which);
+bool filter_has(const clrs_filter_job *job, role which);
+size_t filter_element_size(const clrs_filter_job *job, role which);
 
 /* The elements of a grid, and the cells of a window's box. */
 size_t filter_elements(const clrs_filter_job *job);
 size_t filter_box(const clrs_filter_job *job);
 
-/* Where an element of KEYS or KEYS_OUT is in its buffer, in bytes. Elements are numbered with the last axis fastest. */
+/* Where an element of a grid is in its buffer, in bytes. Elements are numbered with the last axis fastest. */
 size_t filter_locate(const clrs_filter_job *job, role which, size_t element);
 
 /* Gives each grid a buffer of noise that ends with the grid. Free them with host_job_free(&f.memory). */

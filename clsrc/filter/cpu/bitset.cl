@@ -135,24 +135,21 @@ INLINE uint find_rank(window *w, uint rank)
     return 32 * w->word + nth_one(w->bits[w->word], rank - w->below);
 }
 
-INLINE void filter_line(global RESULT *restrict out, index_t out_at, const grid_numbers *grid,
-                        global const patch_layout *restrict layout, const patch *b, global const KEY *restrict sorted,
-                        global const uint *restrict marks, window *w)
+INLINE void filter_line(const filter *f, place out, global const patch_layout *restrict layout, const patch *b,
+                        global const KEY *restrict sorted, global const uint *restrict marks, window *w)
 {
     global const uint *const leaving = LEAVING_OF(layout), *const entering = ENTERING_OF(layout);
     const uint keys = layout->key_count, edge = layout->edge_count, step = layout->step;
     const uint length = b->outputs[AXES_OF(b) - 1];
-    const index_t stride = grid->axes[AXES_OF(b) - 1].out_stride;
-    const window_options options = b->options;
     ROLLED
     for (uint i = 0; i < keys; i++)
         toggle(w, marks[KEYS_OF(layout)[i]], 1);
     for (uint along = 0;; marks += step) {
-        uint rank;
-        const uint ranks = ranks_of_window(grid, options, keys, w->missing, &rank);
+        const window_ranks wanted = wanted_ranks(f, keys, w->missing);
+        const uint ranks = wanted.count, rank = wanted.rank;
         const KEY lower = ranks > 0 ? sorted[find_rank(w, rank)] : 0;
         const KEY upper = ranks > 1 ? sorted[find_rank(w, rank + 1)] : 0;
-        out[out_at + along * stride] = result_of_ranks(ranks, lower, upper);
+        store_window(f, move_output(f, out, AXES_OF(b) - 1, along), &wanted, lower, upper);
         if (++along == length)
             return;
         ROLLED
@@ -163,9 +160,9 @@ INLINE void filter_line(global RESULT *restrict out, index_t out_at, const grid_
     }
 }
 
-INLINE void filter_lines(global RESULT *restrict out, const grid_numbers *grid,
-                         global const patch_layout *restrict layout, const patch *b, global const KEY *restrict sorted,
-                         global const uint *restrict marks, global uint *bits, int levels, bool has_flags)
+INLINE void filter_lines(const filter *f, global const patch_layout *restrict layout, const patch *b,
+                         global const KEY *restrict sorted, global const uint *restrict marks, global uint *bits,
+                         int levels, bool has_flags)
 {
     window w;
     w.word = 0;
@@ -174,19 +171,19 @@ INLINE void filter_lines(global RESULT *restrict out, const grid_numbers *grid,
     uint unpolled = 0;
     for (uint line = 0; line < layout->lines && !stops_before(&unpolled, layout->key_count); line++) {
         uint corner;
-        index_t out_at;
-        if (!locate_line(grid, layout, b, line, &corner, &out_at))
+        place out;
+        if (!locate_line(f, layout, b, line, &corner, &out))
             continue;
         empty(&w, bits, layout->pixel_count);
-        filter_line(out, out_at, grid, layout, b, sorted, marks + corner, &w);
+        filter_line(f, out, layout, b, sorted, marks + corner, &w);
     }
 }
 
-KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restrict out,
-                            global const uint *restrict table, global uint *scratch, const ranked_numbers numbers)
+KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_numbers numbers)
 {
     global const patch_layout *const layout = (global const patch_layout *)table;
     const grid_numbers *const grid = &numbers.grid;
+    const filter f = OPEN_FILTER(grid);
     const uint worker = worker_id(&numbers);
     const uint count = layout->pixel_count, region = layout->region_words;
     global uint *const memory = scratch + (index_t)worker * numbers.scratch_words;
@@ -194,10 +191,10 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
 
     for (index_t number = first_patch_of(&numbers, worker); number < numbers.end_patch && !IS_STOPPING();
          number += numbers.workers) {
-        const patch b = locate_patch(grid, layout, number);
+        const patch b = locate_patch(&f, layout, number);
         pixel_list sorted = {(global KEY *)memory, memory + 2 * region};
         pixel_list spare = {(global KEY *)(memory + region), memory + 2 * region + count};
-        load_pixels(in, grid, &b, count, sorted.values);
+        load_pixels(&f, &b, count, sorted.values);
         sort_pixels(&sorted, &spare, count, counters);
 
         global uint *const marks = spare.pixels;
@@ -209,15 +206,15 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
         ROLLED
         for (uint rank = count;
              rank-- > 0 && sorted.values[rank] > (IS_FLOAT ? LAST_NUMBER_PIXEL : GREATEST_PIXEL - 1);) {
-            const uint flag = flags_of(grid, &b, sorted.pixels[rank], sorted.values[rank]);
+            const uint flag = flags_of(&f, &b, sorted.pixels[rank], sorted.values[rank]);
             marks[sorted.pixels[rank]] |= flag;
             flags |= flag;
         }
 
         /* Nearly all patches get the first loop, in which constants leave out what they do not need. */
-        if (flags == 0 && b.options.summaries == 0)
-            filter_lines(out, grid, layout, &b, sorted.values, marks, counters, 0, false);
+        if (flags == 0 && layout->summaries == 0)
+            filter_lines(&f, layout, &b, sorted.values, marks, counters, 0, false);
         else
-            filter_lines(out, grid, layout, &b, sorted.values, marks, counters, (int)b.options.summaries, true);
+            filter_lines(&f, layout, &b, sorted.values, marks, counters, (int)layout->summaries, true);
     }
 }

@@ -40,10 +40,10 @@ INLINE int sum_of_lanes(window_counts counts)
 #define BINS 256
 
 /* The bin of a pixel's key, or BINS if it is absent. */
-INLINE uint bin_at(global const KEY *in, const grid_numbers *grid, const patch *b, index_t row_at, uint column)
+INLINE uint bin_at(const filter *f, const patch *b, place row, uint column)
 {
-    const index_t at = find_in_row(grid, b, row_at, column);
-    return SHRINKS_IN(grid) && at == NOWHERE ? BINS : (uchar)(load_pixel(in, grid, at) ^ LEAST_PIXEL);
+    const place from = find_in_row(f, b, row, column);
+    return f->shrinks && from.at == NOWHERE ? BINS : (uchar)(load_pixel(f, from) ^ LEAST_PIXEL);
 }
 
 /* Adds one key's histogram to a column's and removes another's, and then moves the window on to that column. Returns
@@ -70,11 +70,11 @@ INLINE uint2 slide(local const uchar *restrict added, local const uchar *restric
                    BINS + sum_of_lanes(MEDIAN == MEDIAN_MEAN ? above_upper : above_lower));
 }
 
-KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restrict out,
-                            global const uint *restrict table, global uint *scratch, const ranked_numbers numbers)
+KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_numbers numbers)
 {
     global const patch_layout *const layout = (global const patch_layout *)table;
     const grid_numbers *const grid = &numbers.grid;
+    const filter f = OPEN_FILTER(grid);
     const uint worker = worker_id(&numbers);
     const uint width = layout->pixels[0] - layout->outputs[0] + 1, height = layout->pixels[1] - layout->outputs[1] + 1;
     LOCAL_ARRAY(short, window, BINS);
@@ -88,28 +88,27 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
 
     for (index_t number = first_patch_of(&numbers, worker); number < numbers.end_patch && !IS_STOPPING();
          number += numbers.workers) {
-        const patch b = locate_patch(grid, layout, number);
+        const patch b = locate_patch(&f, layout, number);
         for (uint i = 0; i < (b.outputs[0] + width) * BINS; i++)
             empty[i] = 0;
         for (uint y = 0; y < b.outputs[1] + height - 1 && !IS_STOPPING(); y++) {
-            const index_t new_row = find_row(grid, &b, y), old_row = find_row(grid, &b, y < height ? y : y - height);
+            const place new_row = find_row(&f, &b, y), old_row = find_row(&f, &b, y < height ? y : y - height);
             const interval rows = part_inside(b.start[1] + y + 1 - height, height, grid->axes[1].inputs);
             for (uint i = 0; i < BINS; i++)
                 window[i] = NO_COUNT;
             for (uint x = 0; x < b.outputs[0] + width - 1; x++) {
                 const interval part = part_inside(b.start[0] + x + 1 - width, width, grid->axes[0].inputs);
                 const missing_count missing = {
-                    0, SHRINKS_IN(grid) ? width * height - (part.to - part.from) * (rows.to - rows.from) : 0};
-                uint rank;
-                const uint ranks = ranks_of_window(grid, b.options, width * height, missing, &rank);
+                    0, f.shrinks ? width * height - (part.to - part.from) * (rows.to - rows.from) : 0};
+                const window_ranks wanted = wanted_ranks(&f, width * height, missing);
+                const uint rank = wanted.rank;
                 const uint2 bins =
-                    slide(stair + BINS - bin_at(in, grid, &b, new_row, x),
-                          stair + BINS - (y < height ? BINS : bin_at(in, grid, &b, old_row, x)), columns + x * BINS,
+                    slide(stair + BINS - bin_at(&f, &b, new_row, x),
+                          stair + BINS - (y < height ? BINS : bin_at(&f, &b, old_row, x)), columns + x * BINS,
                           x < width ? empty : columns + (x - width) * BINS, window, rank, rank + 1);
                 if (y + 1 >= height && x + 1 >= width)
-                    out[b.out_at + (x + 1 - width) * grid->axes[0].out_stride +
-                        (y + 1 - height) * grid->axes[1].out_stride] =
-                        result_of_ranks(ranks, (KEY)bins.x ^ LEAST_PIXEL, (KEY)bins.y ^ LEAST_PIXEL);
+                    store_window(&f, move_output(&f, move_output(&f, b.out, 0, x + 1 - width), 1, y + 1 - height),
+                                 &wanted, (KEY)bins.x ^ LEAST_PIXEL, (KEY)bins.y ^ LEAST_PIXEL);
             }
         }
     }

@@ -7,15 +7,17 @@
 #define UNALIGNED(vector, pointer)                                                                                     \
     (((global struct __attribute__((packed, may_alias)) { vector items; } *)(pointer))->items)
 
-INLINE void load_pixels(global const KEY *restrict in, const grid_numbers *grid, const patch *b, uint count,
-                        global KEY *restrict values)
+INLINE void load_pixels(const filter *f, const patch *b, uint count, global KEY *restrict values)
 {
+    global const KEY *const in = f->in;
+    const grid_numbers *const grid = f->grid;
     const uint columns = b->pixels[0];
     const index_t stride = grid->axes[0].in_stride;
     const interval inside = part_inside(b->start[0], columns, grid->axes[0].inputs);
     for (uint row = 0; row * columns < count; row++, values += columns) {
-        const index_t row_at = find_row(grid, b, row);
-        const uint present = row_at == NOWHERE ? 0 : inside.to - inside.from;
+        const place start = find_row(f, b, row);
+        const index_t row_at = start.at;
+        const uint present = row_at == NOWHERE || f->has_mask || f->has_nodata ? 0 : inside.to - inside.from;
         const index_t first = row_at + (b->start[0] + inside.from) * stride;
         uint done = 0;
         ROLLED
@@ -28,7 +30,7 @@ INLINE void load_pixels(global const KEY *restrict in, const grid_numbers *grid,
         ROLLED
         for (uint i = 0; i < columns - present; i++) {
             const uint column = i < inside.from ? i : i + present;
-            values[column] = load_pixel(in, grid, find_in_row(grid, b, row_at, column));
+            values[column] = load_pixel(f, find_in_row(f, b, start, column));
         }
     }
 }

@@ -49,19 +49,21 @@ INLINE void sort_windows(local word_row *rows, global const KEY *corner, global 
     merge_slices(rows, count);
 }
 
-INLINE results result_of_rows(const grid_numbers *grid, window_options options, local const word_row *rows, uint count)
+INLINE results result_of_rows(const filter *f, local const word_row *rows, uint count)
 {
     const missing_count none = {0, 0};
-    uint rank;
-    uint ranks = ranks_of_window(grid, options, count, none, &rank);
+    window_ranks wanted = wanted_ranks(f, count, none);
+    uint ranks = wanted.count, rank = wanted.rank;
     LANES_OF(CODE) lower, upper, has_result;
 #if IS_FLOAT
-    if (options.is_median && any(rows[count - 1].all.code > LAST_NUMBER)) {
+    if (f->is_median && any(rows[count - 1].all.code > LAST_NUMBER)) {
         const LANES_OF(int) numbers = {count_sorted_numbers(rows, count)};
         ROLLED
         for (uint lane = 0; lane < LANES; lane++) {
             const missing_count missing = {count - (uint)numbers.lane[lane], 0};
-            ranks = ranks_of_window(grid, options, count, missing, &rank);
+            wanted = wanted_ranks(f, count, missing);
+            ranks = wanted.count;
+            rank = wanted.rank;
             lower.lane[lane] = rows[ranks > 0 ? rank : 0].lane.code[lane];
             upper.lane[lane] = rows[ranks > 0 ? rank + ranks - 1 : 0].lane.code[lane];
             has_result.lane[lane] = (CODE)ranks;
@@ -86,12 +88,12 @@ INLINE void store_results(global RESULT *to, index_t stride, uint count, results
         to[(distance_t)(lane * stride)] = each.lane[lane];
 }
 
-KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restrict out,
-                            global const uint *restrict table, global uint *scratch, const ranked_numbers numbers)
+KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_numbers numbers)
 {
     LOCAL_ARRAY(word_row, rows, MOST_NETWORK_KEYS);
     global const patch_layout *const layout = (global const patch_layout *)table;
     const grid_numbers *const grid = &numbers.grid;
+    const filter f = OPEN_FILTER(grid);
     const axis_numbers *const axes = grid->axes;
     const uint worker = get_group_id(0), count = layout->key_count;
     global KEY *const pixels = (global KEY *)(scratch + (index_t)worker * numbers.scratch_words);
@@ -100,18 +102,18 @@ KERNEL_OF_GROUP clrs_kernel(global const KEY *restrict in, global RESULT *restri
     const share mine = share_of(numbers.end_patch - numbers.first_patch);
     uint unpolled = 0;
     for (index_t number = mine.from; number < mine.to && !stops_before(&unpolled, layout->pixel_count); number++) {
-        const patch b = locate_patch(grid, layout, numbers.first_patch + number);
+        const patch b = locate_patch(&f, layout, numbers.first_patch + number);
         const uint height = AXES_OF(&b) > 1 ? b.outputs[1] : 1, depth = AXES_OF(&b) > 2 ? b.outputs[2] : 1;
-        load_pixels(in, grid, &b, layout->pixel_count, pixels);
+        load_pixels(&f, &b, layout->pixel_count, pixels);
         for (uint line = 0; line < height * depth; line++) {
             const uint y = line % height, z = line / height;
             global const KEY *const corner = pixels + (z * layout->pixels[1] + y) * layout->pixels[0];
-            const index_t out_at = b.out_at + y * axes[1].out_stride + z * axes[2].out_stride;
+            const index_t out_at = b.out.at + y * axes[1].out_stride + z * axes[2].out_stride;
             for (uint x = 0; x < b.outputs[0]; x += LANES) {
                 FETCH_AHEAD(out + (index_t)(out_at + x), OUTPUT_AHEAD);
                 sort_windows(rows, corner + x, KEYS_OF(layout), count);
                 store_results(out + (index_t)(out_at + x * axes[0].out_stride), axes[0].out_stride, b.outputs[0] - x,
-                              result_of_rows(grid, b.options, rows, count));
+                              result_of_rows(&f, rows, count));
             }
         }
     }

@@ -74,21 +74,20 @@ INLINE uint find_rank(const window *w, global const patch_layout *layout, SPACE 
     return pixel;
 }
 
-INLINE void filter_patch(global const KEY *in, global RESULT *out, const grid_numbers *grid,
-                         global const patch_layout *layout, const patch *b, const workspace *memory)
+INLINE void filter_patch(const filter *f, global const patch_layout *layout, const patch *b, const workspace *memory)
 {
     const uint count = layout->pixel_count, me = ITEM_ID;
     for (uint rank = me; rank < count; rank += GROUP) {
         const uint pixel = memory->order[rank];
-        memory->spare[pixel] = rank | flags_of(grid, b, pixel, ((SPACE const KEY *)memory->region)[pixel]);
+        memory->spare[pixel] = rank | flags_of(f, b, pixel, ((SPACE const KEY *)memory->region)[pixel]);
     }
     SYNC();
 
     const uint lines = layout->lines, run = layout->run, length = b->outputs[SLIDING_AXIS];
     for (uint task = me; task / lines * run < length; task += GROUP) {
         uint corner;
-        index_t out_at;
-        if (!locate_line(grid, layout, b, task % lines, &corner, &out_at))
+        place out;
+        if (!locate_line(f, layout, b, task % lines, &corner, &out))
             continue;
         const uint from = task / lines * run, to = min(from + run, length);
         corner += from * layout->step;
@@ -104,16 +103,14 @@ INLINE void filter_patch(global const KEY *in, global RESULT *out, const grid_nu
                 w.marks += layout->step;
                 corner += layout->step;
             }
-            uint rank;
-            const uint ranks = wanted_ranks(grid, layout->key_count, w.missing, &rank);
+            const window_ranks wanted = wanted_ranks(f, layout->key_count, w.missing);
             KEY lower = 0, upper = 0;
             ROLLED
-            for (uint i = 0; i < ranks; i++) {
-                upper =
-                    load_pixel(in, grid, find_pixel(grid, b, find_rank(&w, layout, memory->order, corner, rank + i)));
+            for (uint i = 0; i < wanted.count; i++) {
+                upper = load_pixel(f, find_pixel(f, b, find_rank(&w, layout, memory->order, corner, wanted.rank + i)));
                 lower = i == 0 ? upper : lower;
             }
-            out[out_at + along * grid->axes[SLIDING_AXIS].out_stride] = result_of_ranks(ranks, lower, upper);
+            store_window(f, move_output(f, out, SLIDING_AXIS, along), &wanted, lower, upper);
         }
     }
 }

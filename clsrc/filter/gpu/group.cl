@@ -12,8 +12,7 @@ typedef struct {
     local uint *extra; /* EXTRA_WORDS, which are local in either case */
 } workspace;
 
-INLINE void filter_patch(global const KEY *in, global RESULT *out, const grid_numbers *grid,
-                         global const patch_layout *layout, const patch *b, const workspace *memory);
+INLINE void filter_patch(const filter *f, global const patch_layout *layout, const patch *b, const workspace *memory);
 
 /* Lists the pixels from `first` on in order, by counting for each how many come before it. */
 INLINE void sort_slice(SPACE const KEY *values, uint count, uint first, SPACE pixel_index *order)
@@ -88,11 +87,10 @@ INLINE void sort_pixels(workspace *memory, uint count)
 }
 
 KERNEL_WITHIN(REGISTERS)
-clrs_kernel(global const KEY *restrict in, global RESULT *restrict out, global const uint *restrict table,
-            global uint *scratch, const ranked_numbers numbers)
+clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_numbers numbers)
 {
     global const patch_layout *const layout = (global const patch_layout *)table;
-    const grid_numbers *const grid = &numbers.grid;
+    const filter f = OPEN_FILTER(&numbers.grid);
     const uint worker = worker_id(&numbers);
     const uint count = layout->pixel_count;
     LOCAL_VARIABLE uint extra[EXTRA_WORDS];
@@ -104,15 +102,15 @@ clrs_kernel(global const KEY *restrict in, global RESULT *restrict out, global c
     global pixel_index *const indices = region + layout->region_words;
 #endif
     for (index_t number = first_patch_of(&numbers, worker); number < numbers.end_patch; number += numbers.workers) {
-        const patch b = locate_patch(grid, layout, number);
+        const patch b = locate_patch(&f, layout, number);
         workspace memory = {region, indices, indices + count, extra};
         SYNC();
         for (uint pixel = ITEM_ID; pixel < count; pixel += GROUP)
-            ((SPACE KEY *)region)[pixel] = load_pixel(in, grid, find_pixel(grid, &b, pixel));
+            ((SPACE KEY *)region)[pixel] = load_pixel(&f, find_pixel(&f, &b, pixel));
         SYNC();
         sort_pixels(&memory, count);
         SYNC();
-        filter_patch(in, out, grid, layout, &b, &memory);
+        filter_patch(&f, layout, &b, &memory);
         END_SYNCED_BRANCH();
     }
 }

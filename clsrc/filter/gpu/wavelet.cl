@@ -51,32 +51,35 @@ INLINE uint zeros_of(uint count, uint bit)
     return (count >> (bit + 1) << bit) + min(count & ((2u << bit) - 1), 1u << bit);
 }
 
-/* The planes are one for the NaNs and then one for each level. */
-INLINE void build_planes(const workspace *memory, const grid_numbers *grid, const patch *b, uint count, uint top_bit)
+/* The planes are one for the NaNs, one for the absent keys, and then one for each level. */
+INLINE void build_planes(const workspace *memory, const filter *f, const patch *b, uint count, uint top_bit)
 {
     const uint me = ITEM_ID, words = PLANE_WORDS(count);
     SPACE pixel_index *const position = memory->spare; /* of each rank, in the current level's order */
     for (uint rank = me; rank < count; rank += GROUP) {
         const uint pixel = memory->order[rank];
-        position[rank] = pixel | (flags_of(grid, b, pixel, ((SPACE const KEY *)memory->region)[pixel]) & NAN_FLAG);
+        position[rank] = pixel | flags_of(f, b, pixel, ((SPACE const KEY *)memory->region)[pixel]);
     }
     SYNC();
-    for (uint i = me; i < words * (top_bit + 2 - LEAF_BITS); i += GROUP)
+    for (uint i = me; i < words * (top_bit + 3 - LEAF_BITS); i += GROUP)
         memory->region[i] = 0;
     SYNC();
 
-    SPACE uint *plane = memory->region + words;
+    SPACE uint *plane = memory->region + 2 * words;
     for (uint rank = me; rank < count; rank += GROUP) {
         const uint mark = position[rank];
-        if (COUNTS_NANS && mark & NAN_FLAG) {
+        if (mark != RANK_IN(mark)) {
             position[rank] = RANK_IN(mark);
-            set_bit(memory->region, RANK_IN(mark));
+            set_bit(memory->region + (mark & NAN_FLAG ? 0 : words), RANK_IN(mark));
         }
         if (rank >> top_bit)
             set_bit(plane, RANK_IN(mark));
     }
 #if COUNTS_NANS
     count_ones(memory->region, count, memory->extra);
+#endif
+#if HAS_ABSENT
+    count_ones(memory->region + words, count, memory->extra);
 #endif
     for (uint bit = top_bit; bit >= LEAF_BITS; bit--, plane += words) {
         count_ones(plane, count, memory->extra);
@@ -98,7 +101,7 @@ INLINE void build_planes(const workspace *memory, const grid_numbers *grid, cons
 /* The pixel that has `rank` among the pixels [start, start + length). */
 INLINE uint find_rank(const workspace *memory, uint count, uint top_bit, uint start, uint length, uint rank)
 {
-    SPACE const uint *plane = memory->region;
+    SPACE const uint *plane = memory->region + PLANE_WORDS(count);
     uint from = start, to = start + length, found = 0;
     for (uint bit = top_bit; bit >= LEAF_BITS; bit--) {
         plane += PLANE_WORDS(count);
@@ -118,26 +121,24 @@ INLINE uint find_rank(const workspace *memory, uint count, uint top_bit, uint st
     return pixel;
 }
 
-INLINE void filter_patch(global const KEY *in, global RESULT *out, const grid_numbers *grid,
-                         global const patch_layout *layout, const patch *b, const workspace *memory)
+INLINE void filter_patch(const filter *f, global const patch_layout *layout, const patch *b, const workspace *memory)
 {
     const uint count = layout->pixel_count, keys = layout->key_count;
     const uint top_bit = 31 - clz((count - 1) | 1u << LEAF_BITS);
-    build_planes(memory, grid, b, count, top_bit);
+    build_planes(memory, f, b, count, top_bit);
 
     for (uint start = ITEM_ID; start < b->outputs[0]; start += GROUP) {
-        const interval present = part_inside(b->start[0] + start, keys, grid->axes[0].inputs);
+        SPACE const uint *const absent = memory->region + PLANE_WORDS(count);
         const missing_count missing = {
             COUNTS_NANS ? ones_before(memory->region, start + keys) - ones_before(memory->region, start) : 0,
-            SHRINKS ? keys - (present.to - present.from) : 0};
-        uint rank;
-        const uint ranks = wanted_ranks(grid, keys, missing, &rank);
+            HAS_ABSENT ? ones_before(absent, start + keys) - ones_before(absent, start) : 0};
+        const window_ranks wanted = wanted_ranks(f, keys, missing);
         KEY lower = 0, upper = 0;
         ROLLED
-        for (uint i = 0; i < ranks; i++) {
-            upper = load_pixel(in, grid, find_pixel(grid, b, find_rank(memory, count, top_bit, start, keys, rank + i)));
+        for (uint i = 0; i < wanted.count; i++) {
+            upper = load_pixel(f, find_pixel(f, b, find_rank(memory, count, top_bit, start, keys, wanted.rank + i)));
             lower = i == 0 ? upper : lower;
         }
-        out[b->out_at + start * grid->axes[0].out_stride] = result_of_ranks(ranks, lower, upper);
+        store_window(f, move_output(f, b->out, 0, start), &wanted, lower, upper);
     }
 }

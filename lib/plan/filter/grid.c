@@ -1,6 +1,7 @@
 #include "lib/plan/filter/grid.h"
 
 #include "lib/base/arithmetic.h"
+#include "lib/plan/quantiles.h"
 
 _Static_assert(GRID_AXES == CLRS_MAX_AXES, "kernels take all of a job's axes");
 _Static_assert(BORDER_REFLECT == CLRS_BORDER_REFLECT && BORDER_NEAREST == CLRS_BORDER_NEAREST &&
@@ -32,7 +33,9 @@ bool clrs_continues(const clrs_filter_axis *inner, const clrs_filter_axis *outer
 {
     return inner->nominal == inner->outputs && outer->nominal > 1 &&
            (size_t)outer->in_stride == inner->inputs * (size_t)inner->in_stride &&
-           (size_t)outer->out_stride == inner->outputs * (size_t)inner->out_stride;
+           (size_t)outer->out_stride == inner->outputs * (size_t)inner->out_stride &&
+           (size_t)outer->mask_stride == inner->inputs * (size_t)inner->mask_stride &&
+           (size_t)outer->mask_out_stride == inner->outputs * (size_t)inner->mask_out_stride;
 }
 
 clrs_filter_axes clrs_simplify_axes(const clrs_filter_task *task)
@@ -50,6 +53,8 @@ clrs_filter_axes clrs_simplify_axes(const clrs_filter_task *task)
             .first = task->first[i],
             .in_stride = in->axes[i].stride,
             .out_stride = out->axes[i].stride,
+            .mask_stride = task->operands[CLRS_FILTER_MASK].axes[i].stride,
+            .mask_out_stride = task->operands[CLRS_FILTER_MASK_OUT].axes[i].stride,
         };
         if (axis.nominal == 1 && axis.window == 1)
             continue;
@@ -94,20 +99,33 @@ clrs_filter_constants clrs_filter_constants_for(const clrs_filter_task *task, co
     clrs_filter_constants constants = {
         .base = clrs_base_constants_for(job->type, profile),
         .is_median = !job->has_rank,
+        .is_quantile = job->has_quantile,
         .shrinks = job->border == CLRS_BORDER_SHRINK,
+        .has_mask = clrs_is_present(&task->operands[CLRS_FILTER_MASK]),
+        .has_nodata = job->nodata != NULL,
+        .has_mask_out = clrs_is_present(&task->operands[CLRS_FILTER_MASK_OUT]),
         .vector_bytes = profile->target == CLRS_CPU ? profile->vector_bytes : 0,
     };
     constants.base.code_size = (uint32_t)clrs_larger(constants.base.key_size, 4); /* as scalar codes need */
     constants.base.converted_size = clrs_converted_size(job->type, job->result_type);
     constants.base.skip_nan = job->skip_nan && constants.base.fraction_bits;
     /* Where every window has an odd number of keys, the three medians are the same and share a program. */
-    const bool may_be_even = task->keys % 2 == 0 || constants.base.skip_nan || constants.shrinks;
-    constants.base.median = constants.is_median && may_be_even ? job->median : CLRS_MEDIAN_LOWER;
+    const bool may_be_even = task->keys % 2 == 0 || constants.base.skip_nan || constants.shrinks ||
+                             constants.has_mask || constants.has_nodata;
+    constants.base.median =
+        constants.is_median && !constants.is_quantile && may_be_even ? job->median : CLRS_MEDIAN_LOWER;
     return constants;
+}
+
+static quantile_point point_of_whole_window(const clrs_filter_task *task)
+{
+    return point_among(clrs_take_apart(task->job.quantile, task->job.method), (unsigned)task->keys);
 }
 
 size_t clrs_wanted_rank(const clrs_filter_task *task)
 {
+    if (task->job.has_quantile)
+        return point_of_whole_window(task).lower;
     return task->job.has_rank ? task->job.rank : (task->keys - (task->job.median != CLRS_MEDIAN_UPPER)) / 2;
 }
 
@@ -115,6 +133,37 @@ size_t clrs_filter_groups(const clrs_profile *profile, size_t wanted, size_t key
 {
     enum { GROUPS_A_CORE = 16 };
     return profile->target == CLRS_CPU ? clrs_cpu_groups(profile, keys, GROUPS_A_CORE) : wanted;
+}
+
+static tabled_number in_table(uint64_t number)
+{
+    return (tabled_number){(unsigned)number, (unsigned)(number >> 32)};
+}
+
+filter_details clrs_filter_details(const clrs_filter_task *task, const clrs_filter_axes *axes,
+                                   const clrs_filter_constants *constants)
+{
+    filter_details details = {
+        .is_median = constants->is_median,
+        .is_quantile = constants->is_quantile,
+        .median = constants->base.median,
+        .skip_nan = constants->base.skip_nan,
+        .has_mask = constants->has_mask,
+        .has_nodata = constants->has_nodata,
+        .has_mask_out = constants->has_mask_out,
+        .nodata = in_table(task->nodata),
+        .mask.offset = in_table(task->operands[CLRS_FILTER_MASK].offset),
+        .mask_out.offset = in_table(task->operands[CLRS_FILTER_MASK_OUT].offset),
+    };
+    for (unsigned i = 0; i < GRID_AXES; i++) {
+        details.mask.strides[i] = in_table((uint64_t)axes->at[i].mask_stride);
+        details.mask_out.strides[i] = in_table((uint64_t)axes->at[i].mask_out_stride);
+    }
+    if (constants->is_quantile) {
+        details.quantile = clrs_take_apart(task->job.quantile, task->job.method);
+        details.whole = point_of_whole_window(task);
+    }
+    return details;
 }
 
 grid_numbers clrs_grid_numbers(const clrs_filter_task *task, const clrs_filter_axes *axes,

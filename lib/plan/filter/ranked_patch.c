@@ -8,6 +8,35 @@ const clrs_constant clrs_ranked_table[] = {
     {NULL, NULL},
 };
 
+void clrs_arrange_axes(clrs_ranked *r, const clrs_filter_axes *given, bool spans_fastest)
+{
+    clrs_filter_axes batches = clrs_no_axes();
+    r->axes = clrs_no_axes();
+    for (unsigned i = 0; i < given->count; i++) {
+        clrs_filter_axes *const to = given->at[i].window > 1 || (i == 0 && spans_fastest) ? &r->axes : &batches;
+        to->at[to->count++] = given->at[i];
+    }
+    r->constants.window_axes = (uint32_t)clrs_larger(r->axes.count, 1);
+    /* The kernels count patches from the last axis, so the fastest batch goes there. A window of one key spans no axis,
+     * and slides along that batch. */
+    for (unsigned i = 0; i < batches.count; i++)
+        r->axes.at[r->axes.count == 0 && i == 0 ? 0 : GRID_AXES - 1 - i + (r->axes.count == 0)] = batches.at[i];
+    r->box = 1;
+    for (unsigned i = 0; i < r->axes.count; i++)
+        r->box *= r->axes.at[i].window;
+}
+
+void clrs_slide_along_longest(clrs_ranked *r)
+{
+    clrs_filter_axis *const axes = r->axes.at;
+    for (unsigned i = 0; i + 1 < r->constants.window_axes; i++)
+        if (axes[i].window > axes[i + 1].window) {
+            const clrs_filter_axis longer = axes[i];
+            axes[i] = axes[i + 1];
+            axes[i + 1] = longer;
+        }
+}
+
 size_t clrs_volume(const unsigned extents[GRID_AXES])
 {
     size_t all = 1;

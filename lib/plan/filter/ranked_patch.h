@@ -26,8 +26,16 @@ typedef struct clrs_ranked {
     size_t box;            /* pixels in a window's box */
     patch_layout layout;
     size_t scratch_words; /* for each worker */
+    size_t pixel_cost;    /* on a CPU: a pixel is about as much work as sorting so many keys */
     bool needs_no_lists;  /* the kernel takes only whole boxes, so the table does not list a window's keys */
 } clrs_ranked;
+
+/* Sets `axes` and `box`. With `spans_fastest`, the fastest axis comes first even if the window is one key wide there.
+ */
+void clrs_arrange_axes(clrs_ranked *r, const clrs_filter_axes *given, bool spans_fastest);
+
+/* Makes the window's longest axis its last, since the fewest keys enter at each step along that. */
+void clrs_slide_along_longest(clrs_ranked *r);
 
 size_t clrs_volume(const unsigned extents[GRID_AXES]);
 

@@ -111,6 +111,8 @@ bool clrs_plan_tiles(const clrs_filter_task *task, const clrs_filter_axes *given
 {
     clrs_filter_axes axes;
     clrs_tile_constants c = {.filter = clrs_filter_constants_for(task, profile)};
+    if (c.filter.is_quantile || c.filter.has_mask || c.filter.has_nodata || c.filter.has_mask_out)
+        return false;
     c.channels = arrange_axes(given, profile, &axes);
     /* A graph takes it for granted that a window with all its keys has a result. */
     if (!c.channels || task->job.min_count > task->keys || !describe_window(&c, task, &axes))

@@ -5,8 +5,8 @@ static const clrs_kernel buckets = CLRS_RANKED_KERNEL("gpu/buckets.cl"), wavelet
 
 static size_t wavelet_words(size_t pixels)
 {
-    size_t planes = 2;
-    while ((pixels - 1) >> (planes - 1 + LEAF_BITS))
+    size_t planes = 3;
+    while ((pixels - 1) >> (planes - 2 + LEAF_BITS))
         planes++;
     return planes * 2 * (pixels / 32 + 1);
 }
