@@ -435,7 +435,7 @@ typedef struct clrs_filter_job {
     size_t window[CLRS_MAX_AXES];    /* 1 on an axis of channels or of a batch; at most 2^20 keys in all */
     ptrdiff_t origin[CLRS_MAX_AXES]; /* the window of i starts at i - window / 2 - origin, and must hold i */
     size_t rank;                     /* with `has_rank`: from 0, in the order of a sort, so NaNs are greatest */
-    size_t min_count;                /* a window with fewer keys gives NaN (0 for integer results) */
+    size_t min_count;                /* a window with fewer keys gives NaN; in integers, `nodata` or else 0 */
     double quantile;                 /* with `has_quantile`: in [0, 1] */
     const unsigned char *footprint;  /* optional, shaped like the window: a 0 leaves that key out. Not all 0. */
     const void *fill;                /* CLRS_BORDER_CONSTANT: one key; NULL for zero */

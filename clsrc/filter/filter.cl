@@ -160,11 +160,17 @@ INLINE window_ranks wanted_ranks(const filter *f, uint keys, missing_count missi
     return wanted;
 }
 
+/* Integers have no NaN, so there `nodata` stands for no result. */
+INLINE RESULT no_result(const filter *f)
+{
+    return !IS_FLOAT && !CONVERTED_SIZE && f->has_nodata ? (RESULT)f->nodata : HIDDEN_IF_BYTE(NO_RESULT);
+}
+
 /* `lower` and `upper` are the pixels of the wanted ranks, as far as there are any. */
 INLINE RESULT result_of_ranks(const filter *f, const window_ranks *wanted, KEY lower, KEY upper)
 {
     if (wanted->count < 2)
-        return wanted->count == 0 ? HIDDEN_IF_BYTE(NO_RESULT) : pixel_result(lower);
+        return wanted->count == 0 ? no_result(f) : pixel_result(lower);
     if (!f->is_quantile)
         return pixels_median(lower, upper);
     weights weight;

@@ -138,7 +138,7 @@ static void absent_keys_are_left_out_and_empty_windows_marked(void **state)
     PUT(&f.memory, KEYS, CLRS_U8, 1, 255, 7, 9, 7, 2, 4, 8);
     PUT(&f.memory, MASK_GRID, CLRS_U8, 0, 0, 0, 1, 0, 0, 0, 200);
     assert_true(host_filter_run(&the, &f, stderr));
-    EXPECT(&f.memory, KEYS_OUT, CLRS_U8, 1, 128, 255, 0, 2, 3, 3, 4);
+    EXPECT(&f.memory, KEYS_OUT, CLRS_U8, 1, 128, 255, 7, 2, 3, 3, 4);
     EXPECT(&f.memory, MASK_OUT_GRID, CLRS_U8, 0, 0, 0, 1, 0, 0, 0, 0);
     host_job_free(&f.memory);
 }

@@ -229,7 +229,9 @@ static bool output_is_right(const reference *r, size_t element, uint64_t got, co
     const clrs_filter_job *job = r->job;
     const clrs_type result_type = filter_result_type(job);
     const size_t count = list_window(r, element), numbers = count_below(r, count, r->first_nan);
-    uint64_t lower = key_none(result_type), upper = lower;
+    uint64_t lower =
+        job->nodata && !key_is_float(result_type) ? key_load(job->type, job->nodata) : key_none(result_type);
+    uint64_t upper = lower;
     const bool has_result = numbers > 0 && numbers >= job->min_count && (numbers == count || job->skip_nan);
     bool is_right = got == lower;
     if (job->has_rank) {
