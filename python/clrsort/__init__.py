@@ -12,8 +12,8 @@ Given an array of PyTorch, CuPy, JAX or pyopencl, a call works where that array 
 
 from . import ndimage
 from ._device import devices, use
-from ._filters import move_median
 from ._generator import generate
+from ._moving import move_median, move_quantile
 from ._quantiles import nanpercentile, nanquantile, percentile, quantile
 from ._segments import sort_segments
 from ._sorting import TopK, argsort, sort, topk
@@ -26,6 +26,7 @@ __all__ = [
     "generate",
     "median",
     "move_median",
+    "move_quantile",
     "nanmedian",
     "nanpercentile",
     "nanquantile",

@@ -1,16 +1,18 @@
 """Runs a filter on an array: as it lies, or else on copies of a block at a time."""
 
 import itertools
-import operator
-from typing import NamedTuple, SupportsIndex
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from numpy.typing import ArrayLike
+import numpy as np
 
 from . import _native
-from ._arguments import take_keys
-from ._axes import blocks, memory_order, normalize_axis
+from ._absent import is_masked
+from ._axes import blocks, memory_order
 from ._memory import Memory
-from ._types import Array, DeviceArray, DType, array_call, is_float, median_dtype, native, result_type
+from ._types import Array, DType, median_dtype
+
+LARGEST_WINDOW = 1 << 20
 
 # A block is at least this many windows long, so that the margins which it shares with others cost little.
 _WINDOWS_IN_BLOCK = 8
@@ -33,10 +35,13 @@ class FilterJob(NamedTuple):
     footprint: bytes
     border: int
     fill: bytes = b""
-    rank: int = -1  # for the median
+    rank: int = -1  # for a median or a quantile
     min_count: int = 0
     skip_nan: bool = False
     result_type: int = 0
+    nodata: bytes = b""
+    quantile: float = -1  # for a median or a rank
+    method: int = 0
 
 
 def _reach(part: slice, size: int, window: int, origin: int, wraps: bool) -> range:
@@ -64,54 +69,45 @@ def _part(array: Array, index: tuple[slice, ...]) -> Array:
     return array[index] if index else array
 
 
-def run_filter(memory: Memory, job: FilterJob, keys: Array, dtype: DType, out: Array) -> None:
-    """The job takes the keys as `dtype`. Its results are cast to those of `out`, which must not overlap the keys."""
+def _gather(memory: Memory, array: Array, reaches: list[range], dtype: DType, order: Sequence[int]) -> Array:
+    """A copy of the block that has these indices."""
+    block = memory.allocate_in_order(tuple([len(reach) for reach in reaches]), dtype, order)
+    for runs in itertools.product(*map(_runs, reaches, array.shape)):
+        memory.copy(_part(block, tuple([run[0] for run in runs])), _part(array, tuple([run[1] for run in runs])))
+    return block
+
+
+def run_filter(
+    memory: Memory,
+    job: FilterJob,
+    keys: Array,
+    dtype: DType,
+    out: Array,
+    mask: Array | None = None,
+    mask_out: Array | None = None,
+) -> None:
+    """The job takes the keys as `dtype`. Its results are cast to those of `out`. No output may overlap an input."""
     computed = dtype if job.rank >= 0 else median_dtype(dtype)
     if not keys.size or (
-        (keys.dtype, out.dtype) == (dtype, computed) and memory.run(_native.run_filter, job, keys, out)
+        (keys.dtype, out.dtype) == (dtype, computed)
+        and memory.run(_native.run_filter, job, keys, out, mask_out, mask, inputs=1)
     ):
         return
     order, wraps = memory_order(keys), job.border == _native.BORDER_WRAP
     least = [1 if window == 1 else _WINDOWS_IN_BLOCK * window for window in job.window]
     for index in blocks(keys, least, memory.block_bytes // computed.itemsize):
         reaches = [_reach(*axis, wraps) for axis in zip(index, keys.shape, job.window, job.origins, strict=True)]
-        shape = tuple([len(reach) for reach in reaches])
-        block, results = (memory.allocate_in_order(shape, each, order) for each in (dtype, computed))
-        for runs in itertools.product(*map(_runs, reaches, keys.shape)):
-            memory.copy(_part(block, tuple([run[0] for run in runs])), _part(keys, tuple([run[1] for run in runs])))
-        memory.run(_native.run_filter, job, block, results)
+        block = _gather(memory, keys, reaches, dtype, order)
+        block_mask = None if mask is None else _gather(memory, mask, reaches, mask.dtype, order)
+        results = memory.allocate_in_order(block.shape, computed, order)
+        are_empty = None if mask_out is None else memory.allocate_in_order(block.shape, mask_out.dtype, order)
+        memory.run(_native.run_filter, job, block, results, are_empty, block_mask, inputs=1)
         inside = [slice(part.start - reach.start, part.stop - reach.start) for part, reach in zip(index, reaches)]
         memory.copy(_part(out, index), _part(results, tuple(inside)))
+        if mask_out is not None:
+            memory.copy(_part(mask_out, index), _part(are_empty, tuple(inside)))
 
 
-@array_call
-def move_median(
-    a: ArrayLike | DeviceArray, window: SupportsIndex, min_count: SupportsIndex | None = None, axis: SupportsIndex = -1
-) -> Array:
-    """Return the median of each element and the `window - 1` before it, as `bottleneck.move_median` does.
-
-    NaNs are left out. A window with fewer than `min_count` numbers, by default `window`, gives NaN. Integers and
-    booleans give float64.
-    """
-    memory, keys, clrs_type = take_keys(a)
-    length = operator.index(window)
-    least = length if min_count is None else operator.index(min_count)
-    along = normalize_axis(axis, keys.ndim)
-    if not 1 <= length <= keys.shape[along]:
-        raise ValueError(f"window is {length}, and must be from 1 to the axis's {keys.shape[along]} elements")
-    if not 1 <= least <= length:
-        raise ValueError(f"min_count is {least}, and must be from 1 to window, {length}")
-    shape, origins = [1] * keys.ndim, [0] * keys.ndim
-    shape[along], origins[along] = length, (length - 1) // 2
-    dtype = native(keys.dtype)
-    job = FilterJob(
-        clrs_type,
-        *Window(tuple(shape), tuple(origins)),
-        _native.BORDER_SHRINK,
-        min_count=least,
-        skip_nan=is_float(dtype),
-        result_type=result_type(dtype, median_dtype(dtype)),
-    )
-    result = memory.allocate_like(keys, keys.shape, median_dtype(keys.dtype))
-    run_filter(memory, job, keys, dtype, result)
-    return memory.present(result, a)
+def allocate_mask(memory: Memory, keys: Array, like: Any) -> Array | None:
+    """The `mask_out` for a result that is presented as `like` is."""
+    return memory.allocate_like(keys, keys.shape, np.dtype(bool)) if is_masked(like) else None

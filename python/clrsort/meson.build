@@ -16,6 +16,7 @@ package_sources = files(
   '_meanings.py',
   '_memory.py',
   '_methods.py',
+  '_moving.py',
   '_native.pyi',
   '_opencl.py',
   '_pending.py',

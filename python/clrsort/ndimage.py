@@ -20,9 +20,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
+from ._absent import present_masked, split_output, take_masked_keys, take_nodata
 from ._arguments import take_keys
 from ._axes import as_indices, normalize_axis
-from ._filters import FilterJob, Window, run_filter
+from ._filters import LARGEST_WINDOW, FilterJob, Window, allocate_mask, run_filter
 from ._meanings import plain_array, refuse_meanings
 from ._memory import Memory
 from ._types import (
@@ -53,7 +54,7 @@ _MODES = {
     "constant": _native.BORDER_CONSTANT,
     "grid-constant": _native.BORDER_CONSTANT,
 }
-_LARGEST_WINDOW = 1 << 20
+_MODES_OF_NANMEDIAN = {**_MODES, "shrink": _native.BORDER_SHRINK}
 
 
 def _for_each_axis(name: str, given: Any, axes: int) -> list[int]:
@@ -86,8 +87,8 @@ def _window(ndim: int, size: Any, footprint: Any, origin: Any, filtered: Sequenc
         raise ValueError(f"size is {sizes}, and must not be negative")
     if len(sizes) != len(filtered) or 0 in sizes:
         raise RuntimeError(f"the window has shape {tuple(sizes)}, but needs elements on each of {len(filtered)} axes")
-    if math.prod(sizes) > _LARGEST_WINDOW:
-        raise ValueError(f"the window has {math.prod(sizes)} elements, and may have at most {_LARGEST_WINDOW}")
+    if math.prod(sizes) > LARGEST_WINDOW:
+        raise ValueError(f"the window has {math.prod(sizes)} elements, and may have at most {LARGEST_WINDOW}")
     if footprint is not None and not footprint.any():
         raise RuntimeError("the footprint has no true element")
 
@@ -117,10 +118,10 @@ def _fill(cval: float, dtype: DType) -> Array:
     return np.array(int(cval) % (1 << 64), np.uint64).astype(native(dtype))
 
 
-def _border(mode: Any) -> int:
-    if not isinstance(mode, str) or mode not in _MODES:
-        raise RuntimeError(f"boundary mode {mode!r} is not supported: use one of {', '.join(_MODES)}")
-    return _MODES[mode]
+def _border(mode: Any, modes: dict[str, int]) -> int:
+    if not isinstance(mode, str) or mode not in modes:
+        raise RuntimeError(f"boundary mode {mode!r} is not supported: use one of {', '.join(modes)}")
+    return modes[mode]
 
 
 class _Pass(NamedTuple):
@@ -134,10 +135,10 @@ class _Pass(NamedTuple):
 def _passes(window: Window, count: int, rank: int | None, mode: Any, filtered: Sequence[int]) -> list[_Pass]:
     """One pass, unless each axis has its own mode. Only a minimum or a maximum can be taken an axis at a time."""
     if isinstance(mode, str) or not np.iterable(mode):
-        return [_Pass(window, _border(mode), rank)]
+        return [_Pass(window, _border(mode, _MODES_OF_NANMEDIAN if rank is None else _MODES), rank)]
     if rank not in (0, count - 1) or window.footprint:
         raise RuntimeError("a sequence of modes is supported only for the least or the greatest key of a full window")
-    borders = [_border(each) for each in mode]
+    borders = [_border(each, _MODES) for each in mode]
     if len(borders) != len(filtered):
         raise RuntimeError(f"mode has {len(borders)} entries, but {len(filtered)} axes are filtered")
     passes = []
@@ -148,20 +149,31 @@ def _passes(window: Window, count: int, rank: int | None, mode: Any, filtered: S
     return passes or [_Pass(window, _native.BORDER_REFLECT, rank)]
 
 
-def _run_pass(memory: Memory, keys: Array, step: _Pass, cval: float, out: Array) -> None:
+def _run_pass(
+    memory: Memory,
+    keys: Array,
+    step: _Pass,
+    cval: float,
+    out: Array,
+    nodata: Any = None,
+    mask: Array | None = None,
+    mask_out: Array | None = None,
+) -> None:
     border, dtype = step.border, native(keys.dtype)
+    absent_key = take_nodata(nodata, dtype)
     # The median of integers is a float64, which can show a `cval` that the keys' own dtype cannot hold.
     if border == _native.BORDER_CONSTANT and step.rank is None and not is_float(dtype):
         if math.isnan(cval):
             border = _native.BORDER_SHRINK
         elif math.isinf(cval) or _fill(cval, dtype).item() != cval:
-            dtype = FLOAT64
+            dtype, absent_key = FLOAT64, take_nodata(nodata, FLOAT64)
     fill = _fill(cval, dtype).tobytes() if border == _native.BORDER_CONSTANT else b""
     if step.rank is None:
         options: dict[str, Any] = {"skip_nan": is_float(dtype), "result_type": result_type(dtype, median_dtype(dtype))}
     else:
         options = {"rank": step.rank}
-    run_filter(memory, FilterJob(key_type(dtype), *step.window, border, fill, **options), keys, dtype, out)
+    job = FilterJob(key_type(dtype), *step.window, border, fill, nodata=absent_key or b"", **options)
+    run_filter(memory, job, keys, dtype, out, mask, mask_out)
 
 
 def _take_output(memory: Memory, output: Any, input: Any, keys: Array, dtype: DType) -> Array:
@@ -173,7 +185,8 @@ def _take_output(memory: Memory, output: Any, input: Any, keys: Array, dtype: DT
     else:
         if getattr(output, "shape", keys.shape) != keys.shape:
             raise RuntimeError(f"output has shape {output.shape}, but the input has shape {keys.shape}")
-        out = memory.accept_output(output, dtype, input)
+        bare_output, bare_input = split_output(output, input)
+        out = memory.accept_output(bare_output, dtype, bare_input)
     try:
         key_type(out.dtype)
     except TypeError as error:
@@ -191,9 +204,10 @@ def _filter(
     cval: float,
     origin: Any,
     axes: Any,
+    nodata: Any = None,
 ) -> Array:
     """`choose_rank` is given the number of keys in the window. Without it, the result is the median of the numbers."""
-    memory, keys, _ = take_keys(input)
+    memory, keys, _, mask, _ = (*take_keys(input), None, input) if choose_rank else take_masked_keys(input)
     refuse_meanings(cval, "cval")
     output = memory.as_dtype(output)
     filtered = _filtered_axes(keys.ndim, axes)
@@ -211,13 +225,16 @@ def _filter(
         between = memory.allocate_like(keys, keys.shape, computed)
         _run_pass(memory, keys, step, cval, between)
         keys = between
+    are_empty = allocate_mask(memory, keys, input)
     if output is None or isinstance(output, type | np.dtype | str):
-        _run_pass(memory, keys, last, cval, out)
-        return memory.present(out, input)
+        _run_pass(memory, keys, last, cval, out, nodata, mask, are_empty)
+        return present_masked(memory, out, are_empty, input)
     result = memory.allocate_like(keys, keys.shape, out.dtype) if memory.may_overlap(keys, out) else out
-    _run_pass(memory, keys, last, cval, result)
+    _run_pass(memory, keys, last, cval, result, nodata, mask, are_empty)
     if result is not out:
         memory.copy(out, result)
+    if are_empty is not None:
+        output.mask = are_empty
     return output
 
 
@@ -300,10 +317,12 @@ def nanmedian_filter(
     origin: _PerAxis = 0,
     *,
     axes: _PerAxis | None = None,
+    nodata: float | None = None,
 ) -> Array:
     """Return `numpy.nanmedian` of the window around each element.
 
-    Of an even number of keys, it is the mean of the middle two, so integers and booleans give float64. A window of only
-    NaNs gives NaN. With `mode="constant", cval=numpy.nan`, windows shrink at the ends.
+    Of an even number of keys, it is the mean of the middle two, so integers and booleans give float64. Masked elements
+    and those that equal `nodata` are left out as NaNs are. A window with no other gives NaN, which is masked if the
+    input is a masked array. With `mode="shrink"`, nothing lies beyond the ends, so windows have fewer keys there.
     """
-    return _filter(input, None, size, footprint, output, mode, cval, origin, axes)
+    return _filter(input, None, size, footprint, output, mode, cval, origin, axes, nodata)

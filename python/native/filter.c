@@ -7,7 +7,7 @@
 #include "python/native/target.h"
 
 /* An axis has a stride in the footprint too. */
-enum { KEYS, KEYS_OUT, ARRAYS, FOOTPRINT = ARRAYS };
+enum { KEYS, KEYS_OUT, MASK_OUT, MASK, ARRAYS, FOOTPRINT = ARRAYS };
 
 /* A FilterJob of clrsort/_filters.py, with its arrays. */
 typedef struct filter {
@@ -37,7 +37,7 @@ static void insert_axis(filter *all, axis next, ptrdiff_t window, ptrdiff_t orig
 /* Axes that the window does not reach along are merged where they can be, and looped over where they are too many. */
 static bool find_axes(filter *all)
 {
-    const array *const keys = &all->arrays[KEYS], *const out = &all->arrays[KEYS_OUT];
+    const array *const keys = &all->arrays[KEYS];
     int wide = 0;
     ptrdiff_t footprint_stride = 1;
     for (int i = 0; i < keys->dimensions; i++) {
@@ -50,7 +50,9 @@ static bool find_axes(filter *all)
     axis_list batch;
     batch.count = 0;
     for (int i = 0; i < keys->dimensions; i++) {
-        axis next = {keys->shape[i], {keys->strides[i], out->strides[i]}};
+        axis next = {.size = keys->shape[i]};
+        for (int which = 0; which < ARRAYS; which++)
+            next.strides[which] = all->arrays[which].is_present ? all->arrays[which].strides[i] : 0;
         if (all->window[i] > 1) {
             next.strides[FOOTPRINT] = footprint_stride /= all->window[i];
             insert_axis(all, next, all->window[i], all->origin[i]);
@@ -89,6 +91,8 @@ static unsigned char *reorder_footprint(const filter *all, const char *given, si
 static clrs_grid grid_of(const filter *all, int which, size_t index)
 {
     const array *const of = &all->arrays[which];
+    if (!of->is_present)
+        return (clrs_grid){0};
     const ptrdiff_t shift = shift_to(&all->looped, index, which);
     const clrs_view view = view_at(of, shift);
     clrs_grid grid = {.buffer = view.buffer, .host = view.host, .offset = view.offset, .layout = CLRS_STRIDED};
@@ -108,9 +112,28 @@ static PyObject *submit_all(filter *all, target *to)
     for (size_t index = 0; index < jobs && status == CLRS_OK; index++) {
         all->job.keys = grid_of(all, KEYS, index);
         all->job.keys_out = grid_of(all, KEYS_OUT, index);
+        all->job.mask = grid_of(all, MASK, index);
+        all->job.mask_out = grid_of(all, MASK_OUT, index);
         status = submit_filter(to, &all->job);
     }
     return end_jobs(to, status);
+}
+
+/* Whether the arrays have one shape, with so many dimensions, and only the masks are missing. */
+static bool are_alike(const array arrays[ARRAYS], int dimensions)
+{
+    bool are = arrays[KEYS].is_present && arrays[KEYS_OUT].is_present;
+    for (const array *each = arrays; each < arrays + ARRAYS && are; each++)
+        are = !each->is_present ||
+              (each->dimensions == dimensions &&
+               memcmp(each->shape, arrays[KEYS].shape, (size_t)dimensions * sizeof *each->shape) == 0);
+    return are;
+}
+
+/* The key in some bytes, or NULL if there are none. */
+static const void *key_in(PyObject *bytes)
+{
+    return PyBytes_Size(bytes) ? PyBytes_AsString(bytes) : NULL;
 }
 
 PyObject *py_run_filter(PyObject *module, PyObject *const *arguments, Py_ssize_t count)
@@ -122,25 +145,27 @@ PyObject *py_run_filter(PyObject *module, PyObject *const *arguments, Py_ssize_t
         return NULL;
     all.job = clrs_filter_job_init();
     clrs_filter_job *const job = &all.job;
-    PyObject *window = NULL, *origin = NULL, *given_footprint = NULL, *given_fill = NULL;
+    PyObject *window = NULL, *origin = NULL, *given_footprint = NULL, *given_fill = NULL, *given_nodata = NULL;
     Py_ssize_t rank = 0, min_count = 0;
     int windows = 0, origins = 0;
-    if (!PyArg_ParseTuple(arguments[1], "IOOSISnnII", &job->type, &window, &origin, &given_footprint, &job->border,
-                          &given_fill, &rank, &min_count, &job->skip_nan, &job->result_type) ||
+    if (!PyArg_ParseTuple(arguments[1], "IOOSISnnIISdI", &job->type, &window, &origin, &given_footprint, &job->border,
+                          &given_fill, &rank, &min_count, &job->skip_nan, &job->result_type, &given_nodata,
+                          &job->quantile, &job->method) ||
         !read_integers(window, all.window, &windows) || !read_integers(origin, all.origin, &origins))
         return NULL;
     const array *const keys = &all.arrays[KEYS], *const out = &all.arrays[KEYS_OUT];
-    const size_t footprint_size = (size_t)PyBytes_Size(given_footprint), fill_size = (size_t)PyBytes_Size(given_fill);
-    uint64_t fill = 0;
-    if (!keys->is_present || !out->is_present || windows != keys->dimensions || origins != windows ||
-        out->dimensions != windows || fill_size > sizeof fill)
+    const size_t footprint_size = (size_t)PyBytes_Size(given_footprint);
+    if (!are_alike(all.arrays, windows) || origins != windows)
         return PyErr_Format(PyExc_ValueError, "the arrays do not fit the job");
     if (!keys->is_addressable || !out->is_addressable)
         return Py_NewRef(Py_False);
     job->has_rank = rank >= 0;
     job->rank = rank >= 0 ? (size_t)rank : 0;
     job->min_count = (size_t)min_count;
-    job->fill = fill_size ? memcpy(&fill, PyBytes_AsString(given_fill), fill_size) : NULL;
+    job->has_quantile = job->quantile >= 0;
+    job->quantile = job->has_quantile ? job->quantile : 0;
+    job->fill = key_in(given_fill);
+    job->nodata = key_in(given_nodata);
     if (!find_axes(&all))
         return NULL;
     unsigned char *const footprint =

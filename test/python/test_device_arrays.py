@@ -32,6 +32,7 @@ def queue():
         lambda a: clrsort.quantile(a, [0.3], -1),
         lambda a: clrsort.ndimage.median_filter(a[1], 3),
         lambda a: clrsort.move_median(a[1], 4),
+        lambda a: clrsort.move_quantile(a[1], 4, 0.3, 1, nodata=0),
         lambda a: clrsort.sort(a[:0]),
     ],
 )

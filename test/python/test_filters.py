@@ -1,4 +1,3 @@
-import bottleneck
 import numpy as np
 import pytest
 import scipy.ndimage
@@ -144,26 +143,44 @@ def test_bad_percentiles_and_huge_windows_are_refused():
         clrsort.ndimage.median_filter(IMAGE, 10**10)
 
 
-# ---- move_median ----
+# ---- Absent keys ----
 
 
-@few_examples
-@given(awkward((2, 11), specials=(np.nan,)), st.sampled_from([None, 1, 3]))
-def test_move_median_of_any_layout(keys, min_count):
-    expected = bottleneck.move_median(keys.astype("f8"), 4, min_count, 1)
-    got = clrsort.move_median(keys, 4, min_count, 1)
-    assert_same(got, expected.astype(keys.dtype if keys.dtype.kind == "f" else "f8"))
+def nanmedians(keys, footprint, mode, cval=0):
+    mode, cval = ("constant", np.nan) if mode == "shrink" else (mode, cval)
+    return scipy.ndimage.generic_filter(keys, np.nanmedian, footprint=footprint, mode=mode, cval=cval)
 
 
-def test_move_median_of_integers_and_a_long_window():
-    keys = random_keys(400, "i4")
-    assert_same(clrsort.move_median(keys, 301, 5), bottleneck.move_median(keys, 301, 5))
+@pytest.mark.parametrize("dtype", ["f4", "f8", "u1", ">i2", "i8"])
+@pytest.mark.parametrize("footprint", [FOOTPRINT, np.ones((9, 10))], ids=["small", "large"])
+@pytest.mark.parametrize("mode", ["shrink", "reflect", "wrap", "constant"])
+def test_nanmedian_filter_leaves_out_masked_keys_and_nodata(dtype, footprint, mode):
+    rng = np.random.default_rng(1)
+    keys, mask = rng.integers(0, 9, (19, 23)).astype(dtype), np.asfortranarray(rng.random((19, 23)) < 0.3)
+    mask[:11, :12] = True
+    expected = nanmedians(np.where(mask | (keys == 7), np.nan, keys), footprint, mode, 1)
+    got = clrsort.ndimage.nanmedian_filter(np.ma.array(keys, mask=mask), None, footprint, None, mode, 1, nodata=7)
+    assert_same(got.data, expected.astype("f4" if dtype == "f4" else "f8"))
+    assert_same(got.mask, np.isnan(expected))
 
 
-@pytest.mark.parametrize(
-    "options",
-    [{"window": 0}, {"window": 4}, {"window": 2.0}, {"min_count": 0}, {"min_count": 3}, {"axis": None}, {"axis": 1}],
-    ids=str,
-)
-def test_bad_arguments_raise_as_in_bottleneck(options):
-    assert_same_error(clrsort.move_median, bottleneck.move_median, np.ones(3), **{"window": 2, **options})
+@pytest.mark.parametrize("cval", [7, 2.5])
+def test_nodata_beside_a_constant_border(cval):
+    keys = np.random.default_rng(2).integers(5, 9, (6, 7), "i2")
+    expected = nanmedians(np.where(keys == 7, np.nan, keys), FOOTPRINT, "constant", np.nan if cval == 7 else cval)
+    assert_same(clrsort.ndimage.nanmedian_filter(keys, None, FOOTPRINT, None, "constant", cval, nodata=7), expected)
+
+
+def test_a_masked_input_fills_only_a_masked_output():
+    keys = np.ma.array([1.0, 5, 9, 3, 4], mask=[0, 1, 1, 1, 0])
+    with pytest.raises(TypeError, match="the output must have one too"):
+        clrsort.ndimage.nanmedian_filter(keys, 3, output=np.zeros(5))
+    assert clrsort.ndimage.nanmedian_filter(keys, 3, output=keys) is keys
+    assert keys.tolist() == [1, 1, None, 4, 4]
+
+
+def test_a_rank_leaves_no_key_out():
+    with pytest.raises(TypeError, match="has a mask"):
+        clrsort.ndimage.median_filter(np.ma.array([1, 2], mask=[0, 1]), 3)
+    with pytest.raises(RuntimeError, match="'shrink' is not supported"):
+        clrsort.ndimage.median_filter(IMAGE, 3, mode="shrink")
