@@ -64,6 +64,12 @@ MEANINGFUL = {
 }
 CASES = [pytest.param(a, cause, id=f"{cause} {i}") for cause, all in MEANINGFUL.items() for i, a in enumerate(all)]
 
+# These honour the masked arrays of NumPy and astropy.
+CALLS_WITH_MASKS = [
+    lambda a: clrsort.move_median(a, 2, 1),
+    lambda a: clrsort.move_quantile(a, 2, 0.25, 1),
+    lambda a: ndimage.nanmedian_filter(a, 2),
+]
 # Each gives keys, or statistics of them.
 CALLS = [
     clrsort.sort,
@@ -72,13 +78,12 @@ CALLS = [
     lambda a: clrsort.quantile(a, 0.5),
     lambda a: clrsort.nanpercentile(a, [10, 50], method="lower"),
     lambda a: clrsort.topk(a, 2).values,
-    lambda a: clrsort.move_median(a, 2, 1),
     lambda a: clrsort.sort_segments(a, [0, 3]),
     lambda a: clrsort.sort_segments(KEYS, [0, 3], a)[1],
     lambda a: ndimage.median_filter(a, 3),
     lambda a: ndimage.rank_filter(a, 0, 3, output="f8"),
     lambda a: ndimage.percentile_filter(a, 20, 3),
-    lambda a: ndimage.nanmedian_filter(a, 2),
+    *CALLS_WITH_MASKS,
 ]
 OTHER_ARGUMENTS = [
     lambda q: clrsort.quantile(KEYS, q),
@@ -98,6 +103,8 @@ CALLS_WITH_OUT = [
 @pytest.mark.parametrize(("argument", "cause"), CASES)
 def test_what_would_be_dropped_is_refused(argument, cause):
     for call in [*CALLS, clrsort.argsort, *OTHER_ARGUMENTS]:
+        if call in CALLS_WITH_MASKS and isinstance(argument, np.ma.MaskedArray | Masked):
+            continue
         with pytest.raises(TypeError, match=cause):
             call(argument)
 

@@ -3,7 +3,7 @@
 Usage: PYTHONPATH=build/python python test/bench/host/namesakes.py [--mib N] [--build-only] [PART_OF_A_NAME...]
 
 It prints Markdown tables, with the targets of the built-in device on two cores. A namesake runs as a user would call
-it. One whose package is missing is left out: they are numpy, scipy, opencv-python-headless and bottleneck.
+it. One whose package is missing is left out: they are numpy, scipy, opencv-python-headless, pandas and bottleneck.
 CLRS_DEVICE times another device.
 """
 
@@ -82,6 +82,19 @@ def move_median(window: int) -> Case:
     return Case(f"`move_median` of {window:,}", 0.7, (MILLION,), lambda m, a: m.move_median(a, window), "bottleneck")
 
 
+def move_quantile(window: int, q: float = 0.9, nans: float = 0) -> Case:
+    return Case(
+        f"`move_quantile` at {q} of {window:,}{', with NaNs' if nans else ''}, against pandas",
+        0.2,
+        (MILLION,),
+        lambda m, a: m.move_quantile(a, window, q, 1),
+        "pandas",
+        "f8",
+        lambda pandas, a: pandas.Series(a).rolling(window, 1).quantile(q).to_numpy(),
+        nans,
+    )
+
+
 def top_by_partition(a: Array, k: int) -> Array:
     """NumPy has no top-k. This is its fastest way to the same values, in order."""
     best = np.take_along_axis(a, np.argpartition(a, -k)[:, -k:], -1)
@@ -131,6 +144,9 @@ CASES = [
         lambda cv2, a: cv2.medianBlur(a, 3),
     ),
     *[move_median(window) for window in (5, 50, 1001)],
+    *[move_quantile(window) for window in (2, 10, 50, 1001, 100_000)],
+    *[move_quantile(window, nans=0.05) for window in (10, 1001)],
+    *[move_quantile(window, 1, nans) for window, nans in [(10, 0), (1001, 0.05)]],
 ]
 
 
