@@ -37,36 +37,54 @@ INLINE moments moments_of(sorted_row *row, span of, numbers median)
     return moments_from(plain.frame, sum_terms(row, of, &plain), of.to - of.from);
 }
 
+/* Each is an offset in its frame. */
 typedef struct {
-    frame frame;
+    frame of_low, of_high;
     reals low, high;
 } bounds;
 
-/* With no spread, even an infinite sigma reaches nowhere. */
-INLINE bounds bounds_of(const robust_job *job, frame in, reals center, reals spread)
+/* An infinite sigma clips nothing, even without a spread. */
+INLINE reals reach_of(reals spread, REAL sigma)
 {
-    const bounds found = {in, spread > 0 ? center - spread * factor_of(job, 0) : center,
-                          spread > 0 ? center + spread * factor_of(job, 1) : center};
-    return found;
+    return sigma > FIRST_LANE(GREATEST_REAL) ? (reals)sigma : spread * sigma;
 }
 
 /* `known` need not be set if neither the center nor the deviation needs sums. */
 INLINE bounds bounds_of_span(const robust_job *job, sorted_row *row, span of, number_pair middle, const moments *known)
 {
-    if (!CLIPS_BY_MAD(job))
-        return bounds_of(job, known->frame, CENTERS_ON_MEAN(job) ? known->mean : median_in(&known->frame, middle),
-                         sqrt(known->variance));
-    const number_pair nearest = nearest_keys(row, of, middle);
-    const frame in = CENTERS_ON_MEAN(job) ? known->frame : frame_of_nearest(middle, nearest);
-    return bounds_of(job, in, CENTERS_ON_MEAN(job) ? known->mean : median_in(&in, middle),
-                     mad_in(&in, middle, nearest) * STD_PER_MAD);
+    frame in = known->frame;
+    reals spread;
+    if (CLIPS_BY_MAD(job)) {
+        const number_pair nearest = nearest_keys(row, of, middle);
+        if (!CENTERS_ON_MEAN(job))
+            in = frame_of_nearest(middle, nearest);
+        spread = mad_in(&in, middle, nearest) * STD_PER_MAD;
+    } else {
+        spread = sqrt(known->variance);
+    }
+    const reals center = CENTERS_ON_MEAN(job) ? known->mean : median_in(&in, middle);
+    bounds found = {in, in, center - reach_of(spread, factor_of(job, 0)), center + reach_of(spread, factor_of(job, 1))};
+
+    /* A bound that is the median itself could vanish in a frame that holds an outlier. */
+    if (OPTION_OR(job, has_zero_sigma, HAS_ZERO_SIGMA) && !CENTERS_ON_MEAN(job)) {
+        const frame own = frame_of(middle.lower, middle.lower, middle.upper);
+        if (factor_of(job, 0) == 0) {
+            found.of_low = own;
+            found.low = median_in(&own, middle);
+        }
+        if (factor_of(job, 1) == 0) {
+            found.of_high = own;
+            found.high = median_in(&own, middle);
+        }
+    }
+    return found;
 }
 
 /* The finite numbers within the bounds. */
 INLINE number_pair range_of(const bounds *within)
 {
-    const number_pair range = {bound_at(&within->frame, within->low, true),
-                               bound_at(&within->frame, within->high, false)};
+    const number_pair range = {bound_at(&within->of_low, within->low, true),
+                               bound_at(&within->of_high, within->high, false)};
     return range;
 }
 
@@ -127,7 +145,7 @@ INLINE void clip_row(const robust_job *job, sorted_row *row, ranks count, outcom
     found->results[PLACE_OF_MEAN] = nan_unless(has_survivors, value_at(job, &known.frame, known.mean));
     found->results[PLACE_OF_MEDIAN] = nan_unless(has_survivors, mean_of_two(job, middle.lower, middle.upper));
     found->results[PLACE_OF_STD] = nan_unless(degrees > 0, size_in(&known.frame, sqrt(variance)));
-    found->results[PLACE_OF_LOW] = nan_unless(count > 0, value_at(job, &last.frame, last.low));
-    found->results[PLACE_OF_HIGH] = nan_unless(count > 0, value_at(job, &last.frame, last.high));
+    found->results[PLACE_OF_LOW] = nan_unless(count > 0, value_at(job, &last.of_low, last.low));
+    found->results[PLACE_OF_HIGH] = nan_unless(count > 0, value_at(job, &last.of_high, last.high));
 }
 #endif

@@ -27,7 +27,8 @@
     OPTION(out_size, 11, 4)                                                                                            \
     OPTION(has_centers, 15, 1)                                                                                         \
     OPTION(has_mask_out, 16, 1)                                                                                        \
-    OPTION(has_clipped_out, 17, 1)
+    OPTION(has_clipped_out, 17, 1)                                                                                     \
+    OPTION(has_zero_sigma, 18, 1)
 
 typedef struct robust_options {
     EACH_ROBUST_OPTION(OPTION_FIELD)

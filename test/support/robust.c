@@ -224,7 +224,7 @@ typedef struct bound {
 static bound find_bound(const clipping *all, sample s, real center, real spread, real sigma, bool is_high)
 {
     const robust_case *const c = all->c;
-    const real reach = spread > 0 ? sigma * spread : 0, offset = is_high ? center + reach : center - reach;
+    const real reach = isinf(sigma) ? sigma : sigma * spread, offset = is_high ? center + reach : center - reach;
     bound found = {{base_of(s) + offset, 0}, 0, 0};
     real doubt = 0;
     if (isfinite(reach)) {

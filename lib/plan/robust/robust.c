@@ -52,6 +52,7 @@ clrs_robust_constants clrs_task_robust_constants(const clrs_task *task, const cl
         .number_is_real = computes && (key->fraction_bits || key->size < 4),
         .center = job->center,
         .deviation = job->deviation,
+        .has_zero_sigma = task->operation == CLRS_SIGMA_CLIP && (job->sigma_lower == 0 || job->sigma_upper == 0),
         .statistics = task->operation == CLRS_SIGMA_CLIP ? job->statistics : 1,
         .out_size = clrs_has(task, CLRS_KEYS_OUT) ? (uint32_t)clrs_item_size(job, CLRS_KEYS_OUT) : 4,
         .has_centers = clrs_has(task, CLRS_CENTERS),

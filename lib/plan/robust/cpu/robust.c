@@ -113,6 +113,7 @@ static uint32_t robust_options_of(const clrs_task *task, const clrs_profile *pro
         .operation = task->operation,
         .center = exact.center,
         .deviation = exact.deviation,
+        .has_zero_sigma = exact.has_zero_sigma,
         .statistics = exact.statistics,
         .out_size = exact.out_size,
         .has_centers = exact.has_centers,
