@@ -154,6 +154,11 @@ enum {
     CLRS_BF16,
     CLRS_F32,
     CLRS_F64,
+
+    /* An int64_t whose least value is NaN, as in NumPy's datetime64 and timedelta64. Sorts, selections, medians and
+     * quantiles take it, with no `result_type`. Results between two keys are rounded as NumPy rounds them: a median
+     * towards zero, and a quantile towards the nearer key, or half way towards the greater. */
+    CLRS_TIME,
 };
 
 /* The sorting network: the fixed series of comparisons that sorts a short array. The named ones are for study. */

@@ -48,6 +48,27 @@ INLINE key_flags are_absent(const job_t *job, keys key, VECTOR(uchar) mask)
     return (key_flags)(CONVERT(KEY, mask) != (KEY)0) | are_nodata(job, key);
 }
 
+/* All that tells which keys of one array are absent, for a kernel that passes an array around without its job. */
+typedef struct {
+    global const uchar *mask; /* NULL if the job has none */
+    index_t origin, stride;
+    KEY bits, nodata; /* a key is absent if those bits of it are `nodata`, which without one they never are */
+} absence;
+
+INLINE absence absence_of(const job_t *job, array of)
+{
+    const KEY bits = USES_NODATA(job) ? nodata_bits(job) : 0;
+    const absence found = {MASKS_KEYS(job) ? job->mask.data : 0,
+                           MASKS_KEYS(job) ? input_origin(job, &job->mask, of) : 0, job->mask.element_stride, bits,
+                           (KEY)(USES_NODATA(job) ? job->nodata & bits : 1)};
+    return found;
+}
+
+INLINE global const uchar *mask_address(const absence *in, uint position)
+{
+    return in->mask + (index_t)(in->origin + position * in->stride);
+}
+
 /* Writes how many of the array's keys counted, if the job asks for that. */
 INLINE void store_count(const job_t *job, array of, uint count)
 {

@@ -4,6 +4,7 @@
 CONSTANT(key_size, KEY_SIZE, "Bytes in a key.")
 CONSTANT(is_unsigned, IS_UNSIGNED, "Whether keys are unsigned integers.")
 CONSTANT(fraction_bits, FRACTION_BITS, "The stored bits of a float's significand; 0 for integers.")
+CONSTANT(is_time, IS_TIME, "Whether keys are signed integers of which the least is NaN.")
 CONSTANT(descending, DESCENDING, "Whether the greatest key comes first.")
 CONSTANT(stable, STABLE, "Whether a word holds its key's position, which breaks ties.")
 CONSTANT(code_size, CODE_SIZE, "Bytes in a key's code.")

@@ -29,9 +29,13 @@
 #define NAN_BITS ((UCODE)(INFINITY_BITS + FRACTION_MASK / 2 + 1))
 
 #define IS_FLOAT (FRACTION_BITS > 0)
+#define HAS_NANS (IS_FLOAT || IS_TIME)
+
+/* The time that is NaN, which NumPy calls NaT. */
+#define NOT_A_TIME ((KEY)SIGN_BIT)
 
 /* What is written where an array has no key to give. */
-#define NO_KEY ((KEY)(IS_FLOAT ? NAN_BITS : 0))
+#define NO_KEY ((KEY)(IS_FLOAT ? NAN_BITS : IS_TIME ? SIGN_BIT : 0))
 
 /* The code that fills wires past an array's end. No key's is greater, and a key wins a tie by its position. */
 #define PADDING (IS_UNSIGNED ? KEY_MASK : AT_TOP(SIGN_BIT - 1))
@@ -45,8 +49,12 @@
 #define NEGATES (DESCENDING && SKIP_NAN)
 #define COMPLEMENTS (DESCENDING && !SKIP_NAN)
 
-/* The greatest code of a float that is not NaN, with any position in it. Not for COMPLEMENTS, which puts NaNs first. */
+/* The greatest code of a key that is not NaN, with any position in it. Not for COMPLEMENTS, which puts NaNs first. */
+#if IS_TIME
+#define LAST_NUMBER (PADDING - 1)
+#else
 #define LAST_NUMBER ((CODE)(AT_TOP(STABLE ? INFINITY_BITS : INFINITY_BITS - FRACTION_MASK) | ~KEY_MASK))
+#endif
 
 typedef VECTOR(KEY) keys;
 typedef VECTOR(CODE) codes;
@@ -56,6 +64,19 @@ typedef VECTOR(UCODE) ucodes;
  * bits at the top of a code. Their source is gen/emit/templates/float_order.in. */
 #include "generated/float_order.cl"
 
+#if IS_TIME
+/* One tick less wraps the least time round to the greatest code, and so does its complement. */
+INLINE codes encode(keys key)
+{
+    const codes code = NEGATES ? ~key : AS(CODE, AS(UCODE, key) - (UCODE)1);
+    return COMPLEMENTS ? ~code : code;
+}
+
+INLINE keys decode(codes code)
+{
+    return NEGATES ? ~code : AS(CODE, AS(UCODE, COMPLEMENTS ? ~code : code) + (UCODE)1);
+}
+#else
 INLINE codes encode(keys key)
 {
     codes code = CONVERT(CODE, key) << (CODE)SHIFT;
@@ -78,3 +99,4 @@ INLINE keys decode(codes code)
     code = NEGATES ? code ^ AT_TOP(SIGN_BIT) : code;
     return CONVERT(KEY, code >> (CODE)SHIFT);
 }
+#endif

@@ -20,6 +20,9 @@ INLINE results median_between(codes lower, codes upper)
     const UCODE bits = 2 * (SIGN_BIT - 1) + 1;
     const ucodes a = AS(UCODE, CONVERT(CODE, decode(lower))) & bits, b = AS(UCODE, CONVERT(CODE, decode(upper))) & bits;
     return CONVERT(KEY, AS(CODE, mean_of_floats(a, b)));
+#elif IS_TIME
+    const keys a = decode(lower), b = decode(upper), below = hadd(a, b);
+    return below + (below >> (KEY)63 & (a ^ b) & (KEY)1);
 #else
     return decode(hadd(lower, upper));
 #endif

@@ -16,7 +16,8 @@
     OPTION(value_parts, 22, 5)                                                                                         \
     OPTION(median, 27, 2)                                                                                              \
     OPTION(is_median, 29, 1) /* a general variant for quantiles also gives medians */                                  \
-    OPTION(has_nodata, 30, 1)
+    OPTION(has_nodata, 30, 1)                                                                                          \
+    OPTION(is_time, 31, 1)
 
 #define OPTION_FIELD(name, first, bits) unsigned name;
 typedef struct job_options {

@@ -35,7 +35,9 @@ INLINE void store_missing_rank(const job_t *job, array of, uint slot)
     const uint fraction_bits = job->options.fraction_bits;
     if (WRITES_KEYS(job))
         OUTPUT_AT(KEY, job, &job->keys_out, of, slot) =
-            (KEY)(fraction_bits ? SIGN_BIT - ((UCODE)1 << (fraction_bits - 1)) : 0);
+            (KEY)(fraction_bits          ? SIGN_BIT - ((UCODE)1 << (fraction_bits - 1))
+                  : job->options.is_time ? SIGN_BIT
+                                         : 0);
     if (WRITES_INDICES(job))
         fill_output(job, &job->indices_out, of, slot, OUT_INDEX_SIZE_IN(job), 1, 0xFF);
     fill_output(job, &job->values_out, of, slot, PART_SIZE_IN(job), VALUE_PARTS_IN(job), 0);

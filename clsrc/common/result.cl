@@ -40,7 +40,8 @@ typedef VECTOR(UWIDE) uwides;
 #define RESULT_LEAST_POWER LEAST_POWER_OF(RESULT_SIZE, RESULT_FRACTION_BITS)
 
 /* The result where there are no keys, or a NaN among them: the positive quiet NaN, or 0 for integers. */
-#define NO_RESULT ((RESULT)(RESULT_FRACTION_BITS ? RESULT_INFINITY + ((WIDE)1 << RESULT_FRACTION_BITS) / 2 : 0))
+#define NO_RESULT                                                                                                      \
+    ((RESULT)(RESULT_FRACTION_BITS ? RESULT_INFINITY + ((WIDE)1 << RESULT_FRACTION_BITS) / 2 : (WIDE)NO_KEY))
 
 /* A quantile point's weight, for each lane. */
 typedef struct {
@@ -123,6 +124,20 @@ INLINE wides interpolate(wides a, wides b, const weights *weight)
     const wides finite = min(max(point < (WIDE)0 ? -rounded : rounded, least), most);
     const wides infinite = least != -RESULT_INFINITY ? b : most != RESULT_INFINITY ? a : (wides)NO_RESULT;
     return least == most ? a : greater == RESULT_INFINITY ? infinite : with_sign(AS(WIDE, abs(finite)), finite);
+}
+#elif IS_TIME
+/* For times a <= b, as in NumPy: the whole ticks that the weight gives are counted from the nearer end. A product that
+ * a double would round up to a whole tick is one, so that 0.3 of the way across 10 ticks is 3 and not 2. */
+INLINE wides interpolate(wides a, wides b, const weights *weight)
+{
+    const uwides distance = AS(UWIDE, b) - AS(UWIDE, a), top = wide_part(weight, 0), rest = wide_part(weight, 1);
+    const wides from_b = AS(WIDE, top) >> (WIDE)63;
+    const uwides low = from_b ? -rest : rest, high = from_b ? ~top + (rest == (UWIDE)0 ? (uwides)1 : (uwides)0) : top;
+    const uwides carried = mul_hi(distance, low), fraction = distance * high + carried;
+    const uwides whole = mul_hi(distance, high) + (fraction < carried ? (uwides)1 : (uwides)0);
+    const uwides half_ulp = (uwides)1 << ((UWIDE)73 - clz(whole << (UWIDE)12 >> (UWIDE)11 | (UWIDE)1));
+    const uwides ticks = whole + ((whole < (UWIDE)1 << 52) & (~fraction < half_ulp) ? (uwides)1 : (uwides)0);
+    return AS(WIDE, from_b ? AS(UWIDE, b) - ticks : AS(UWIDE, a) + ticks);
 }
 #else
 /* a + weight * (b - a), rounded down, for integers a <= b. Three parts of 32 bits or two of 64 hold every weight that

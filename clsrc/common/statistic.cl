@@ -7,7 +7,7 @@
  *         store_statistic(job, of, j, &at, the code of rank at.lower, the code of rank at.upper);
  *     }
  *
- * for each j below count_statistics(job), where `numbers` of the array's keys are not NaN. */
+ * for each j below count_statistics(job), where `numbers` of the array's keys are neither absent nor NaN. */
 #pragma once
 
 #include "clsrc/common/absent.cl"
@@ -15,6 +15,9 @@
 #include "clsrc/common/quantile.h"
 
 #define GIVES_STATISTICS (OPERATION == OPERATION_MEDIAN || OPERATION == OPERATION_QUANTILE)
+
+/* Whether the kernel turns absent keys into padding as it loads them. */
+#define PADS_ABSENT_KEYS (GIVES_STATISTICS && MAY_LACK_KEYS)
 
 #if GIVES_STATISTICS
 #define GIVES_MEDIAN(job) OPTION_OR(job, is_median, OPERATION == OPERATION_MEDIAN)
@@ -55,9 +58,25 @@ INLINE void store_result(const job_t *job, array of, uint j, RESULT result)
     ITEMS_OF(RESULT, out)[origin(job, out, of.number) + j * out->element_stride] = result;
 }
 
+/* Integers have no NaN, but the job's `nodata` says as much. */
+#define GIVES_NODATA (HAS_NODATA && !RESULT_FRACTION_BITS && !IS_TIME)
+
+INLINE RESULT no_statistic(const job_t *job)
+{
+    return GIVES_NODATA && USES_NODATA(job) ? (RESULT)job->nodata : NO_RESULT;
+}
+
+/* `result` in the lanes where `numbers` is above 0. */
+INLINE results if_any_numbers(const job_t *job, codes numbers, results result)
+{
+    if (!GIVES_NODATA)
+        return if_any(numbers, result);
+    return CONVERT(RESULT, CONVERT(WIDE, numbers) > (WIDE)0 ? CONVERT(WIDE, result) : (wides)(WIDE)no_statistic(job));
+}
+
 INLINE void store_no_statistic(const job_t *job, array of, uint j)
 {
-    store_result(job, of, j, NO_RESULT);
+    store_result(job, of, j, no_statistic(job));
 }
 
 /* A general variant takes every median for a mean, which is right for the others too, since their ranks are equal. */

@@ -12,6 +12,7 @@ CONSTANT(keys_out_access, KEYS_OUT_ACCESS, "How keys are stored.")
 CONSTANT(values_access, VALUES_ACCESS, "How the values are loaded.")
 CONSTANT(values_out_access, VALUES_OUT_ACCESS, "How the values are stored.")
 CONSTANT(indices_out_access, INDICES_OUT_ACCESS, "How the indices are stored.")
+CONSTANT(mask_access, MASK_ACCESS, "How the mask is loaded.")
 CONSTANT(has_ends, HAS_ENDS, "Whether the job has ends, and so may have gaps. Only set under ACCESS_RAGGED.")
 
 CONSTANT(in_slices, IN_SLICES, "Whether this rearranges arrays that are longer than WIRES, a slice at a time.")

@@ -5,17 +5,21 @@
 #include "clsrc/sort/extent.cl"
 #include "clsrc/sort/network.cl"
 
+/* Whether all the wires always hold keys, or else a NaN spoils the array. */
+#define FILLS_WIRES (EXACT && !SKIP_NAN && !MAY_LACK_KEYS)
+
 #if GIVES_STATISTICS && !IS_MEDIUM
-/* How many of the first `length` wires hold keys that count. 0 if a NaN spoils the array. */
-INLINE codes count_numbers(const word *wire, codes length)
+/* How many wires hold keys that count, where `length` hold keys and the others padding. 0 if a NaN spoils the array.
+ * Only absent keys put padding before a key. */
+INLINE codes count_numbers(const job_t *job, const word *wire, codes length)
 {
-#if IS_FLOAT && SKIP_NAN
+#if HAS_NANS && (SKIP_NAN || MAY_LACK_KEYS)
     codes numbers = 0;
     UNROLLED
     for (uint i = 0; i < WIRES; i++)
         numbers += wire[i].code <= LAST_NUMBER ? (codes)1 : (codes)0;
-    return numbers;
-#elif IS_FLOAT
+    return SKIPS_NANS(job) ? numbers : numbers == length ? length : (codes)0;
+#elif HAS_NANS
     codes greatest = wire[0].code;
     UNROLLED
     for (uint i = 1; i < WIRES; i++)
@@ -28,10 +32,9 @@ INLINE codes count_numbers(const word *wire, codes length)
 #endif
 
 #if OPERATION == OPERATION_MEDIAN && !IS_MEDIUM
-/* Runs the network and returns the median. The wires from `length` on hold padding. */
-INLINE results median_of_wires(word *wire, codes length)
+/* Runs the network and returns the median of the least `numbers` wires. */
+INLINE results median_of_wires(const job_t *job, word *wire, codes numbers)
 {
-    const codes numbers = count_numbers(wire, length);
     /* This changes no result. It makes the count come first: Intel's compiler would put it last, and spill its inputs.
      */
     if (IS_FLOAT && WIRES > 32)
@@ -39,7 +42,7 @@ INLINE results median_of_wires(word *wire, codes length)
     network(wire);
 
     codes lower = wire[(WIRES - 1) / 2].code, upper = wire[WIRES / 2].code;
-#if !EXACT || SKIP_NAN
+#if !FILLS_WIRES
     /* The ranks are known only now, and an index that is not a constant would put the wires in memory. */
     UNROLLED
     for (uint i = WIRES / 2; i-- > 0;) {
@@ -47,7 +50,7 @@ INLINE results median_of_wires(word *wire, codes length)
         upper = numbers <= (CODE)(2 * i + 1) ? wire[i].code : upper;
     }
 #endif
-    return if_any(numbers, median_between(lower, upper));
+    return if_any_numbers(job, numbers, median_between(lower, upper));
 }
 #endif
 
@@ -67,7 +70,8 @@ INLINE codes choose(codes bits, codes if_any_set, codes if_none_set)
  *
  * An index that is not a constant would put the wires in memory. So they are shifted down by each bit of the rank in
  * turn, the highest first, keeping only those that can still arrive at the first two. */
-INLINE results quantile_of_wires(const word *wire, codes numbers, codes rank, codes step, const weights *weight)
+INLINE results quantile_of_wires(const job_t *job, const word *wire, codes numbers, codes rank, codes step,
+                                 const weights *weight)
 {
     codes near[TOP_STEP + 1];
     UNROLLED
@@ -82,12 +86,12 @@ INLINE results quantile_of_wires(const word *wire, codes numbers, codes rank, co
             if (i <= bit)
                 near[i] = choose(rank & (CODE)bit, near[i + bit], near[i]);
     }
-    return if_any(numbers, quantile_between(near[0], choose(step, near[1], near[0]), weight));
+    return if_any_numbers(job, numbers, quantile_between(near[0], choose(step, near[1], near[0]), weight));
 }
 
 /* Where an array's quantile j is in the table. An array without numbers gets some point, which goes unused. */
 INLINE global const quantile_point *point_for(const job_t *job, uint j, CODE numbers)
 {
-    return tabled_point(job, j, EXACT && !SKIP_NAN ? WIRES : max((uint)numbers, 1U));
+    return tabled_point(job, j, FILLS_WIRES ? WIRES : max((uint)numbers, 1U));
 }
 #endif

@@ -1,9 +1,9 @@
-/* The twelve key types. */
+/* The twelve types of numbers, and times, which only the library takes. */
 #pragma once
 
 enum { CLRS_KEY_TYPES = 12 };
 
-typedef enum clrs_key_kind { CLRS_KEY_SIGNED, CLRS_KEY_UNSIGNED, CLRS_KEY_FLOAT } clrs_key_kind;
+typedef enum clrs_key_kind { CLRS_KEY_SIGNED, CLRS_KEY_UNSIGNED, CLRS_KEY_FLOAT, CLRS_KEY_TIME } clrs_key_kind;
 
 typedef struct clrs_key_type {
     const char *name;    /* "f32" */
@@ -13,7 +13,7 @@ typedef struct clrs_key_type {
     unsigned fraction_bits; /* floats: the stored bits of the significand */
 } clrs_key_type;
 
-/* `type` is a clrs_type, 1 to CLRS_KEY_TYPES. NULL for any other number. */
+/* `type` is a clrs_type, 1 to CLRS_KEY_TYPES, or the next for times. NULL for any other number. */
 const clrs_key_type *clrs_key_type_of(unsigned type);
 
 /* The signed or unsigned integer type of 1, 2, 4 or 8 bytes. */

@@ -43,8 +43,11 @@ clrs_status clrs_find_memory(const char *name, void *buffer, void *host, void *c
 
 clrs_status clrs_check_types(clrs_type type, clrs_type result_type)
 {
+    if (type == CLRS_TIME)
+        return INVALID("type is CLRS_TIME, which only sorts, selections, medians and quantiles take, with no "
+                       "result_type or weights");
     if (!clrs_key_type_of(type))
-        return INVALID("type is %u, not one of CLRS_I8 (%d) to CLRS_F64 (%d)", type, CLRS_I8, CLRS_F64);
+        return INVALID("type is %u, not one of CLRS_I8 (%d) to CLRS_TIME (%d)", type, CLRS_I8, CLRS_TIME);
     if (result_type && result_type != CLRS_F32 && result_type != CLRS_F64)
         return INVALID("result_type is %u, not 0, CLRS_F32 (%d) or CLRS_F64 (%d)", result_type, CLRS_F32, CLRS_F64);
     return CLRS_OK;
@@ -60,7 +63,8 @@ bool clrs_is_nan_key(clrs_type type, const void *key)
     const clrs_key_type *const facts = clrs_key_type_of(type);
     const uint64_t magnitude = UINT64_MAX >> (65 - 8 * facts->size);
     const uint64_t infinity = magnitude >> facts->fraction_bits << facts->fraction_bits;
-    return (clrs_key_bits(type, key) & magnitude) > infinity;
+    const uint64_t bits = clrs_key_bits(type, key);
+    return type == CLRS_TIME ? bits == magnitude + 1 : (bits & magnitude) > infinity;
 }
 
 static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
@@ -98,7 +102,9 @@ static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
         if (fields[i].value > fields[i].most)
             return INVALID("%s is %zu, and must be at most %zu", fields[i].name, fields[i].value, fields[i].most);
     }
-    const clrs_status status = clrs_check_types(job->type, job->result_type);
+    const bool takes_times = operation <= CLRS_QUANTILE && !job->result_type && !job->weight_type;
+    const clrs_status status =
+        job->type == CLRS_TIME && takes_times ? CLRS_OK : clrs_check_types(job->type, job->result_type);
     if (status != CLRS_OK)
         return status;
     if (job->index_type && job->index_type != CLRS_U32 && job->index_type != CLRS_I64)

@@ -20,7 +20,7 @@ clrs_status clrs_check_struct(const void *given, size_t size, const char *type_n
 clrs_status clrs_find_memory(const char *name, void *buffer, void *host, void *cuda, size_t cuda_bytes,
                              clrs_memory *memory);
 
-/* The types of the keys and of the results, in a clrs_job or a clrs_filter_job. */
+/* The types of the keys and of the results, in a clrs_job or a clrs_filter_job. This refuses times. */
 clrs_status clrs_check_types(clrs_type type, clrs_type result_type);
 
 /* The bits of one key of the caller's, which need not be aligned, and whether it is a NaN. */

@@ -206,7 +206,8 @@ bool clrs_is_running_median(const clrs_task *task)
     return task->operation == CLRS_MEDIAN && task->ragged == CLRS_FIXED && job->network == CLRS_NETWORK_BEST &&
            task->operands[CLRS_KEYS].layout == CLRS_STRIDED && step != 0 &&
            step == clrs_stride_size(axes[CLRS_ELEMENT_AXIS].stride) && job->length > 1 &&
-           job->length <= CLRS_MAX_WINDOW && job->group_size != 1;
+           job->length <= CLRS_MAX_WINDOW && job->type != CLRS_TIME && !clrs_has_absent_keys(task) &&
+           !clrs_has(task, CLRS_COUNTS_OUT) && job->group_size != 1;
 }
 
 void clrs_filter_of_running_median(const clrs_task *median, clrs_filter_task *filter)

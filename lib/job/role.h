@@ -11,7 +11,8 @@
 /* What gives each array its length. */
 typedef enum clrs_ragged { CLRS_FIXED, CLRS_BY_LENGTHS, CLRS_BY_OFFSETS } clrs_ragged;
 
-/* The first CLRS_DATA_ROLES have items for each array, and the first CLRS_SORTED_ROLES are those that a sort moves. */
+/* The first CLRS_DATA_ROLES have items for each array, and the first CLRS_SORTED_ROLES are those that the sort family
+ * moves in tiles. */
 typedef enum clrs_role {
     CLRS_KEYS,
     CLRS_KEYS_OUT,
@@ -29,7 +30,7 @@ typedef enum clrs_role {
     CLRS_ENDS,
     CLRS_SKIPPED,
     CLRS_ROLES,
-    CLRS_SORTED_ROLES = CLRS_MASK,
+    CLRS_SORTED_ROLES = CLRS_COUNTS_OUT,
     CLRS_DATA_ROLES = CLRS_LENGTHS,
 } clrs_role;
 

@@ -126,6 +126,13 @@ static void add_general_variants(listing *list, clrs_type type)
     }
 }
 
+/* The general sorts and selections of 64-bit keys serve times too, and filters take none. */
+static void add_time_variants(listing *list)
+{
+    add_job(list, CLRS_MEDIAN, CLRS_JOB(.type = CLRS_TIME, .length = 2));
+    add_job(list, CLRS_MEDIAN, CLRS_JOB(.type = CLRS_TIME, .length = LONG));
+}
+
 /* What is both common and several times as fast for being exact. A filter's middle rank is SciPy's median. */
 static void add_exact_variants(listing *list)
 {
@@ -136,6 +143,7 @@ static void add_exact_variants(listing *list)
         for (size_t frames = 2; frames <= 9; frames++) {
             add_job(list, CLRS_MEDIAN, CLRS_JOB(.type = type, .length = frames, .keys = stack));
             add_job(list, CLRS_MEDIAN, CLRS_JOB(.type = type, .length = frames, .keys = stack, .skip_nan = true));
+            add_job(list, CLRS_MEDIAN, CLRS_JOB(.type = type, .length = frames, .keys = stack, .mask = stack));
         }
     }
 
@@ -157,6 +165,7 @@ size_t clrs_list_catalog(const clrs_profile *profile, clrs_variant **variants)
     list.profile.shares_programs = true;
     for (clrs_type type = CLRS_I8; type <= CLRS_F64; type++)
         add_general_variants(&list, type);
+    add_time_variants(&list);
     list.profile.shares_programs = false;
     add_exact_variants(&list);
     if (list.has_failed) {

@@ -67,8 +67,6 @@ static size_t count_keys(const clrs_task *task)
 clrs_status clrs_plan_task(const void *any_task, const clrs_profile *profile, clrs_plan *plan)
 {
     const clrs_task *const task = any_task;
-    if (SELECTIONS >> task->operation & 1 && (clrs_has_absent_keys(task) || clrs_has(task, CLRS_COUNTS_OUT)))
-        return clrs_fail(CLRS_UNSUPPORTED, "medians and quantiles take no mask, nodata or counts_out");
     if (clrs_has(task, CLRS_WEIGHTS))
         return clrs_fail(CLRS_UNSUPPORTED, "quantiles take no weights");
     clrs_status status = check_int64(task, profile);

@@ -21,12 +21,12 @@ clrs_base_constants clrs_task_base_constants(const clrs_task *task, const clrs_p
     clrs_base_constants constants = clrs_base_constants_for(job->type, profile);
     if (task->operation == CLRS_REARRANGE) { /* only the size matters, so types share their programs */
         constants.is_unsigned = true;
-        constants.fraction_bits = 0;
+        constants.fraction_bits = constants.is_time = 0;
     }
     constants.descending = job->descending;
     constants.median = job->median;
     constants.converted_size = clrs_converted_size(job->type, job->result_type);
-    constants.skip_nan = job->skip_nan && constants.fraction_bits;
+    constants.skip_nan = job->skip_nan && (constants.fraction_bits || constants.is_time);
     clrs_choose_word(&constants, clrs_has(task, CLRS_VALUES_OUT) || clrs_has(task, CLRS_INDICES_OUT));
     return constants;
 }

@@ -88,7 +88,7 @@ clrs_status clrs_add_quantile_table(const clrs_task *task, clrs_plan *plan)
     const clrs_job *const job = &task->job;
     const size_t longest = task->ragged == CLRS_BY_OFFSETS ? TABLED_LENGTHS : job->length;
     const size_t last = task->ragged || longest <= TABLED_LENGTHS ? clrs_smaller(longest, TABLED_LENGTHS) : 0;
-    const size_t first = task->ragged || job->skip_nan ? 1 : clrs_larger(last, 1);
+    const size_t first = task->ragged || job->skip_nan || clrs_has_absent_keys(task) ? 1 : clrs_larger(last, 1);
 
     /* An array with no keys reads the points for one key, and ignores them. */
     quantile *const quantiles =

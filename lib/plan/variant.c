@@ -21,6 +21,7 @@ clrs_base_constants clrs_base_constants_for(clrs_type type, const clrs_profile *
         .key_size = key->size,
         .is_unsigned = key->kind == CLRS_KEY_UNSIGNED,
         .fraction_bits = key->fraction_bits,
+        .is_time = key->kind == CLRS_KEY_TIME,
         .target = profile->target,
         .lanes = 1,
         .group = 1,

@@ -22,8 +22,8 @@ typedef struct region {
 
 size_t oracle_type_size(clrs_type type)
 {
-    static const size_t sizes[] = {0, 1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8};
-    return type <= CLRS_F64 ? sizes[type] : 0;
+    static const size_t sizes[] = {0, 1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8, 8};
+    return type <= CLRS_TIME ? sizes[type] : 0;
 }
 
 static region region_of(const clrs_view *view, bool written, size_t element_size, wide length, wide count, wide group)

@@ -18,6 +18,7 @@ foreach name, shapes : {
   'long': ['gpu', 'cpu'],
   'statistics': ['gpu', 'cpu'],
   'robust': ['cpu'],
+  'absent': ['gpu', 'cpu'],
   'teams': ['gpu'],
   'cpu_long': ['cpu'],
   'select': ['gpu'],

@@ -99,12 +99,27 @@ static void draw_filters(catalog *in, rng *r)
         has_filter(in, CLRS_FILTER_JOB(.type = CLRS_U8, .axes = 2, .shape = {5000, 5000}, .window = {999, 999})));
 }
 
+/* These have exact lengths, and options for all that makes a key absent. */
+static void plan_short_stacks(catalog *in)
+{
+    static const double nodata = -9999;
+    for (clrs_type type = CLRS_F32; type <= CLRS_F64; type++)
+        for (size_t frames = 2; frames <= 9; frames++) {
+            clrs_job job = *CLRS_JOB(.type = type, .length = frames, .count = 777, .keys = clrs_interleaved(ANY.buffer),
+                                     .keys_out = ANY, .nodata = &nodata, .skip_nan = frames % 2);
+            assert_true(has_job(in, CLRS_MEDIAN, &job));
+            job.nodata = NULL, job.mask = job.keys, job.counts_out = ANY;
+            assert_true(has_job(in, CLRS_MEDIAN, &job));
+        }
+}
+
 static void general_variants_take_every_job(void **state)
 {
     (void)state;
     for (unsigned vector_bytes = 16; vector_bytes <= 64; vector_bytes *= 2) {
         catalog all = catalog_for(vector_bytes);
         rng r = {vector_bytes};
+        plan_short_stacks(&all);
         all.profile.shares_programs = true;
         draw_jobs(&all, &r);
         draw_filters(&all, &r);

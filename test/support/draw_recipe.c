@@ -47,15 +47,15 @@ static void draw_statistics(rng *r, recipe *what)
             rng_one_in(r, 8) ? rng_between(r, 6, what->for_simulator ? 20 : CLRS_MAX_QUANTILES) : rng_between(r, 1, 5);
     else if (rng_one_in(r, 2))
         job->median = (clrs_median)rng_between(r, CLRS_MEDIAN_LOWER, CLRS_MEDIAN_UPPER);
-    job->skip_nan = key_is_float(job->type) && rng_one_in(r, 2);
-    if (rng_one_in(r, 3))
+    job->skip_nan = key_has_nans(job->type) && rng_one_in(r, 2);
+    if (job->type != CLRS_TIME && rng_one_in(r, 3))
         job->result_type = rng_one_in(r, 2) ? CLRS_F32 : CLRS_F64;
 }
 
 static void draw_ranks(rng *r, recipe *what)
 {
     clrs_job *job = &what->job;
-    job->skip_nan = key_is_float(job->type) && rng_one_in(r, 2);
+    job->skip_nan = key_has_nans(job->type) && rng_one_in(r, 2);
     if (what->ragged == FIXED && job->length == 0)
         job->length = 1;
     /* Ragged arrays may lack ranks, even all of them. */
@@ -135,7 +135,9 @@ recipe draw_recipe_of(rng *r, clrs_operation operation, bool for_simulator)
     clrs_job *job = &what.job;
     what.operation = operation;
     what.ragged = PICK(r, forms);
-    job->type = rng_one_in(r, 6) ? CLRS_F32 : (clrs_type)rng_between(r, CLRS_I8, CLRS_F64);
+    job->type = rng_one_in(r, 6)
+                    ? CLRS_F32
+                    : (clrs_type)rng_between(r, CLRS_I8, what.operation <= CLRS_QUANTILE ? CLRS_TIME : CLRS_F64);
     job->length = draw_length(r, for_simulator);
     if (what.ragged >= BY_OFFSETS && rng_one_in(r, 2)) /* hints are mostly small, or not given */
         job->length = rng_one_in(r, 3) ? 0 : rng_between(r, 1, NETWORK_LIMIT);
@@ -161,6 +163,8 @@ recipe draw_recipe_of(rng *r, clrs_operation operation, bool for_simulator)
     draw_presence(r, &what);
     if (is_robust(operation))
         draw_robust_fields(r, &what);
+    if (what.operation == CLRS_MEDIAN || what.operation == CLRS_QUANTILE)
+        draw_absence(r, &what);
     draw_arrangements(r, &what);
     return what;
 }

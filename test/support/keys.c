@@ -22,6 +22,11 @@ bool key_is_float(clrs_type type)
     return clrs_key_type_of(type)->kind == CLRS_KEY_FLOAT;
 }
 
+bool key_has_nans(clrs_type type)
+{
+    return key_is_float(type) || type == CLRS_TIME;
+}
+
 static uint64_t top_bit(clrs_type type)
 {
     return (uint64_t)1 << (8 * key_size(type) - 1);
@@ -81,7 +86,7 @@ uint64_t key_min(clrs_type type)
 {
     if (key_is_float(type))
         return top_bit(type) | (top_bit(type) - least_normal(type));
-    return clrs_key_type_of(type)->kind == CLRS_KEY_SIGNED ? top_bit(type) : 0;
+    return clrs_key_type_of(type)->kind == CLRS_KEY_UNSIGNED ? 0 : top_bit(type);
 }
 
 uint64_t key_max(clrs_type type)
@@ -91,7 +96,7 @@ uint64_t key_max(clrs_type type)
 
 bool key_is_nan(clrs_type type, uint64_t key)
 {
-    return key_is_float(type) && (key & ~top_bit(type)) > key_max(type);
+    return type == CLRS_TIME ? key == top_bit(type) : key_is_float(type) && (key & ~top_bit(type)) > key_max(type);
 }
 
 /* How far an integer is above its type's least. */
@@ -172,7 +177,7 @@ void keys_order(clrs_type type, bool descending, const uint64_t *keys, size_t co
 
 uint64_t key_none(clrs_type type)
 {
-    return key_is_float(type) ? key_from(type, NAN) : 0;
+    return key_is_float(type) ? key_from(type, NAN) : type == CLRS_TIME ? top_bit(type) : 0;
 }
 
 long double key_exact(clrs_type type, uint64_t key)
@@ -194,6 +199,8 @@ uint64_t key_nearest(clrs_type type, long double value)
 
 bool key_is_mean(clrs_type type, uint64_t low, uint64_t high, uint64_t mean)
 {
+    if (type == CLRS_TIME)
+        return key_exact(type, mean) == truncl((key_exact(type, low) + key_exact(type, high)) / 2);
     if (!key_is_float(type))
         return height(type, mean) == height(type, low) + (height(type, high) - height(type, low)) / 2;
     const double a = key_value(type, low), b = key_value(type, high);

@@ -8,6 +8,7 @@
 size_t key_size(clrs_type type);
 const char *key_name(clrs_type type);
 bool key_is_float(clrs_type type);
+bool key_has_nans(clrs_type type); /* floats and times */
 
 uint64_t key_load(clrs_type type, const void *from);
 void key_store(clrs_type type, void *to, uint64_t key);
@@ -23,7 +24,7 @@ uint64_t key_from(clrs_type type, double value);
 /* The float that is nearest to a number, ties to even. */
 uint64_t key_nearest(clrs_type type, long double value);
 
-/* What stands for a missing key or result: the positive quiet NaN, or 0. */
+/* What stands for a missing key or result: the positive quiet NaN, the least time, or 0. */
 uint64_t key_none(clrs_type type);
 
 /* The greatest and least keys that are numbers: for floats, the infinities. */
@@ -35,7 +36,7 @@ bool keys_tie(clrs_type type, uint64_t a, uint64_t b);
 /* Fills `order` with the positions of the keys, in the order of a stable sort. */
 void keys_order(clrs_type type, bool descending, const uint64_t *keys, size_t count, uint32_t *order);
 
-/* Whether `mean` is the mean of `low` and `high`: the nearest float, or the integer below. */
+/* Whether `mean` is the mean of `low` and `high`: the nearest float, the integer below, or the time nearer to 0. */
 bool key_is_mean(clrs_type type, uint64_t low, uint64_t high, uint64_t mean);
 
 /* Fills `keys` in one of several styles, most of them full of ties and extremes. */

@@ -192,7 +192,7 @@ static bool check_statistics(const checker *c, const array *a)
     const clrs_job *job = &c->h->job;
     const clrs_type type = job_result_type(job);
     const size_t numbers = a->ranks - a->nans;
-    const uint64_t none = job->nodata && !key_is_float(type) ? key_load(type, job->nodata) : key_none(type);
+    const uint64_t none = job->nodata && !key_has_nans(type) ? key_load(type, job->nodata) : key_none(type);
     for (size_t j = 0; j < job_slots(c->h->operation, job, KEYS_OUT); j++) {
         uint64_t got = key_load(type, claim(c, KEYS_OUT, a, j));
         if (numbers == 0 || a->nans > 0) {

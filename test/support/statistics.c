@@ -76,11 +76,20 @@ static uint64_t scale_down(uint64_t distance, double weight)
     return product;
 }
 
+/* NumPy's ticks for that weight. Past 2^52 a double holds too little of a tick, and the product is exact instead. */
+static uint64_t count_ticks(uint64_t distance, double weight)
+{
+    const uint64_t exact = scale_down(distance, weight);
+    return exact >> 52 ? exact : (uint64_t)(double)((long double)distance * weight);
+}
+
 bool is_quantile(clrs_type type, clrs_type result_type, uint64_t lower, uint64_t upper, double weight, uint64_t got)
 {
     const uint64_t a = convert(type, result_type, lower), b = convert(type, result_type, upper);
     if (keys_tie(result_type, a, b))
         return keys_tie(result_type, got, a);
+    if (type == CLRS_TIME)
+        return got == (weight < 0.5 ? a + count_ticks(b - a, weight) : b - count_ticks(b - a, 1 - weight));
     if (!key_is_float(result_type)) {
         const uint64_t all_bits = key_max(type) ^ key_min(type);
         return got == ((a + scale_down((b - a) & all_bits, weight)) & all_bits);

@@ -2,6 +2,7 @@ kernel_files += files(
   'partition.cl',
   'outputs.cl',
   'parameters.h',
+  'present.cl',
   'radix.cl',
   'search.cl',
   'select.cl',

@@ -10,6 +10,7 @@ typedef struct partition_counts {
     unsigned inside;    /* between the bounds */
     unsigned above;     /* greater than the high bound */
     unsigned nans;      /* whose keys are NaNs, wherever they lie */
+    unsigned absent;    /* whose keys are absent, likewise */
 } partition_counts;
 
 /* Where in a row a draw of a sample looks, as a fraction of 32 bits. It is the same on every run, but follows no

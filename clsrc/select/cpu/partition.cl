@@ -4,11 +4,11 @@
 #pragma once
 
 #include "clsrc/select/cpu/parameters.h"
-#include "clsrc/sort/cpu/long/load.cl"
+#include "clsrc/select/cpu/present.cl"
 #include "clsrc/sort/cpu/long/quicksort.cl"
 
 /* Without SKIP_NAN, a selection ranks NaNs like other keys, and one NaN decides a median or a quantile. */
-#define COUNTS_NANS (ANY_TYPE || (IS_FLOAT && (SKIP_NAN || OPERATION != OPERATION_SELECT)))
+#define COUNTS_NANS (ANY_TYPE || (HAS_NANS && (SKIP_NAN || OPERATION != OPERATION_SELECT)))
 
 /* Ranks `first` to `last`, both included. */
 typedef struct {
@@ -54,7 +54,7 @@ INLINE VECTOR(uint) random_positions(uint draw, uint round, uint length)
 }
 
 /* Draws words of the interval into a workspace, about `wanted` of them and at most `capacity`. Returns how many, and
- * adds the NaNs among all that it drew to `nans`. */
+ * adds the NaNs and absent keys among all that it drew to `nans`. */
 INLINE uint draw_sample(WORKSPACE row_word *sample, uint capacity, const row *of, const interval *within, uint wanted,
                         uint round, uint *nans)
 {
@@ -62,14 +62,16 @@ INLINE uint draw_sample(WORKSPACE row_word *sample, uint capacity, const row *of
     const row_words low = in_all_lanes(within->low), high = in_all_lanes(within->high);
     const lane_mask from_start = within->from == 0 ? -1 : 0, to_end = within->to == of->length ? -1 : 0;
     uint count = 0;
+    limbs absent = 0;
     for (uint draw = 0; draw < draws && count + LANES <= capacity; draw += LANES) {
         const VECTOR(uint) positions = random_positions(draw, round, of->length);
-        const keys drawn = gather_keys(of, positions);
+        const keys drawn = gather_present_keys(of, positions, &absent);
         const row_words words = make_words(of, drawn, positions);
         count +=
             store_kept(sample + count, words, (precedes(low, words) | from_start) & (precedes(words, high) | to_end));
         *nans += count_lanes(nan_lanes(of, drawn));
     }
+    *nans += sum_of_lanes(absent);
     store_words(sample + count, in_all_lanes(GREATEST_WORD));
     return count;
 }
@@ -82,7 +84,7 @@ INLINE float margin_for(float expected, float count)
 }
 
 /* Sets the bounds of a partition, which probably enclose the wanted ranks. With `among_numbers`, those were worked out
- * as if the row had no NaN, and are moved in proportion to the sample's share of numbers. */
+ * as if the row had no NaN or absent key, and are moved in proportion to the sample's share of numbers. */
 OUTLINE void aim_partition(partition *aimed, const workspace *work, uint capacity, const row *of,
                            const interval *within, const rank_range *wanted, uint round, bool among_numbers)
 {
@@ -112,7 +114,7 @@ OUTLINE void aim_partition(partition *aimed, const workspace *work, uint capacit
 /* A partition in progress, with a count in each lane. */
 typedef struct {
     row_words low, high;
-    limbs below, above_low, above, nans;
+    limbs below, above_low, above, nans, absent;
     uint inside;
 } partitioning;
 
@@ -176,6 +178,9 @@ OUTLINE void make_partition(partition *made, WORKSPACE row_word *inside, uint ca
             return;
         const uint next_poll = start + min(end - start, KEYS_BETWEEN_POLLS);
         const uint plain_end = end_of_plain_vectors(&of, start, next_poll);
+        for (; lacks_keys(&of) && start < next_poll; start += LANES)
+            partition_vector(&now, inside, capacity, &of, read_present_keys(&of, start, end, &now.absent), start,
+                             first_lanes((int)(end - start)));
         while (SIFTS && of.length >= SHORTEST_SIFTED_ROW && plain_end - start >= RUN_KEYS) {
             const uint runs = min((plain_end - start) / RUN_KEYS, (uint)SIFTED_RUNS);
             sift_and_partition(&now, inside, capacity, &of, start, runs);
@@ -195,4 +200,5 @@ OUTLINE void make_partition(partition *made, WORKSPACE row_word *inside, uint ca
     counts->above_low = STABLE ? end - begin - counts->below : sum_of_lanes(now.above_low);
     counts->above = STABLE ? counts->above_low - now.inside : sum_of_lanes(now.above);
     counts->nans = COUNTS_NANS ? sum_of_lanes(now.nans) : 0;
+    counts->absent = sum_of_lanes(now.absent);
 }

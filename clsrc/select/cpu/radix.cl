@@ -45,7 +45,9 @@ INLINE void forget_histograms(histograms *kept)
 INLINE void count_digits(histogram *made, WORKSPACE row_word *aside, const row *of, bucket within)
 {
     const row_words low = in_all_lanes(within.low.word), high = in_all_lanes(within.high.word);
-    const uint plain_end = end_of_plain_vectors(of, 0, of->length), limb = IS_PAIR ? within.limb : 0;
+    limbs absent = 0;
+    const uint plain_end = lacks_keys(of) ? 0 : end_of_plain_vectors(of, 0, of->length),
+               limb = IS_PAIR ? within.limb : 0;
     const ULIMB base = within.low.limb[limb];
     const uint shift = sub_sat(8 * LIMB_SIZE - (uint)clz((ULIMB)within.high.limb[limb] - base), (uint)DIGIT_BITS);
     LIMB least = within.high.limb[limb], greatest = within.low.limb[limb];
@@ -55,7 +57,8 @@ INLINE void count_digits(histogram *made, WORKSPACE row_word *aside, const row *
     for (uint start = 0; start < of->length;) {
         uint count = 0;
         for (; start < of->length && count < COUNTED_TOGETHER; start += LANES) {
-            const keys next = start < plain_end ? read_plain_keys(of, start) : read_keys(of, start, of->length);
+            const keys next =
+                start < plain_end ? read_plain_keys(of, start) : read_present_keys(of, start, of->length, &absent);
             const row_words words = make_words(of, next, LANE_NUMBERS(uint) + start);
             const lane_mask is_outside = precedes(words, low) | precedes(high, words);
             count += store_kept(aside + count, words, first_lanes((int)(of->length - start)) & ~is_outside);

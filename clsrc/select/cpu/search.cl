@@ -28,8 +28,11 @@ typedef struct {
 /* A partition that keeps the whole row, for one that is quicker to sort than to sample. */
 INLINE void keep_whole_row(search *in)
 {
-    const uint length = in->of.length, nans = load_row(in->work.words, &in->of, 0, length);
-    const partition_counts counts = {.above_low = length, .inside = length, .nans = nans};
+    const uint length = in->of.length;
+    uint absent = 0;
+    const uint nans = lacks_keys(&in->of) ? load_present_row(in->work.words, &in->of, &absent)
+                                          : load_row(in->work.words, &in->of, 0, length);
+    const partition_counts counts = {.above_low = length, .inside = length, .nans = nans, .absent = absent};
     in->latest.high = GREATEST_WORD;
     in->latest.counts = counts;
 }
@@ -39,7 +42,7 @@ INLINE void aim_first_partition(search *in, rank_range wanted, bool skips_nans)
 {
     const interval whole = whole_interval(&in->of);
     aim_partition(&in->latest, &in->work, in->capacity, &in->of, &whole, &wanted, 0,
-                  skips_nans && OPERATION != OPERATION_SELECT);
+                  (skips_nans || lacks_keys(&in->of)) && OPERATION != OPERATION_SELECT);
 }
 
 /* Puts `copies` of a word after the `count` words of ranks `from` on, which are sorted. */

@@ -23,13 +23,26 @@ INLINE bool sorts_whole_row(const job_t *job, const search *in, const needs *all
            (length <= (from_end < length / 8 ? 8 : 24) * LANES || needs_most_of(all, length) || job->k == job->length);
 }
 
-/* How many of an array's keys have ranks that the job can ask for. */
-INLINE uint count_ranked(const job_t *job, uint length, uint nans)
+/* How many of an array's keys have ranks that the job can ask for. Its first subtask also writes the job's count. */
+INLINE uint count_ranked(const job_t *job, const subtask *now, uint nans, uint absent)
 {
+    const uint length = now->of.length - (MAY_LACK_KEYS ? absent : 0);
+    if (now->from == 0)
+        store_count(job, now->of, SKIPS_NANS(job) ? length - nans : length);
     return !COUNTS_NANS || nans == 0       ? length
            : SKIPS_NANS(job)               ? length - nans
            : OPERATION == OPERATION_SELECT ? length
                                            : 0;
+}
+
+INLINE void add_tiny_array_with_absent_keys(tiny_arrays *waiting, const job_t *job, array of)
+{
+    const uint i = add_waiting_array(waiting, of);
+    WORKSPACE row_word *const words = waiting->words + i * TINY_LENGTH;
+    const row keys_in = keys_row(job, of);
+    for (uint start = 0; start < TINY_LENGTH; start += LANES)
+        store_words(words + start, in_all_lanes(GREATEST_WORD));
+    waiting->nans[i] = load_present_row(words, &keys_in, &waiting->absent[i]);
 }
 
 /* Each of these arrays has one subtask, for all its outputs. */
@@ -38,7 +51,7 @@ OUTLINE_IF_GENERAL void finish_tiny_arrays(tiny_arrays *waiting, const job_t *jo
     sort_tiny_arrays(waiting);
     for (uint i = 0; i < waiting->count; i++) {
         const subtask now = {waiting_array(waiting, i), 0, max(job->k, 1u)};
-        const uint numbers = count_ranked(job, now.of.length, waiting->nans[i]);
+        const uint numbers = count_ranked(job, &now, waiting->nans[i], waiting->absent[i]);
         const found_ranks found = {waiting->words + i * TINY_LENGTH, spare, 0, now.of.length};
         needs all;
         rank_range wanted;
@@ -85,7 +98,7 @@ INLINE void run_subtask(const job_t *job, const subtask *now, workspace work, ui
     if (partitions_part)
         return;
 
-    const uint numbers = count_ranked(job, length, in.latest.counts.nans);
+    const uint numbers = count_ranked(job, now, in.latest.counts.nans, in.latest.counts.absent);
     if (numbers != length)
         find_needs(&all, job, now, numbers);
     for (uint start = 0; next_ranks(&wanted, &all, start, reach_of(&in));) {
@@ -120,7 +133,10 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS CPU_SELECT_BUFFERS cpu_select_numbers gi
         if (!partitions_parts && now.from == 0)
             count_if_skipped(&job, now.of);
         if (is_tiny(now.of) && turns == job.count) {
-            add_tiny_array(&waiting, &job, now.of);
+            if (HAS_ABSENT_KEYS(&job))
+                add_tiny_array_with_absent_keys(&waiting, &job, now.of);
+            else
+                add_tiny_array(&waiting, &job, now.of);
             if (waiting.count == LANES)
                 finish_tiny_arrays(&waiting, &job, work.spare);
         } else if (now.of.present) {

@@ -31,6 +31,7 @@ INLINE void partition_part(shared_partition to, search *in, uint part, uint part
     atomic_add(&to.counts->above_low, own.above_low);
     atomic_add(&to.counts->above, own.above);
     atomic_add(&to.counts->nans, own.nans);
+    atomic_add(&to.counts->absent, own.absent);
     const uint start = atomic_add(&to.counts->inside, own.inside);
     if (start + own.inside <= in->capacity)
         KEPT_SMALL

@@ -16,9 +16,10 @@ typedef struct {
     ucode prefixes[RANKS]; /* the digits found so far, and then zeros */
     uint rests[RANKS];     /* the rank among the keys that have that prefix */
     uint slots[RANKS];     /* where in that order the lower and the upper rank of each statistic are */
-    uint nans;
+    uint nans;             /* and absent keys, if those have a NaN's code */
+    uint absent;
     uint numbers; /* keys that have a rank */
-    uint padding[2];
+    uint padding;
 } search;
 
 typedef struct {
@@ -56,7 +57,7 @@ INLINE uint row_of(local const search *it, ucode prefix)
 
 INLINE void count_first_digits(local search *it, const source *from, uint start, uint end)
 {
-    uint nans = 0;
+    uint nans = 0, absent = 0;
     for (uint next = start; next < end; next += TILE_KEYS) {
         tile keys;
         load_tile(&keys, from, next, end);
@@ -64,9 +65,12 @@ INLINE void count_first_digits(local search *it, const source *from, uint start,
             atomic_inc(&it->bins[(uint)(keys.items[i] >> bits_after(0))]);
             nans += (SKIP_NAN || SPREADS_NAN) && keys.items[i] > LAST_NUMBER_UCODE;
         }
+        absent += keys.absent;
     }
     if (nans > 0)
         atomic_add(&it->nans, nans);
+    if (absent > 0)
+        atomic_add(&it->absent, absent);
 }
 
 /* Counts the key's digit if it has a wanted prefix, and says whether it has. */
@@ -134,10 +138,13 @@ INLINE uint wanted_rank(const job_t *job, uint first_statistic, uint i, uint num
 }
 
 /* The ranks follow from the number of NaNs, so they are known only once the first step has been counted. */
-INLINE void choose_ranks(const job_t *job, local digits_memory *memory, uint length, uint first_statistic)
+INLINE void choose_ranks(const job_t *job, local digits_memory *memory, array of, uint first_statistic)
 {
     local search *const it = &memory->it;
-    const uint numbers = SPREADS_NAN && it->nans > 0 ? 0 : length - it->nans;
+    const uint absent = PADS_ABSENT_KEYS ? it->absent : 0, nans = HAS_NANS ? it->nans - absent : 0;
+    const uint numbers = SPREADS_NAN && nans > 0 ? 0 : of.length - absent - nans;
+    if (MEMBER == 0 && of.present)
+        store_count(job, of, SKIP_NAN ? numbers : of.length - absent);
     FOR_OWN(i, 0, RANKS)
         memory->spare[i] = wanted_rank(job, first_statistic, i, numbers);
     SYNC();

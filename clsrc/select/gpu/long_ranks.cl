@@ -28,6 +28,7 @@ INLINE void load_search(local search *it, global search *saved, uint phase)
     }
     if (MEMBER == 0) {
         it->nans = phase == PHASE_JOIN ? saved->nans : 0;
+        it->absent = PADS_ABSENT_KEYS && phase == PHASE_JOIN ? saved->absent : 0;
         it->numbers = phase == PHASE_WHOLE ? 0 : saved->numbers;
     }
 }
@@ -39,6 +40,8 @@ INLINE void add_counts(global search *saved, local const search *it)
             atomic_add(&saved->bins[i], it->bins[i]);
     if (MEMBER == 0 && it->nans > 0)
         atomic_add(&saved->nans, it->nans);
+    if (PADS_ABSENT_KEYS && MEMBER == 0 && it->absent > 0)
+        atomic_add(&saved->absent, it->absent);
 }
 
 INLINE void save_digits(global search *saved, local const search *it)
@@ -62,7 +65,7 @@ INLINE void run_steps(const job_t *job, const work *now, uint phase, uint step, 
             count_step(memory, &from, now->start, now->end, step, kept);
         SYNC();
         if (phase != PHASE_PARTS && step == 0)
-            choose_ranks(job, memory, now->of.length, first_statistic);
+            choose_ranks(job, memory, now->of, first_statistic);
         SYNC();
         if (phase != PHASE_PARTS)
             choose_digits(memory, step);

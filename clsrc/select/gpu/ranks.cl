@@ -8,6 +8,27 @@
 #include "clsrc/select/gpu/interval.cl"
 #include "clsrc/select/gpu/statistics.cl"
 
+#if PADS_ABSENT_KEYS
+STATIC_ASSERT(two_counts_fit_one_sum, TILE_KEYS <= 0xFFFF);
+
+/* An interval around the keys that are present, and in `counted` how many of those the job counts. The greatest
+ * integer of a code's size is ABSENT_UCODE too, so the interval leaves it out: it has all the ranks that follow. */
+INLINE interval present_keys(const tile *keys, local team_memory *memory, uint *counted)
+{
+    interval all = {0, HAS_NANS ? LAST_NUMBER_UCODE : ABSENT_UCODE - 1, 0, keys->length - 1, 0, 0};
+    uint own = keys->absent << 16, sums;
+    FOR_EACH_ITEM(keys, i)
+        own += keys->items[i] <= all.high;
+    sum_before(own, &memory->sums, &sums);
+    all.count = sums & 0xFFFF;
+    *counted = SKIP_NAN ? all.count : keys->length - (sums >> 16);
+    fit_interval(&all, keys, 0, memory);
+    if (SPREADS_NAN && all.count < *counted)
+        all.count = 0;
+    return all;
+}
+#endif
+
 /* An interval around all the keys that have a rank. It has none if a NaN makes every result NaN. */
 INLINE interval whole_array(const tile *keys, local team_memory *memory)
 {
@@ -118,6 +139,8 @@ INLINE void find_statistics(interval all, const tile *keys, const source *from, 
         FOR_OWN(i, 0, RANKS)
             if (ranks[i] - it.before < it.count)
                 memory->found_codes[i] = ucode_of_rank(&it, &memory->list, ranks[i]);
+            else if (PADS_ABSENT_KEYS && ranks[i] >= numbers)
+                memory->found_codes[i] = GREATEST_UCODE;
 
         const uint reached = it.count > 0 ? it.before + it.count : UINT_MAX;
         first = UINT_MAX;
@@ -129,15 +152,24 @@ INLINE void find_statistics(interval all, const tile *keys, const source *from, 
 INLINE void store_ranks(const job_t *job, array of, const tile *keys, const source *from, local team_memory *memory,
                         local vote_memory *votes)
 {
+#if PADS_ABSENT_KEYS
+    uint counted;
+    const interval all = present_keys(keys, memory, &counted);
+#else
     const interval all = whole_array(keys, memory);
+    const uint counted = SKIP_NAN ? all.count : keys->length;
+#endif
+    const uint numbers = PADS_ABSENT_KEYS && !HAS_NANS ? counted : all.count;
+    if (MEMBER == 0 && of.present)
+        store_count(job, of, counted);
     for (uint first = 0; first < (IN_BATCHES ? count_statistics(job) : 1); first += RANKS / 2) {
         FOR_OWN(i, 0, RANKS)
-            memory->wanted_ranks[i] = rank_for_statistics(job, first, i, all.count);
+            memory->wanted_ranks[i] = rank_for_statistics(job, first, i, numbers);
         SYNC();
         find_statistics(all, keys, from, memory, votes);
         FOR_OWN(j, first, min(first + RANKS / 2, count_statistics(job))) {
             local const ucode *const found = memory->found_codes + 2 * (j - first);
-            store_found(job, looked_up_again(of), j, all.count, found, found + 1);
+            store_found(job, looked_up_again(of), j, numbers, found, found + 1);
         }
     }
 }

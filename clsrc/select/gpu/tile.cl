@@ -18,6 +18,7 @@ typedef struct {
     uint in_vectors;  /* keys in the vectors of the whole team */
     uint loose_items; /* that this member has */
     uint vectors;     /* likewise */
+    uint absent;      /* items of this member that are ABSENT_UCODE because their keys are absent */
 } tile;
 
 /* Runs the next statement for each item that this member has, with `i` a constant. A tile that is not full costs less.
@@ -98,6 +99,73 @@ INLINE KEY key_in_vector(vector of, uint i)
 #endif
 }
 
+#if PADS_ABSENT_KEYS
+/* The mask's bytes for one vector of keys, the first in the lowest bits. */
+typedef struct {
+    uint words[(VECTOR_KEYS + 3) / 4];
+} vector_mask;
+
+#ifdef __ENDIAN_LITTLE__
+#define LOADS_WHOLE_MASKS (VECTOR_KEYS > 1)
+#else
+#define LOADS_WHOLE_MASKS 0
+#endif
+
+/* A mask that is laid out like the keys is aligned where they are, and then a vector's bytes are one load. */
+INLINE void load_masks(vector_mask *masks, const tile *of, const absence *from)
+{
+    const uint position = first_vector_position(of);
+    global const uchar *const first = mask_address(from, position);
+    if (LOADS_WHOLE_MASKS && from->stride == 1 && (size_t)first % VECTOR_KEYS == 0) {
+        UNROLLED
+        for (uint i = 0; i < VECTORS; i++) {
+            global const uchar *const bytes = first + i * (TEAM * VECTOR_KEYS);
+#if VECTOR_KEYS == 8
+            const uint2 pair = i < of->vectors ? *(global const uint2 *)bytes : MAKE(uint2)(0);
+            masks[i].words[0] = pair.s0, masks[i].words[1] = pair.s1;
+#else
+            masks[i].words[0] = i < of->vectors ? *(global const UNSIGNED(VECTOR_KEYS) *)bytes : 0;
+#endif
+        }
+        return;
+    }
+    UNROLLED
+    for (uint i = 0; i < VECTORS * VECTOR_KEYS; i++) {
+        const uint byte = i / VECTOR_KEYS < of->vectors ? *mask_address(from, position + distance_in_vectors(i)) : 0;
+        uint *const word = &masks[i / VECTOR_KEYS].words[i % VECTOR_KEYS / 4];
+        *word = i % VECTOR_KEYS % 4 == 0 ? byte : *word | byte << 8 * (i % VECTOR_KEYS % 4);
+    }
+}
+
+INLINE void pad_if_absent(tile *of, uint i, bool exists, bool is_masked, KEY key, const absence *from)
+{
+    const bool lacks = is_masked | (HAS_NODATA && exists && (key & from->bits) == from->nodata);
+    of->items[i] = opaque_ucode(lacks ? ABSENT_UCODE : ucode_of(key));
+    of->absent += lacks;
+}
+
+/* Makes the items from the keys that were loaded. */
+INLINE void take_present_keys(tile *into, const KEY *loose, const vector *vectors, const absence *from)
+{
+    vector_mask masks[VECTORS];
+    if (HAS_MASK)
+        load_masks(masks, into, from);
+    UNROLLED
+    for (uint i = 0; i < LOOSE; i++) {
+        const bool exists = i < into->loose_items;
+        pad_if_absent(into, i, exists, HAS_MASK && exists && *mask_address(from, loose_position(into, i)), loose[i],
+                      from);
+    }
+    UNROLLED
+    for (uint i = 0; i < VECTORS * VECTOR_KEYS; i++) {
+        const uint own = i / VECTOR_KEYS, place = i % VECTOR_KEYS;
+        pad_if_absent(into, LOOSE + i, own < into->vectors,
+                      HAS_MASK && (masks[own].words[place / 4] & 0xFFU << place % 4 * 8),
+                      key_in_vector(vectors[own], place), from);
+    }
+}
+#endif
+
 /* Reads the keys from position `start` on, as far as `end` or as fit. All loads are issued before any is waited for. */
 INLINE void load_tile(tile *into, const source *from, uint start, uint end)
 {
@@ -123,12 +191,17 @@ INLINE void load_tile(tile *into, const source *from, uint start, uint end)
     UNROLLED
     for (uint i = 0; i < LOOSE; i++)
         loose[i] = i < into->loose_items ? *address_of(from, loose_position(into, i)) : HIDDEN_IF_BYTE((KEY)0);
+    into->absent = 0;
+#if PADS_ABSENT_KEYS
+    take_present_keys(into, loose, vectors, &from->absent);
+#else
     UNROLLED
     for (uint i = 0; i < LOOSE; i++)
         into->items[i] = opaque_ucode(ucode_of((KEY)opaque_ucode((ucode)loose[i])));
     UNROLLED
     for (uint i = 0; i < VECTORS * VECTOR_KEYS; i++)
         into->items[LOOSE + i] = opaque_ucode(ucode_of(key_in_vector(vectors[i / VECTOR_KEYS], i % VECTOR_KEYS)));
+#endif
 }
 
 /* Makes the tile one of no keys. */

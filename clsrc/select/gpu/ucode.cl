@@ -4,7 +4,7 @@
  * All codes in this folder are of this kind, unless their type is CODE. */
 #pragma once
 
-#include "clsrc/common/job.cl"
+#include "clsrc/common/statistic.cl"
 #include "clsrc/select/gpu/parameters.h"
 
 typedef UCODE ucode;
@@ -56,10 +56,13 @@ INLINE CODE code_of(ucode of)
 #define LAST_NUMBER_UCODE (((UCODE)LAST_NUMBER ^ LEAST_CODE) >> SHIFT)
 
 /* Whether one NaN makes every result NaN. */
-#define SPREADS_NAN (IS_FLOAT && !SKIP_NAN && OPERATION != OPERATION_SELECT)
+#define SPREADS_NAN (HAS_NANS && !SKIP_NAN && OPERATION != OPERATION_SELECT)
 
 /* The greatest code of a key that is not skipped. */
 #define LAST_UCODE (SKIP_NAN ? LAST_NUMBER_UCODE : GREATEST_UCODE)
+
+/* What stands for an absent key. No digit may reach past a key's bits, and otherwise it is above all that it can be. */
+#define ABSENT_UCODE (IS_LONG ? GREATEST_UCODE : ~(ucode)0)
 
 /* Whether `of` is in [low, high], by one comparison. */
 INLINE bool is_between(ucode of, ucode low, ucode high)
@@ -71,11 +74,17 @@ INLINE bool is_between(ucode of, ucode low, ucode high)
 typedef struct {
     global const KEY *data;
     index_t origin, stride;
+#if PADS_ABSENT_KEYS
+    absence absent;
+#endif
 } source;
 
 INLINE source source_of(const job_t *job, array of)
 {
-    const source keys = {ITEMS_OF(KEY, &job->keys), input_origin(job, &job->keys, of), job->keys.element_stride};
+    source keys = {ITEMS_OF(KEY, &job->keys), input_origin(job, &job->keys, of), job->keys.element_stride};
+#if PADS_ABSENT_KEYS
+    keys.absent = absence_of(job, of);
+#endif
     return keys;
 }
 

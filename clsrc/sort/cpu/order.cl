@@ -16,6 +16,8 @@
 typedef struct {
     KEY magnitude, fraction; /* those bits of a float */
     KEY flip_key, flip_code; /* the bits to invert, before and after floats are put in order */
+    KEY tick;                /* 1 where a time is lessened, so that the least wraps round: see key.cl */
+    bool are_times;
 } key_order;
 
 INLINE key_order order_of(const job_t *job)
@@ -26,7 +28,9 @@ INLINE key_order order_of(const job_t *job)
     const bool negates = given->descending && given->skip_nan;
     order.magnitude = given->fraction_bits ? (KEY)(SIGN_BIT - 1) : 0;
     order.fraction = (KEY)(((UCODE)1 << given->fraction_bits) - 1);
-    order.flip_key = negates ? (KEY)SIGN_BIT : 0;
+    order.are_times = KEY_SIZE == 8 && given->is_time;
+    order.tick = order.are_times && !negates;
+    order.flip_key = !negates ? 0 : order.are_times ? -1 : (KEY)SIGN_BIT;
     order.flip_code = (given->is_unsigned ? (KEY)SIGN_BIT : 0) ^ (given->descending && !negates ? -1 : 0);
 #endif
     return order;
@@ -49,7 +53,7 @@ INLINE keys wrapping_sum(keys a, keys b)
     return AS(KEY, AS(UNSIGNED(KEY_SIZE), a) + AS(UNSIGNED(KEY_SIZE), b));
 }
 
-/* All ones in the lanes of NaNs. */
+/* All ones in the lanes of floats that are NaN. */
 INLINE keys is_nan(const key_order *order, keys key)
 {
     return (key & order->magnitude) > (KEY)(order->magnitude - order->fraction);
@@ -65,9 +69,10 @@ INLINE codes code_of(const key_order *order, keys key)
 {
     key ^= order->flip_key;
 #if STABLE
-    const keys ordered = is_nan(order, key) ? (keys)order->magnitude : negate_negatives(order, key);
+    const keys ordered = wrapping_sum(is_nan(order, key) ? (keys)order->magnitude : negate_negatives(order, key),
+                                      (keys)(KEY)-order->tick);
 #else
-    const keys ordered = wrapping_sum(flip_negatives(order, key), (keys)(KEY)-order->fraction);
+    const keys ordered = wrapping_sum(flip_negatives(order, key), (keys)(KEY) - (order->fraction | order->tick));
 #endif
     return encode(ordered ^ order->flip_code);
 }
@@ -75,7 +80,7 @@ INLINE codes code_of(const key_order *order, keys key)
 /* The inverse of code_of. In a stable job, a zero may have lost its sign and a NaN its payload. */
 INLINE keys key_of(const key_order *order, codes code)
 {
-    const keys ordered = decode(code) ^ order->flip_code;
+    const keys ordered = wrapping_sum(decode(code) ^ order->flip_code, (keys)order->tick);
 #if STABLE
     return flip_negatives(order, wrapping_sum(ordered, negative_floats(order, ordered))) ^ order->flip_key;
 #else

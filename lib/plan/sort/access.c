@@ -58,8 +58,9 @@ void clrs_choose_accesses(const clrs_task *task, const clrs_profile *profile, cl
     constants->values_access = choose_access(task, profile, constants, CLRS_VALUES);
     constants->values_out_access = choose_access(task, profile, constants, CLRS_VALUES_OUT);
     constants->indices_out_access = choose_access(task, profile, constants, CLRS_INDICES_OUT);
+    constants->mask_access = choose_access(task, profile, constants, CLRS_MASK);
 
-    constants->job.all_packed = true;
+    constants->job.all_packed = !clrs_has(task, CLRS_COUNTS_OUT);
     for (clrs_role role = 0; role < CLRS_SORTED_ROLES; role++)
         if (clrs_access_of(constants, role) != ACCESS_NONE && clrs_access_of(constants, role) != ACCESS_PACKED)
             constants->job.all_packed = false;

@@ -17,6 +17,13 @@ static inline bool clrs_is_for_gpu(const clrs_sort_constants *constants)
     return constants->base.target == TARGET_GPU;
 }
 
+/* Whether an array may have fewer keys that count than the network has wires. */
+static inline bool clrs_may_lack_numbers(const clrs_sort_constants *constants)
+{
+    return !constants->job.exact_length || constants->base.skip_nan || constants->job.has_mask ||
+           constants->job.has_nodata;
+}
+
 /* Whether the task is to run on programs that many lengths share. A named network has one length. */
 static inline bool clrs_is_shared(const clrs_task *task, const clrs_profile *profile)
 {
@@ -26,9 +33,9 @@ static inline bool clrs_is_shared(const clrs_task *task, const clrs_profile *pro
 /* The ACCESS_ choice for one of the CLRS_SORTED_ROLES. */
 static inline unsigned clrs_access_of(const clrs_sort_constants *constants, clrs_role role)
 {
-    const unsigned accesses[CLRS_SORTED_ROLES] = {constants->keys_access, constants->keys_out_access,
-                                                  constants->values_access, constants->values_out_access,
-                                                  constants->indices_out_access};
+    const unsigned accesses[CLRS_SORTED_ROLES] = {constants->keys_access,        constants->keys_out_access,
+                                                  constants->values_access,      constants->values_out_access,
+                                                  constants->indices_out_access, constants->mask_access};
     return accesses[role];
 }
 

@@ -35,8 +35,8 @@ static size_t short_capacity(const clrs_task *task, const clrs_profile *profile,
         return clrs_smaller(fitting, TABLED_LENGTHS);
     const bool teams_are_faster =
         task->operation == CLRS_SORT && constants->base.key_size >= 4 && clrs_is_all_back_to_back(task);
-    const bool is_worth_more =
-        !constants->base.stable && !task->ragged && !profile->shares_programs && !teams_are_faster;
+    const bool is_worth_more = !constants->base.stable && !constants->job.has_mask && !task->ragged &&
+                               !profile->shares_programs && !teams_are_faster;
     return is_worth_more ? fitting : clrs_smaller(fitting, CLRS_NET_MAX_WIRES);
 }
 
@@ -104,7 +104,7 @@ static clrs_sort_constants short_kernel(const clrs_task *task, const clrs_profil
         constants.first_rank = (unsigned)clrs_smaller(job->rank, wires - 1);
         constants.ranks = (unsigned)clrs_smaller(job->k, wires - constants.first_rank);
     }
-    if (task->operation == CLRS_MEDIAN && is_exact && length % 2 && !constants.base.skip_nan)
+    if (task->operation == CLRS_MEDIAN && length % 2 && !clrs_may_lack_numbers(&constants))
         constants.base.median = MEDIAN_LOWER; /* all three are the middle key */
 
     if (clrs_is_for_gpu(&constants)) {
@@ -135,6 +135,8 @@ static size_t moved_size(const clrs_sort_constants *constants, clrs_role role)
         return constants->job.part_size;
     case CLRS_ITEM_INDEX:
         return constants->job.out_index_size;
+    case CLRS_ITEM_BYTE:
+        return 1;
     case CLRS_ITEM_RESULT:
         return constants->base.converted_size ? constants->base.converted_size : constants->base.key_size;
     default:

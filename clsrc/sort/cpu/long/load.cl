@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clsrc/common/fetch.cl"
-#include "clsrc/common/job.cl"
+#include "clsrc/common/statistic.cl"
 #include "clsrc/sort/cpu/long/workspace.cl"
 #include "clsrc/sort/cpu/order.cl"
 
@@ -12,6 +12,9 @@ typedef struct {
     index_t first, stride;
     uint length;
     key_order order; /* of keys that are read */
+#if PADS_ABSENT_KEYS
+    absence absent; /* likewise: see select/cpu/present.cl */
+#endif
 } row;
 
 #define ITEM_IN(type, of, i) (((global type *)(of)->data)[(index_t)((of)->first + (i) * (of)->stride)])
@@ -26,6 +29,9 @@ INLINE row keys_row(const job_t *job, array of)
 {
     row found = row_at(&job->keys, input_origin(job, &job->keys, of), of.length);
     found.order = order_of(job);
+#if PADS_ABSENT_KEYS
+    found.absent = absence_of(job, of);
+#endif
     return found;
 }
 
@@ -97,7 +103,9 @@ INLINE keys gather_keys(const row *of, VECTOR(uint) positions)
 INLINE lane_mask nan_lanes(const row *of, keys key)
 {
 #if ANY_TYPE
-    return CONVERT(LIMB, is_nan(&of->order, key));
+    return CONVERT(LIMB, of->order.are_times ? key == NOT_A_TIME : is_nan(&of->order, key));
+#elif IS_TIME
+    return key == NOT_A_TIME;
 #else
     return IS_FLOAT ? (CONVERT(LIMB, key) & (LIMB)(SIGN_BIT - 1)) > (LIMB)INFINITY_BITS : (lane_mask)0;
 #endif

@@ -13,7 +13,7 @@ typedef struct {
     WORKSPACE row_word *words;
     uint count;
     index_t numbers[LANES];
-    uint lengths[LANES], nans[LANES];
+    uint lengths[LANES], nans[LANES], absent[LANES];
     offset_t begins[LANES];
 } tiny_arrays;
 
@@ -58,15 +58,21 @@ INLINE void sort_tiny_arrays(const tiny_arrays *waiting)
 #undef VECTOR_FOR_WIRE
 }
 
-/* Fewer than LANES arrays must be waiting. */
-INLINE void add_tiny_array(tiny_arrays *waiting, const job_t *job, array of)
+/* Returns the array's place among those that wait, of which there must be fewer than LANES. */
+INLINE uint add_waiting_array(tiny_arrays *waiting, array of)
 {
     const uint i = waiting->count++;
     waiting->numbers[i] = of.number;
     waiting->begins[i] = of.begin;
     waiting->lengths[i] = of.length;
+    waiting->nans[i] = waiting->absent[i] = 0;
+    return i;
+}
+
+INLINE void add_tiny_array(tiny_arrays *waiting, const job_t *job, array of)
+{
+    const uint i = add_waiting_array(waiting, of);
     const row keys_in = keys_row(job, of);
-    waiting->nans[i] = 0;
     UNROLLED
     for (uint start = 0; start < TINY_LENGTH; start += LANES) {
         const keys next = start < of.length ? read_keys(&keys_in, start, of.length) : (keys)0;

@@ -15,10 +15,10 @@ typedef struct {
 #define COPIES_OUT_KEYS(job) (OPERATION == OPERATION_SORT && WRITES_KEYS(job))
 #define COPIES_OUT_INDICES(job) (OPERATION == OPERATION_SORT && WRITES_INDICES(job))
 
-/* The job's keys come first in that scratch, and a sort replaces them in place. Its indices follow. */
+/* The job's keys come first in that scratch, and a sort replaces them in place. Its indices or its mask follow. */
 INLINE transposed_arrays open_transposed(const job_t *job, global uchar *transposed, uint size)
 {
-    const size_t item_size = KEY_SIZE + (COPIES_OUT_INDICES(job) ? OUT_INDEX_SIZE_IN(job) : 0);
+    const size_t item_size = KEY_SIZE + (COPIES_OUT_INDICES(job) ? OUT_INDEX_SIZE_IN(job) : MASKS_KEYS(job));
     const transposed_arrays opened = {
         *job, transposed + get_group_id(0) * size * TRANSPOSED_PITCH((size_t)job->length) * item_size,
         TRANSPOSES ? size : 1};
@@ -62,10 +62,15 @@ INLINE void copy_in_if_first(transposed_arrays *to, const job_t *job, index_t fi
     to->job.keys = transposed_view(job, to->memory, first);
     if (COPIES_OUT_KEYS(job))
         to->job.keys_out = to->job.keys;
+    const view second =
+        transposed_view(job, to->memory + (size_t)to->size * to->job.keys.array_stride * KEY_SIZE, first);
     if (COPIES_OUT_INDICES(job))
-        to->job.indices_out =
-            transposed_view(job, to->memory + (size_t)to->size * to->job.keys.array_stride * KEY_SIZE, first);
+        to->job.indices_out = second;
     TRANSPOSE(KEY, &to->job.keys, &job->keys, MOVE_IN);
+    if (MASKS_KEYS(job)) {
+        to->job.mask = second;
+        TRANSPOSE(uchar, &second, &job->mask, MOVE_IN);
+    }
 }
 
 /* To be called after the sort of each array. */

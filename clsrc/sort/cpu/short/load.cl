@@ -1,8 +1,9 @@
 /* Loads COLUMNS columns of one view's tile, a vector for each. Lanes past an array's end get anything. views.cl
- * includes this after naming its function: LOAD. */
+ * includes this once for each input, after naming its function: LOAD. */
 
 #include "clsrc/sort/cpu/short/tile.cl"
 
+#if ACCESS != ACCESS_NONE
 INLINE void PASTE(LOAD, _strips)(const view *in, index_t first, VECTOR(ITEM) * columns)
 {
 #define STRIP(part) VECTOR_AT(PART_LANES, in, first + STRIP_AT(part, i, ARRAY_PITCH(in)))
@@ -66,6 +67,7 @@ INLINE void LOAD(const job_t *job, const view *in, const tile *of, uint start, V
             columns[i] = gathered[i].all;
     }
 }
+#endif
 
 #undef LOAD
 #undef ACCESS

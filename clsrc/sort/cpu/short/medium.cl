@@ -40,6 +40,27 @@ INLINE results mean_in_doubles(codes lower, codes upper)
 }
 #endif
 
+/* The code that each lane has at a rank of its own. */
+INLINE codes codes_at(local const word_row *rows, VECTOR(int) ranks)
+{
+    const LANES_OF(int) each = {ranks};
+#define CODE_IN(number, unused) rows[each.lane[number]].lane.code[number]
+    return (codes)(EACH_LANE(CODE_IN, 0));
+#undef CODE_IN
+}
+
+INLINE results medians_of(const job_t *job, local const word_row *rows, VECTOR(int) numbers)
+{
+    const uint median = OPTION_OR(job, median, MEDIAN);
+    const codes lower = codes_at(rows, (numbers - (int)(median != MEDIAN_UPPER)) >> 1);
+    const codes upper = codes_at(rows, (numbers - (int)(median == MEDIAN_LOWER)) >> 1);
+#if MEANS_IN_DOUBLES
+    return mean_in_doubles(lower, upper);
+#else
+    return median_between(lower, upper);
+#endif
+}
+
 /* Statistic j of each lane, among the first `numbers` of its sorted rows, at least one. */
 INLINE results statistics_of(const job_t *job, uint j, local const word_row *rows, VECTOR(int) numbers)
 {
@@ -58,6 +79,8 @@ INLINE results statistics_of(const job_t *job, uint j, local const word_row *row
         UNROLLED
         for (uint i = 0; i < 4; i++)
             parts[i].all = at.weight[i];
+    } else if (GIVES_MEDIAN(job)) {
+        return medians_of(job, rows, numbers);
     } else {
         const LANES_OF(int) each = {numbers};
         ROLLED
@@ -74,23 +97,23 @@ INLINE results statistics_of(const job_t *job, uint j, local const word_row *row
     return statistic_between(job, lower.all, upper.all, &weight);
 }
 
-INLINE void store_statistics(const job_t *job, const tile *of, local const word_row *rows, uint longest)
+/* Each lane has `lengths` keys that are not absent. */
+INLINE void store_statistics(const job_t *job, const tile *of, local const word_row *rows, uint longest,
+                             VECTOR(int) lengths)
 {
-    LANES_OF(int) lengths = {(VECTOR(int))(int)longest};
-    for (uint lane = 0; RAGGED && lane < LANES; lane++)
-        lengths.lane[lane] = (int)array_in(job, of, lane).length;
-#if IS_FLOAT
+#if HAS_NANS
     const VECTOR(int) numbers = count_sorted_numbers(rows, longest);
 #else
-    const VECTOR(int) numbers = lengths.all;
+    const VECTOR(int) numbers = lengths;
 #endif
-    const VECTOR(int) ranked = SKIPS_NANS(job) ? numbers : lengths.all;
+    const VECTOR(int) ranked = SKIPS_NANS(job) ? numbers : lengths;
+    store_counts(job, of, ranked);
     const codes has_any = CONVERT(CODE, (numbers > 0) & (numbers == ranked)) & (CODE)1;
 
     view column = job->keys_out;
     ROLLED
     for (uint j = 0; j < count_statistics(job); j++, column.offset += column.element_stride) {
-        results found = if_any(has_any, statistics_of(job, j, rows, max(ranked, (VECTOR(int))1)));
+        results found = if_any_numbers(job, has_any, statistics_of(job, j, rows, max(ranked, (VECTOR(int))1)));
         keys_out_store(job, &column, of, 0, &found);
     }
 }
@@ -104,9 +127,10 @@ INLINE void sort_tile(const job_t *job, const tile *of, local_memory memory)
 
     /* Only whole slices are moved by shuffles, so the last one overlaps the one before, as it is loaded and stored. */
     word wire[WIRES];
+    VECTOR(int) lengths = 0;
     for (uint start = 0; start < longest; start += WIRES) {
         const uint from = min(start, sub_sat(longest, (uint)WIRES));
-        load_words(job, of, from, start - from, wire);
+        lengths += CONVERT(int, load_words(job, of, from, start - from, wire));
         if (IS_GENERAL && longest <= WIRES / 2)
             half_network(wire);
         else
@@ -116,7 +140,7 @@ INLINE void sort_tile(const job_t *job, const tile *of, local_memory memory)
     merge_slices(memory.rows, longest);
 
 #if OUTPUT == OUTPUT_STATISTICS
-    store_statistics(job, of, memory.rows, longest);
+    store_statistics(job, of, memory.rows, longest, lengths);
 #else
     const uint end = OUTPUT == OUTPUT_RANKS ? min(longest, job->rank + job->k) : longest;
     for (uint start = OUTPUT == OUTPUT_RANKS ? job->rank : 0; start < end; start += WIRES) {

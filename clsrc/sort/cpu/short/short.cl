@@ -24,10 +24,9 @@
 
 #if OPERATION == OPERATION_QUANTILE
 /* Runs the network, and stores each quantile of all the tile's arrays in turn. */
-INLINE void store_quantiles(const job_t *job, const tile *of, word *wire, codes lengths)
+INLINE void store_quantiles(const job_t *job, const tile *of, word *wire, codes counted)
 {
-    LANES_OF(CODE) numbers;
-    numbers.all = count_numbers(wire, lengths);
+    const LANES_OF(CODE) numbers = {counted};
     network(wire);
     view column = job->keys_out;
     ROLLED
@@ -43,7 +42,7 @@ INLINE void store_quantiles(const job_t *job, const tile *of, word *wire, codes 
                 parts[i].lane[lane] = at->weight[i];
         }
         const weights weight = {{parts[0].all, parts[1].all, parts[2].all, parts[3].all}};
-        results quantiles = quantile_of_wires(wire, numbers.all, CONVERT(CODE, lower.all),
+        results quantiles = quantile_of_wires(job, wire, numbers.all, CONVERT(CODE, lower.all),
                                               CONVERT(CODE, upper.all - lower.all), &weight);
         keys_out_store(job, &column, of, 0, &quantiles);
     }
@@ -54,10 +53,14 @@ INLINE void sort_tile(const job_t *job, const tile *of, uint start)
 {
     word wire[WIRES];
     const codes lengths = load_words(job, of, start, 0, wire);
+#if GIVES_STATISTICS
+    const codes numbers = count_numbers(job, wire, lengths);
+    store_counts(job, of, CONVERT(int, SKIPS_NANS(job) ? numbers : lengths));
+#endif
 #if OPERATION == OPERATION_QUANTILE
-    store_quantiles(job, of, wire, lengths);
+    store_quantiles(job, of, wire, numbers);
 #elif OPERATION == OPERATION_MEDIAN
-    results median = median_of_wires(wire, lengths);
+    results median = median_of_wires(job, wire, numbers);
     keys_out_store(job, &job->keys_out, of, 0, &median);
 #else
     network(wire);

@@ -57,7 +57,7 @@ INLINE void merge_slices(local word_row *rows, uint length)
     }
 }
 
-#if !STABLE && IS_FLOAT
+#if !STABLE && HAS_NANS
 /* How many of the first `length` sorted rows are neither NaN nor padding, in each lane. */
 INLINE VECTOR(int) count_sorted_numbers(local const word_row *rows, uint length)
 {

@@ -1,4 +1,4 @@
-/* The functions that load and store the job's keys and indices, on a CPU. Values never enter a vector:
+/* The functions that load and store the job's keys, mask and indices, on a CPU. Values never enter a vector:
  * sort.cl gathers them one by one.
  *
  * OpenCL C has no templates, so load.cl and store.cl are included once for each view, with these macros:
@@ -33,6 +33,17 @@
 #endif
 #define STORE keys_out_store
 #include "clsrc/sort/cpu/short/store.cl"
+
+#undef ITEM
+#undef ITEM_SIZE
+
+#define ITEM uchar
+#define ITEM_SIZE 1
+
+#define ACCESS MASK_ACCESS
+#define COLUMNS WIRES
+#define LOAD mask_load
+#include "clsrc/sort/cpu/short/load.cl"
 
 #undef ITEM
 #undef ITEM_SIZE

@@ -9,15 +9,14 @@
 
 #if OPERATION == OPERATION_QUANTILE
 /* Runs the network, and stores the array's quantiles straight from the registers. */
-INLINE void store_quantiles(const job_t *job, array of, word *wire, uint length)
+INLINE void store_quantiles(const job_t *job, array of, word *wire, CODE numbers)
 {
-    const CODE numbers = count_numbers(wire, length);
     network(wire);
     ROLLED
     for (uint j = 0; j < job->k && of.present; j++) {
         global const quantile_point *const at = point_for(job, j, numbers);
         const weights weight = {{at->weight[0], at->weight[1], at->weight[2], at->weight[3]}};
-        store_result(job, of, j, quantile_of_wires(wire, numbers, at->lower, at->upper - at->lower, &weight));
+        store_result(job, of, j, quantile_of_wires(job, wire, numbers, at->lower, at->upper - at->lower, &weight));
     }
 }
 #elif OUTPUT != OUTPUT_STATISTICS
@@ -70,6 +69,50 @@ INLINE void store_ranks(const job_t *job, const slice *mine, local_memory memory
 }
 #endif
 
+#if GIVES_STATISTICS
+/* Pads the wires of an array's absent keys, and returns how many of its `length` keys are left. */
+INLINE uint pad_absent_keys(const job_t *job, word *wire, const KEY *loaded, const uchar *mask, uint length)
+{
+    uint present = length;
+    UNROLLED
+    for (uint i = 0; i < WIRES && MAY_LACK_KEYS; i++) {
+        const bool lacks = (EXACT || i < length) & ((HAS_MASK && mask[i] != 0) | is_nodata(job, loaded[i]));
+        wire[i].code = lacks ? PADDING : wire[i].code;
+        present -= lacks;
+    }
+    return present;
+}
+
+INLINE void store_statistics(const job_t *job, const slice *mine, local_memory memory, word *wire, const KEY *loaded,
+                             uint length)
+{
+    uchar mask[IN_ITEMS];
+#if HAS_MASK
+    mask_load(job, &job->mask, mine, memory, mask);
+#endif
+#if OPERATION == OPERATION_MEDIAN
+    RESULT medians[ARRAYS];
+#endif
+    UNROLLED
+    for (uint i = 0; i < ARRAYS; i++) {
+        const array of = i == 0 ? mine->of : find_array(job, mine->of.number + i);
+        const uint first = i * WIRES,
+                   present = pad_absent_keys(job, wire + first, loaded + first, mask + first, length);
+        const CODE numbers = count_numbers(job, wire + first, present);
+        if (of.present)
+            store_count(job, of, SKIP_NAN ? (uint)numbers : present);
+#if OPERATION == OPERATION_MEDIAN
+        medians[i] = median_of_wires(job, wire + first, numbers);
+#else
+        store_quantiles(job, of, wire + first, numbers);
+#endif
+    }
+#if OPERATION == OPERATION_MEDIAN
+    keys_out_store(job, &job->keys_out, mine, memory, medians);
+#endif
+}
+#endif
+
 INLINE void sort_slices(const job_t *job, const slice *mine, local_memory memory)
 {
     KEY loaded[IN_ITEMS];
@@ -82,17 +125,8 @@ INLINE void sort_slices(const job_t *job, const slice *mine, local_memory memory
     for (uint i = 0; i < IN_ITEMS; i++)
         make_word(&wire[i], padded && i >= held ? PADDING : encode(loaded[i]), mine->start + i);
 
-#if OPERATION == OPERATION_QUANTILE
-    UNROLLED
-    for (uint i = 0; i < ARRAYS; i++)
-        store_quantiles(job, i == 0 ? mine->of : find_array(job, mine->of.number + i), wire + i * WIRES,
-                        EXACT ? WIRES : held);
-#elif OPERATION == OPERATION_MEDIAN
-    RESULT medians[ARRAYS];
-    UNROLLED
-    for (uint i = 0; i < ARRAYS; i++)
-        medians[i] = median_of_wires(wire + i * WIRES, EXACT ? WIRES : held);
-    keys_out_store(job, &job->keys_out, mine, memory, medians);
+#if GIVES_STATISTICS
+    store_statistics(job, mine, memory, wire, loaded, EXACT ? WIRES : held);
 #else
     UNROLLED
     for (uint i = 0; i < ARRAYS; i++)

@@ -41,6 +41,22 @@
 #undef ITEM_SIZE
 #undef COPY
 
+/* ---- The mask ---- */
+
+#define ITEM uchar
+#define ITEM_SIZE 1
+#define COPY COPY_SCALAR
+
+#define ACCESS MASK_ACCESS
+#define COLUMNS IN_ITEMS
+#define LOAD mask_load
+#define FETCH mask_fetch
+#include "clsrc/sort/gpu/short/load.cl"
+
+#undef ITEM
+#undef ITEM_SIZE
+#undef COPY
+
 /* ---- Values, a part of each ---- */
 
 #define ITEM value_part

@@ -12,7 +12,7 @@ void clrs_generalise(clrs_base_constants *base, clrs_job_constants *job)
     base->descending = base->skip_nan = false;
     base->median = MEDIAN_MEAN;
     if (!gives_statistics)
-        base->is_unsigned = base->fraction_bits = 0;
+        base->is_unsigned = base->fraction_bits = base->is_time = 0;
     *job = (clrs_job_constants){
         .operation = gives_statistics ? OPERATION_QUANTILE : job->operation,
         .ragged = RAGGED_OFFSETS,
@@ -22,6 +22,9 @@ void clrs_generalise(clrs_base_constants *base, clrs_job_constants *job)
         .out_index_size = sizeof(int64_t),
         .value_parts = base->stable,
         .part_size = base->stable ? WIDEST_PART : 0,
+        .has_mask = gives_statistics,
+        .has_nodata = gives_statistics,
+        .has_counts = gives_statistics,
     };
 }
 
@@ -39,8 +42,9 @@ uint32_t clrs_job_options(const clrs_task *task)
     const job_options options = {
         .is_unsigned = key->kind == CLRS_KEY_UNSIGNED,
         .fraction_bits = key->fraction_bits,
+        .is_time = key->kind == CLRS_KEY_TIME,
         .descending = task->job.descending,
-        .skip_nan = task->job.skip_nan && key->fraction_bits,
+        .skip_nan = task->job.skip_nan && (key->fraction_bits || key->kind == CLRS_KEY_TIME),
         .ragged = constants.ragged,
         .offset_size = constants.offset_size,
         .out_index_size = constants.out_index_size,

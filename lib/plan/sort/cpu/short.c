@@ -35,6 +35,16 @@ static void generalise(const clrs_task *task, clrs_sort_constants *constants)
     constants->keys_access = ACCESS_EITHER;
     constants->keys_out_access = clrs_gives_statistics(task->operation) ? ACCESS_DIRECT : ACCESS_EITHER;
     constants->indices_out_access = constants->base.stable ? ACCESS_EITHER : ACCESS_NONE;
+    constants->mask_access = constants->job.has_mask ? ACCESS_EITHER : ACCESS_NONE;
+}
+
+/* One exact variant of a catalog serves any mask, `nodata` and counts, with NaNs skipped or not. */
+static void generalise_absence(clrs_sort_constants *constants)
+{
+    constants->base.is_general = constants->job.has_mask = constants->job.has_nodata = constants->job.has_counts = true;
+    constants->base.skip_nan = constants->job.all_packed = false;
+    constants->job.out_index_size = sizeof(int64_t);
+    constants->mask_access = ACCESS_DIRECT;
 }
 
 /* Its capacity follows from the device's local memory, and may be 0. */
@@ -97,8 +107,12 @@ bool clrs_takes_short_on_cpu(const clrs_task *task, const clrs_profile *profile)
 
 static clrs_status choose_kernel(const clrs_task *task, const clrs_profile *profile, clrs_sort_constants *constants)
 {
-    if (!is_general(task, profile) && clrs_suits_short_kernel(task, profile))
-        return clrs_choose_short_kernel(task, profile, constants);
+    if (!is_general(task, profile) && clrs_suits_short_kernel(task, profile)) {
+        const clrs_status status = clrs_choose_short_kernel(task, profile, constants);
+        if (profile->has_catalog && clrs_has_absent_keys(task))
+            generalise_absence(constants);
+        return status;
+    }
     *constants = task->operation == CLRS_REARRANGE ? general_rearrange(task, profile) : medium_kernel(task, profile);
     return CLRS_OK;
 }

@@ -135,7 +135,8 @@ size_t clrs_add_transposed(clrs_plan *plan, const clrs_task *task, const clrs_pr
 {
     const bool has_indices = task->operation == CLRS_SORT && clrs_has(task, CLRS_INDICES_OUT);
     const size_t key_size = clrs_item_size(&task->job, CLRS_KEYS);
-    const size_t item_size = key_size + (has_indices ? clrs_item_size(&task->job, CLRS_INDICES_OUT) : 0);
+    const size_t item_size =
+        key_size + (has_indices ? clrs_item_size(&task->job, CLRS_INDICES_OUT) : clrs_has(task, CLRS_MASK));
     const size_t bytes_each = clrs_saturated_product(TRANSPOSED_PITCH(task->job.length), item_size * groups);
     size_t size = wants_transposing(task) ? clrs_smaller(CACHE_LINE / key_size, MOST_TRANSPOSED) : 1;
     while (size > 1 && (size * groups > most_arrays || bytes_each > profile->buffer_bytes / size))
