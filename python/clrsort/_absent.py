@@ -9,7 +9,7 @@ import numpy as np
 from ._arguments import take_keys
 from ._meanings import is_quantity, plain_array, refuse_unit
 from ._memory import Memory
-from ._types import Array, DType, is_bfloat16, is_float, native
+from ._types import Array, DType, is_bfloat16, is_float, is_time, native
 
 _FLOAT32 = np.dtype(np.float32)
 
@@ -90,6 +90,16 @@ def _rounded(value: float, dtype: DType) -> tuple[float, bytes]:
     return float(np.uint32(upper << 16).view(_FLOAT32)), np.uint16(upper).tobytes()
 
 
+def _take_time(given: Array, dtype: DType) -> bytes | None:
+    if given.dtype.kind != dtype.kind:
+        raise TypeError(f"nodata must be a {dtype.type.__name__}, as the keys are, not {given.dtype}")
+    if np.isnat(given):
+        return None
+    if not np.can_cast(given.dtype, dtype, "same_kind") or given.astype(dtype).astype(given.dtype) != given:
+        raise ValueError(f"nodata is {given}, which keys of dtype {dtype} cannot hold")
+    return bytes(given.astype(dtype).tobytes())
+
+
 def take_nodata(nodata: Any, dtype: DType) -> bytes | None:
     """A job's `nodata`, for keys of this dtype and a call that skips NaNs anyway. Floats are rounded to the dtype."""
     if nodata is None:
@@ -97,6 +107,8 @@ def take_nodata(nodata: Any, dtype: DType) -> bytes | None:
     given, dtype = plain_array(nodata, "nodata"), native(dtype)
     if given.ndim:
         raise ValueError(f"nodata must be one value, but has shape {given.shape}")
+    if is_time(dtype):
+        return _take_time(given, dtype)
     if given.dtype.kind not in "biuf" and not is_bfloat16(given.dtype) and not isinstance(nodata, int):
         raise TypeError(f"nodata must be a real number, not {type(nodata).__name__}")
     value = given.item()

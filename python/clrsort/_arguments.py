@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ._memory import HOST, Memory
-from ._types import Array, DType, is_float, key_type
+from ._types import Array, DType, is_float, is_time, key_type
 
 _BOOL = np.dtype(bool)
 
@@ -49,7 +49,11 @@ def take_output(memory: Memory, out: Any, shape: tuple[int, ...], dtype: DType, 
     array = memory.accept_output(out, dtype, like)
     if array.shape != shape:
         raise ValueError(f"the output has shape {array.shape}, but the result has shape {shape}")
-    if not is_float(array.dtype) and array.dtype.kind not in ("cO" if is_float(dtype) else "cObiu"):
+    if is_time(dtype):
+        fits = array.dtype.kind == dtype.kind and np.can_cast(dtype, array.dtype, "same_kind")
+    else:
+        fits = is_float(array.dtype) or array.dtype.kind in ("cO" if is_float(dtype) else "cObiu")
+    if not fits:
         raise TypeError(f"a result of dtype {dtype} cannot be stored in an output of dtype {array.dtype}")
     return array
 

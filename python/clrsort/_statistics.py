@@ -6,29 +6,31 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arguments import take_keys
+from ._absent import take_masked_keys, take_nodata
 from ._long_rows import run_selection
 from ._reduction import Axes, Reduction
 from ._rows import RowJob
-from ._types import DeviceArray, DType, is_float, median_dtype, native, result_type
+from ._types import DeviceArray, DType, has_nans, median_dtype, native, result_type
 
 
 @cache
 def _median_job(type: int, keys: DType, along: tuple[int, ...], skip_nan: bool) -> tuple[RowJob, DType]:
     dtype = native(median_dtype(keys))
-    options: dict[str, Any] = {"result_type": result_type(keys, dtype), "skip_nan": skip_nan and is_float(keys)}
+    options: dict[str, Any] = {"result_type": result_type(keys, dtype), "skip_nan": skip_nan and has_nans(keys)}
     return RowJob(_native.MEDIAN, type, along, -1, **options), dtype
 
 
-def _median(a: Any, axis: Axes, out: Any, keepdims: bool, skip_nan: bool) -> Any:
-    memory, keys, clrs_type = take_keys(a)
+def _median(a: Any, axis: Axes, out: Any, keepdims: bool, skip_nan: bool, nodata: Any = None) -> Any:
+    memory, keys, clrs_type, mask, like = take_masked_keys(a)
     reduction = Reduction(memory, keys, axis, (), keepdims)
     job, dtype = _median_job(clrs_type, keys.dtype, reduction.along, skip_nan)
+    if nodata is not None:
+        job = job.with_numbers(nodata=take_nodata(nodata, keys.dtype))
     if out is not None:
-        reduction.take_output(out, dtype, a, broadcasts=skip_nan)  # as in NumPy
-    medians = reduction.allocate(dtype)
-    run_selection(memory, job, keys, medians, None)
-    return reduction.finish(medians, dtype, a)
+        reduction.take_output(out, dtype, like, broadcasts=skip_nan)  # as in NumPy
+    medians, counts = reduction.allocate(dtype), reduction.allocate_counts(like)
+    run_selection(memory, job, keys, medians, None, mask, counts)
+    return reduction.finish(medians, dtype, like, counts)
 
 
 def median(
@@ -41,6 +43,8 @@ def median(
     """Return the median along some axes, or of the whole array, as `numpy.median` does.
 
     Integers and booleans give float64. A NaN among the keys, or no keys, give NaN. The input is never overwritten.
+
+    The masked keys of a masked array are left out, and the result is masked where no key is left.
     """
     return _median(a, axis, out, keepdims, skip_nan=False)
 
@@ -51,6 +55,11 @@ def nanmedian(
     out: Any = None,
     overwrite_input: bool = False,
     keepdims: bool = False,
+    *,
+    nodata: Any = None,
 ) -> Any:
-    """As `median`, but leaving NaNs out, as `numpy.nanmedian` does. Only NaNs give NaN, with no warning."""
-    return _median(a, axis, out, keepdims, skip_nan=True)
+    """As `median`, but leaving NaNs out, as `numpy.nanmedian` does, and keys that equal `nodata`.
+
+    A row with no other key gives NaN, with no warning.
+    """
+    return _median(a, axis, out, keepdims, skip_nan=True, nodata=nodata)

@@ -27,13 +27,20 @@ def is_bfloat16(dtype: DType) -> bool:
     return dtype.name == "bfloat16" or dtype == BFLOAT16_BITS
 
 
+def is_time(dtype: DType) -> bool:
+    return dtype.kind in "mM"
+
+
 @cache
 def key_type(dtype: DType) -> int:
     """The clrs_type of a dtype. Booleans sort as bytes."""
+    if is_time(dtype):
+        return _native.TIME
     name = "BF16" if is_bfloat16(dtype) else f"{_KINDS.get(dtype.kind)}{8 * dtype.itemsize}"
     if not hasattr(_native, name):
         raise TypeError(
-            f"dtype {dtype} is not supported: clrsort takes bool, integers, float16 to float64 and bfloat16"
+            f"dtype {dtype} is not supported: clrsort takes bool, integers, float16 to float64, bfloat16, "
+            "datetime64 and timedelta64"
         )
     return int(getattr(_native, name))
 
@@ -43,13 +50,19 @@ def is_float(dtype: DType) -> bool:
     return dtype.kind == "f" or is_bfloat16(dtype)
 
 
+@cache
+def has_nans(dtype: DType) -> bool:
+    """NaT is the NaN of times."""
+    return is_float(dtype) or is_time(dtype)
+
+
 def native(dtype: DType) -> DType:
     return dtype if dtype.isnative else dtype.newbyteorder()
 
 
 def median_dtype(keys: DType) -> DType:
     """The dtype that can hold the mean of two keys, or a NaN."""
-    return keys if is_float(keys) else FLOAT64
+    return keys if has_nans(keys) else FLOAT64
 
 
 def result_type(keys: DType, result: DType) -> int:
