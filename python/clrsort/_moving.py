@@ -12,7 +12,7 @@ from ._axes import normalize_axis
 from ._filters import LARGEST_WINDOW, FilterJob, Window, allocate_mask, run_filter
 from ._methods import take_method
 from ._quantiles import take_fractions
-from ._types import Array, DeviceArray, array_call, is_float, median_dtype, native, result_type
+from ._types import Array, DeviceArray, array_call, is_float, median_dtype, native, refuse_times, result_type
 
 
 def _move(
@@ -27,6 +27,7 @@ def _move(
 ) -> Array:
     """Without a `quantile` it is the median, whose window must fit the axis, as in bottleneck."""
     memory, keys, clrs_type, mask, like = take_masked_keys(a)
+    refuse_times(keys.dtype)
     length = operator.index(window)
     least = length if min_count is None else operator.index(min_count)
     along = normalize_axis(axis, keys.ndim)

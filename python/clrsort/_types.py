@@ -56,6 +56,11 @@ def has_nans(dtype: DType) -> bool:
     return is_float(dtype) or is_time(dtype)
 
 
+def refuse_times(dtype: DType) -> None:
+    if is_time(dtype):
+        raise TypeError(f"dtype {dtype} is only for sorts, medians and quantiles: pass its ticks, as `.view('i8')`")
+
+
 def native(dtype: DType) -> DType:
     return dtype if dtype.isnative else dtype.newbyteorder()
 

@@ -37,6 +37,7 @@ from ._types import (
     key_type,
     median_dtype,
     native,
+    refuse_times,
     result_type,
 )
 
@@ -208,6 +209,7 @@ def _filter(
 ) -> Array:
     """`choose_rank` is given the number of keys in the window. Without it, the result is the median of the numbers."""
     memory, keys, _, mask, _ = (*take_keys(input), None, input) if choose_rank else take_masked_keys(input)
+    refuse_times(keys.dtype)
     refuse_meanings(cval, "cval")
     output = memory.as_dtype(output)
     filtered = _filtered_axes(keys.ndim, axes)

@@ -73,7 +73,7 @@ def test_a_stack_is_not_copied(dtype):
 @pytest.mark.parametrize("share", [0.3, 1])
 def test_rows_that_go_by_blocks(small_blocks, dtype, share):
     keys = random_keys((3, 900), dtype, specials=(np.nan,))
-    mask = np.random.default_rng(1).random(keys.shape[::-1]).T < share
+    mask = share > np.random.default_rng(1).random(keys.shape[::-1]).T
     for part in (np.s_[:], np.s_[:, :50]):
         masked, nodata = np.ma.array(keys, mask=mask)[part], keys[0, 1]
         is_absent = (mask | (keys == nodata) | (keys != keys))[part]

@@ -66,6 +66,8 @@ CASES = [pytest.param(a, cause, id=f"{cause} {i}") for cause, all in MEANINGFUL.
 
 # These honour the masked arrays of NumPy and astropy.
 CALLS_WITH_MASKS = [
+    clrsort.median,
+    clrsort.nanmedian,
     lambda a: clrsort.move_median(a, 2, 1),
     lambda a: clrsort.move_quantile(a, 2, 0.25, 1),
     lambda a: ndimage.nanmedian_filter(a, 2),
@@ -73,8 +75,6 @@ CALLS_WITH_MASKS = [
 # Each gives keys, or statistics of them.
 CALLS = [
     clrsort.sort,
-    clrsort.median,
-    clrsort.nanmedian,
     lambda a: clrsort.quantile(a, 0.5),
     lambda a: clrsort.nanpercentile(a, [10, 50], method="lower"),
     lambda a: clrsort.topk(a, 2).values,
@@ -113,7 +113,7 @@ def test_what_would_be_dropped_is_refused(argument, cause):
 @pytest.mark.parametrize("kind", [np.ma.array, Masked, MaskedColumn])
 def test_a_masked_output_is_refused_and_left_alone(call, kind):
     out = kind(KEYS.copy(), mask=MASK)
-    for keys in (out, KEYS):
+    for keys in (out, KEYS) if call in CALLS_WITH_OUT[:2] else (KEYS,):
         with pytest.raises(TypeError, match="mask"):
             call(keys, out)
     assert np.asarray(out).tolist() == KEYS.tolist()

@@ -109,9 +109,7 @@ def test_bad_arguments_raise_as_in_numpy(name, options):
         (np.ones(2, complex), "complex128"),
         (np.array(["a"]), "U1"),
         (np.array([None]), "object"),
-        (np.ones(2, "M8[s]"), "datetime64"),
         (np.ones(2, "i4,i4"), "f0"),
-        (np.ma.array([1.0]), "masked"),
     ],
 )
 def test_other_arrays_are_refused_with_the_cause(keys, cause):
