@@ -5,7 +5,7 @@
 #include "clsrc/robust/scaled.cl"
 
 #if !FINDS_MODE
-typedef struct {
+typedef struct frame {
     numbers pivot;
     reals unit, scale; /* powers of two, each the other's inverse. Integers need none, and have 1. */
 } frame;

@@ -4,6 +4,7 @@ kernel_files += files(
   'frame.cl',
   'job.cl',
   'mad.cl',
+  'marks.cl',
   'number.cl',
   'outcome.cl',
   'parameters.h',

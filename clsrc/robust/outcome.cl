@@ -1,6 +1,7 @@
 /* What is found out about a row. */
 #pragma once
 
+#include "clsrc/robust/marks.cl"
 #include "clsrc/robust/row.cl"
 
 typedef struct {
@@ -12,25 +13,3 @@ typedef struct {
     numbers least, greatest;        /* sigma clipping: the keys that survive are the present ones in this range */
 #endif
 } outcome;
-
-#if !FINDS_MODE
-/* No NaN or infinity is in the range. */
-INLINE ranks survives(const robust_job *job, keys key, numbers least, numbers greatest)
-{
-    const numbers number = number_of(job, key);
-    return (number >= least) & (number <= greatest);
-}
-
-/* The elements of `clipped_out`: a float key, or an integer as a float. */
-INLINE keys key_or_nan(const robust_job *job, keys key, ranks is_kept)
-{
-    return CONVERT(KEY, is_kept ? CONVERT(WHOLE, key) : (wholes)KEY_NAN(job));
-}
-
-INLINE VECTOR(int) float_or_nan(const robust_job *job, keys key, ranks is_kept)
-{
-    const VECTOR(float) value =
-        KEYS_ARE_UNSIGNED(job) ? CONVERT(float, AS(UNSIGNED(KEY_SIZE), key)) : CONVERT(float, key);
-    return CONVERT(int, is_kept) != 0 ? AS(int, value) : (VECTOR(int))0x7FC00000;
-}
-#endif

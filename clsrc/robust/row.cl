@@ -47,7 +47,7 @@ INLINE void extend_runs(equal_run *longest, equal_run *last, numbers next, ranks
 typedef struct {
     frame frame;
     bool is_weighted;
-    frame weighing;
+    struct frame weighing;
     reals center, radius, inverse_radius;
 } terms;
 

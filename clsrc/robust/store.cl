@@ -33,20 +33,3 @@ INLINE void store_outcome(const robust_job *job, array of, const outcome *found)
 #endif
     store_count(&job->common, of, (uint)found->count);
 }
-
-#if !FINDS_MODE
-/* Writes the element of `mask_out` or `clipped_out` for the key at a position of the array. */
-INLINE void store_mark(const robust_job *job, array of, uint position, KEY key, bool is_absent, NUMBER least,
-                       NUMBER greatest)
-{
-    const bool is_kept = !is_absent && survives(job, key, least, greatest);
-    const view *const out = &job->marks;
-    const index_t at = input_origin(&job->common, out, of) + position * out->element_stride;
-    if (HAS_MASK_OUT)
-        ITEMS_OF(uchar, out)[at] = !is_kept;
-    else if (IS_FLOAT)
-        ITEMS_OF(KEY, out)[at] = key_or_nan(job, key, is_kept);
-    else
-        ITEMS_OF(int, out)[at] = float_or_nan(job, key, is_kept);
-}
-#endif

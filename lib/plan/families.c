@@ -5,6 +5,7 @@
 #include "lib/plan/filter/filter.h"
 #include "lib/plan/quantiles.h"
 #include "lib/plan/robust/cpu/robust.h"
+#include "lib/plan/robust/gpu/robust.h"
 #include "lib/plan/robust/robust.h"
 #include "lib/plan/select/cpu/select.h"
 #include "lib/plan/select/gpu/select.h"
@@ -27,6 +28,7 @@ static const struct family {
     {CLRS_IN_MEDIAN, clrs_takes_running_median, clrs_plan_running_median},
     {CLRS_IN_SORT, clrs_takes_cpu_counting_sort, clrs_plan_cpu_counting_sort},
     {CLRS_IN_ROBUST, clrs_takes_cpu_robust, clrs_plan_cpu_robust},
+    {CLRS_IN_ROBUST, NULL, clrs_plan_gpu_robust},
     {SORTS | SELECTIONS, clrs_takes_short_on_cpu, clrs_plan_short_on_cpu},
     {CLRS_IN_SORT | CLRS_IN_SELECT, clrs_takes_long_cpu_sort, clrs_plan_long_cpu_sort},
     {SELECTIONS, clrs_takes_cpu_select, clrs_plan_cpu_select},

@@ -30,7 +30,11 @@ unsigned clrs_add_variant(clrs_plan *plan, const clrs_kernel *kernel, const void
     memset(variant, 0, sizeof *variant);
     variant->kernel = kernel;
     memcpy(variant->constants, constants, size);
-    return plan->variant_count++;
+    unsigned place = 0;
+    while (memcmp(&plan->variants[place], variant, sizeof *variant) != 0)
+        place++;
+    plan->variant_count += place == plan->variant_count;
+    return place;
 }
 
 clrs_memory clrs_add_scratch(clrs_plan *plan, size_t size, size_t zeroed_size)

@@ -57,7 +57,8 @@ typedef clrs_status clrs_planner(const void *task, const clrs_profile *profile, 
 void clrs_start_plan(clrs_plan *plan, bool is_ahead);
 void clrs_release_plan(clrs_plan *plan);
 
-/* Returns the variant's place. `constants` is the struct that the kernel's tables describe. */
+/* Returns the variant's place, which it may have already. `constants` is the struct that the kernel's tables describe.
+ */
 unsigned clrs_add_variant(clrs_plan *plan, const clrs_kernel *kernel, const void *constants, size_t size);
 
 /* A buffer of at least `size` bytes that holds anything, but for its first `zeroed_size`, a multiple of 4. None if

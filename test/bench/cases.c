@@ -13,16 +13,13 @@
 enum { MAX_N = 1 << 30, MAX_TAIL = 100000 };
 
 static const case_set *const sets[] = {
-    &sort_cases,
-    &select_cases,
-    &ragged_cases,
-    &filter_cases,
+    &sort_cases, &select_cases, &robust_cases, &ragged_cases, &filter_cases,
 };
 
 static const char *const pattern_prefixes[PATTERNS] = {
     [PATTERN_RANDOM] = "",      [PATTERN_SORTED] = "sorted.",  [PATTERN_REVERSED] = "reversed.",
     [PATTERN_EQUAL] = "equal.", [PATTERN_FEW_VALUES] = "few.", [PATTERN_CROWDED] = "crowded.",
-    [PATTERN_BELL] = "bell.",   [PATTERN_NESTED] = "nested.",
+    [PATTERN_BELL] = "bell.",   [PATTERN_NESTED] = "nested.",  [PATTERN_MEASURED] = "measured.",
 };
 
 static key_pattern pattern_in(const char *name)

@@ -41,9 +41,11 @@ typedef struct case_family {
     size_t arrays; /* of one fixed length; 0: as many as fit */
     clrs_operation operation;
     clrs_median median;
+    clrs_deviation deviation;
     case_layout layout;
     case_lengths lengths;
-    bool skip_nan; /* and then one float in 20 is a NaN */
+    bool skip_nan;      /* and then one float in 20 is a NaN */
+    bool until_settled; /* clipping has no bound on its rounds */
     bool without_hint;
     bool with_longest; /* the job also gives its hint as a bound */
     bool scales;       /* the case before, with a smaller N, sets the target: no worse than N log^2 N */

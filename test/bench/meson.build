@@ -9,6 +9,7 @@ bench_cases = static_library(
   'cases.c',
   'cases/filter.c',
   'cases/ragged.c',
+  'cases/robust.c',
   'cases/select.c',
   'cases/sort.c',
   'results.c',

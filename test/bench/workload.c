@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "bench_kernels.h"
+#include "gen/common/key_type.h"
 #include "test/bench/counting.h"
 #include "test/bench/filter_workload.h"
 #include "test/support/host_filter.h"
 #include "test/support/reference.h"
+#include "test/support/robust.h"
 
 enum { POISON = 0x7A, WINDOW_KEYS = 1024, ONE_WINDOW_FROM = 50000, PITCH_BYTES = 64, FILL_GROUP = 64, NAN_ONE_IN = 20 };
 
@@ -48,7 +50,8 @@ static void fill_keys(arena *a, const bench_case *c)
     fill(a, KEYS, ~exponent_top, exponent_top >> 1, c->family->skip_nan ? NAN_ONE_IN : 0);
 }
 
-/* Turns the random keys into the case's pattern, which repeats every N keys. */
+/* Turns the random keys into the case's pattern, which repeats every N keys. Robust statistics of evenly
+ * spread keys would have nothing to leave out, so theirs are measurements if they have no other pattern. */
 static void arrange_keys(arena *a, const bench_case *c)
 {
     if (!a->arrange) {
@@ -58,9 +61,11 @@ static void arrange_keys(arena *a, const bench_case *c)
         a->arrange = device_kernel(a->device, source, NULL, "arrange");
         free(source);
     }
-    const cl_uint size = (cl_uint)key_size(c->type), length = (cl_uint)c->n, pattern = c->pattern;
+    const cl_uint size = (cl_uint)key_size(c->type), length = (cl_uint)c->n;
+    const cl_uint pattern = c->pattern == PATTERN_RANDOM ? PATTERN_MEASURED : c->pattern;
+    const cl_uint fraction_bits = clrs_key_type_of(c->type)->fraction_bits;
     device_call(a->device, a->arrange, a->bytes / size, FILL_GROUP,
-                (plain_arguments){a->buffers[KEYS], 3, {size, length, pattern}});
+                (plain_arguments){a->buffers[KEYS], 4, {size, length, pattern, fraction_bits}});
 }
 
 /* From one array's start to the next's, in elements, but for interleaving. */
@@ -68,6 +73,20 @@ static size_t row_of(const bench_case *c, const clrs_job *job, role which)
 {
     const clrs_view *view = job_const_view(job, which);
     return view->layout == CLRS_STRIDED ? (size_t)view->array_stride : job_slots(c->family->operation, job, which);
+}
+
+/* As astropy has them by default, but for the proportion, which SciPy leaves open. */
+static void set_robust_fields(const case_family *f, clrs_job *job)
+{
+    if (f->operation == CLRS_SIGMA_CLIP) {
+        job->sigma_lower = job->sigma_upper = 3;
+        job->rounds = f->until_settled ? 0 : 5;
+        job->deviation = f->deviation;
+        job->statistics = CLRS_CLIP_MEAN | CLRS_CLIP_MEDIAN | CLRS_CLIP_STD;
+    }
+    job->proportion = f->operation == CLRS_TRIMMED_MEAN ? 0.1 : 0;
+    job->tuning = f->operation == CLRS_BIWEIGHT ? 6 : 0;
+    job->result_type = f->operation != CLRS_MODE && !key_is_float(job->type) ? CLRS_F32 : 0;
 }
 
 static clrs_job workload_job(const bench_case *c, cl_mem stand_in)
@@ -85,6 +104,8 @@ static clrs_job workload_job(const bench_case *c, cl_mem stand_in)
         job.quantiles = quantiles;
         job.k = COUNT_OF(quantiles);
     }
+    if (is_robust(f->operation))
+        set_robust_fields(f, &job);
     if (f->operation != CLRS_ARGSORT)
         job.keys_out = view;
     if (f->value_size)
@@ -190,7 +211,7 @@ bool workload_open(arena *a, const bench_case *c, workload *w)
             job_view(&w->job, which)->buffer = buffer_for(w, which);
         }
     fill_keys(a, c);
-    if (c->pattern != PATTERN_RANDOM)
+    if (c->pattern != PATTERN_RANDOM || is_robust(c->family->operation))
         arrange_keys(a, c);
     if (has(w, VALUES))
         fill(a, VALUES, UINT32_MAX, 0, 0);

@@ -139,6 +139,17 @@ static void add_every_kernel(variant_set *set, const clrs_profile *profile)
     add_filter(set, profile, CLRS_FILTER_JOB(.type = CLRS_F32, .axes = 1, .shape = {99999}, .window = {901}));
 }
 
+/* These take long to compile, and their own PTX is the same for every capability. */
+static void add_robust_kernels(variant_set *set, const clrs_profile *profile)
+{
+    add_job(set, profile, CLRS_MAD,
+            CLRS_JOB(.type = CLRS_F32, .keys = ANY, .keys_out = ANY, .offsets = ANY, .offset_type = CLRS_U32));
+    add_job(set, profile, CLRS_SIGMA_CLIP,
+            CLRS_JOB(.type = CLRS_F16, .length = 1 << 20, .sigma_lower = 3, .sigma_upper = 3, .keys = ANY,
+                     .mask_out = ANY));
+    add_job(set, profile, CLRS_MODE, CLRS_JOB(.type = CLRS_F16, .length = 1 << 20, .keys = ANY, .keys_out = ANY));
+}
+
 static bool has_file(const variant_set *set, const char *file)
 {
     for (size_t i = 0; i < set->count; i++)
@@ -156,8 +167,10 @@ static void every_kernel_compiles_for_every_capability(void **state)
         const clrs_profile profile = profile_of(capabilities[c]);
         set.count = 0;
         add_every_kernel(&set, &profile);
+        if (c == 0)
+            add_robust_kernels(&set, &profile);
         for (const clrs_kernel_file *file = clrs_kernel_files; file < clrs_kernel_files + CLRS_KERNEL_FILES; file++)
-            if (strstr(file->name, "/gpu/") && strstr(file->text, "clrs_kernel(") &&
+            if (c == 0 && strstr(file->name, "/gpu/") && strstr(file->text, "clrs_kernel(") &&
                 !strstr(file->text, "#pragma once") && !has_file(&set, file->name))
                 fail_msg("no job here needs %s", file->name);
         for (size_t i = 0; i < set.count; i++)

@@ -124,6 +124,10 @@ recipe draw_recipe(rng *r, bool for_simulator)
     static const clrs_operation operations[] = {CLRS_SORT,    CLRS_SORT,      CLRS_SORT,     CLRS_SORT,
                                                 CLRS_ARGSORT, CLRS_SELECT,    CLRS_SELECT,   CLRS_MEDIAN,
                                                 CLRS_MEDIAN,  CLRS_REARRANGE, CLRS_QUANTILE, CLRS_QUANTILE};
+    if (rng_one_in(r, 5))
+        return draw_recipe_of(
+            r, rng_one_in(r, 3) ? CLRS_SIGMA_CLIP : (clrs_operation)rng_between(r, CLRS_SIGMA_CLIP, CLRS_MODE),
+            for_simulator);
     return draw_recipe_of(r, PICK(r, operations), for_simulator);
 }
 

@@ -12,6 +12,8 @@ typedef struct clrs_sort_constants {
 #include "clsrc/sort/constants.inc"
 } clrs_sort_constants;
 
+extern const clrs_constant clrs_sort_table[];
+
 static inline bool clrs_is_for_gpu(const clrs_sort_constants *constants)
 {
     return constants->base.target == TARGET_GPU;

@@ -2,7 +2,7 @@
 
 #include "gen/network/print.h"
 
-static const clrs_constant sort_table[] = {
+const clrs_constant clrs_sort_table[] = {
 #define CONSTANT CLRS_CONSTANT_ENTRY
 #include "clsrc/sort/constants.inc"
     {NULL, NULL},
@@ -65,7 +65,7 @@ static unsigned generate(clrs_text *text, const char *name, const void *constant
 
 #define KERNEL(file)                                                                                                   \
     {                                                                                                                  \
-        file, {clrs_base_table, clrs_job_table, sort_table}, generate                                                  \
+        file, {clrs_base_table, clrs_job_table, clrs_sort_table}, generate                                             \
     }
 
 static const clrs_kernel kernels[][2] = {

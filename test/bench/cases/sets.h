@@ -30,5 +30,6 @@ typedef struct case_set {
 
 extern const case_set sort_cases;
 extern const case_set select_cases;
+extern const case_set robust_cases;
 extern const case_set ragged_cases;
 extern const case_set filter_cases;

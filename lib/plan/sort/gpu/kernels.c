@@ -202,15 +202,20 @@ clrs_team_constants clrs_team_constants_for(clrs_team_kernel kernel, const clrs_
 
 /* ---- generated/slice_networks.cl, for clsrc/sort/gpu/long/words.cl ---- */
 
+unsigned clrs_print_slice_networks(clrs_text *text, unsigned network, unsigned slice)
+{
+    clrs_net net;
+    clrs_net_rotated_bitonic(&net, slice);
+    clrs_print_network_function(text, "sort_bitonic_slice", "uword", "    uword least;\n", &net);
+    clrs_net_sort(&net, (clrs_net_kind)network, slice);
+    return clrs_print_network_function(text, "sort_slice", "uword", "    uword least;\n", &net);
+}
+
 static unsigned generate(clrs_text *text, const char *name, const void *any_constants)
 {
     (void)name;
     const clrs_team_constants *const constants = any_constants;
-    clrs_net net;
-    clrs_net_rotated_bitonic(&net, constants->slice);
-    clrs_print_network_function(text, "sort_bitonic_slice", "uword", "    uword least;\n", &net);
-    clrs_net_sort(&net, (clrs_net_kind)constants->network, constants->slice);
-    return clrs_print_network_function(text, "sort_slice", "uword", "    uword least;\n", &net);
+    return clrs_print_slice_networks(text, constants->network, constants->slice);
 }
 
 static const clrs_constant team_table[] = {

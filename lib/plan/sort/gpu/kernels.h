@@ -28,4 +28,7 @@ size_t clrs_usual_tile(const clrs_task *task, const clrs_profile *profile);
 clrs_team_constants clrs_team_constants_for(clrs_team_kernel kernel, const clrs_task *task, const clrs_profile *profile,
                                             const clrs_team_constants *shared);
 
+/* Prints generated/slice_networks.cl, for any kernel that includes words.cl. `network` is a clrs_network. */
+unsigned clrs_print_slice_networks(clrs_text *text, unsigned network, unsigned slice);
+
 unsigned clrs_add_team_variant(clrs_plan *plan, clrs_team_kernel kernel, const clrs_team_constants *constants);
