@@ -29,7 +29,7 @@ INLINE scaled biweight_location(const robust_job *job, sorted_row *row, ranks co
 
     const span weighed = or_first(
         span_within(row, count, bound_at(&about, offset - radius, true), bound_at(&about, offset + radius, false)));
-    const numbers pivot = number_at(row, weighed.from + ((weighed.to - weighed.from) >> 1));
+    const numbers pivot = number_at(row, weighed.from + HALF_OF(weighed.to - weighed.from));
     const terms weighted = {frame_of_span(row, weighed, pivot), true, about, offset, radius, 1 / radius};
     const sums total = sum_terms(row, weighed, &weighted);
     scaled mean = value_at(job, &weighted.frame, total.first / total.second);

@@ -32,10 +32,10 @@ INLINE number_pair nearest_keys(sorted_row *row, span of, number_pair middle);
  * than the one after the window would be. */
 INLINE number_pair search_nearest(sorted_row *row, span of, number_pair middle)
 {
-    const ranks count = of.to - of.from, width = count - (count >> 1), last = of.to - 1;
+    const ranks count = of.to - of.from, width = count - HALF_OF(count), last = of.to - 1;
     ranks first = of.from;
-    for (ranks left = count >> 1; in_any_row(left > 0);) {
-        const ranks step = left >> 1, probe = first + step;
+    for (ranks left = HALF_OF(count); in_any_row(left > 0);) {
+        const ranks step = HALF_OF(left), probe = first + step;
         const numbers leaving = number_at(row, probe), entering = number_at(row, min(probe + width, last));
         const ranks moves = (left > 0) & IS_FURTHER(leaving, GAP(leaving, middle.lower), GAP(middle.upper, entering));
         first = moves ? probe + 1 : first;

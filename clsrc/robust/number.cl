@@ -41,11 +41,15 @@ typedef VECTOR(NUMBER) numbers;
 
 /* Ranks and counts, and the results of comparisons. A vector of those must be as wide as what it chooses among. */
 #if LANES == 1
-#define RANK int
+#define RANK_SIZE 4
 #else
-#define RANK WHOLE
+#define RANK_SIZE WHOLE_SIZE
 #endif
+#define RANK SIGNED(RANK_SIZE)
 typedef VECTOR(RANK) ranks;
+
+/* Of a count. AVX2 cannot shift signed integers of 64 bits. */
+#define HALF_OF(count) AS(RANK, AS(UNSIGNED(RANK_SIZE), count) >> 1)
 
 #define KEY_MAGNITUDE ((WHOLE)(SIGN_BIT - 1))
 #define KEY_INFINITY(job) (KEY_MAGNITUDE >> FRACTION_BITS_IN(job) << FRACTION_BITS_IN(job))
@@ -57,14 +61,17 @@ INLINE ranks is_nan_key(const robust_job *job, keys key)
     return (CONVERT(WHOLE, key) & KEY_MAGNITUDE) > KEY_INFINITY(job);
 }
 
-/* Whether the key counts as absent for what it is. */
+/* A key whose magnitude has greater bits than these counts as absent for what it is. */
+INLINE WHOLE greatest_kept(const robust_job *job)
+{
+    if (FRACTION_BITS_IN(job) && CLIPS(job))
+        return KEY_INFINITY(job) - 1;
+    return SKIPS_NANS(&job->common) ? KEY_INFINITY(job) : KEY_MAGNITUDE;
+}
+
 INLINE ranks is_left_out(const robust_job *job, keys key)
 {
-    const WHOLE greatest_kept = !FRACTION_BITS_IN(job)     ? KEY_MAGNITUDE
-                                : CLIPS(job)               ? KEY_INFINITY(job) - 1
-                                : SKIPS_NANS(&job->common) ? KEY_INFINITY(job)
-                                                           : KEY_MAGNITUDE;
-    return (CONVERT(WHOLE, key) & KEY_MAGNITUDE) > greatest_kept;
+    return (CONVERT(WHOLE, key) & KEY_MAGNITUDE) > greatest_kept(job);
 }
 
 /* Whether NaNs that are not absent make their array's result NaN. They still count. */

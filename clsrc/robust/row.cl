@@ -81,7 +81,7 @@ INLINE span search_span(sorted_row *row, ranks count, numbers low, numbers high)
 {
     ranks from = 0, to = 0, left = max(count, (ranks)1);
     while (in_any_row(left > 1)) {
-        const ranks step = left >> 1;
+        const ranks step = HALF_OF(left);
         from = number_at(row, from + step) < low ? from + step : from;
         to = number_at(row, to + step) <= high ? to + step : to;
         left -= step;
@@ -106,7 +106,7 @@ typedef struct {
 INLINE number_pair middle_of(sorted_row *row, span of)
 {
     const ranks count = of.to - of.from;
-    const number_pair middle = {number_at(row, of.from + ((count - 1) >> 1)), number_at(row, of.from + (count >> 1))};
+    const number_pair middle = {number_at(row, of.from + HALF_OF(count - 1)), number_at(row, of.from + HALF_OF(count))};
     return middle;
 }
 

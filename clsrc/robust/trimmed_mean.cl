@@ -26,7 +26,7 @@ INLINE scaled trimmed_mean(const robust_job *job, sorted_row *row, ranks count)
         in_any_row(count != (RANK)job->common.length) ? count_cut(job, count) : (ranks)(RANK)job->parameters[3];
     const span kept = or_first(span_of(cut, count - cut));
     const numbers least = number_at(row, kept.from), greatest = number_at(row, kept.to - 1);
-    const terms plain = {frame_of(number_at(row, kept.from + ((kept.to - kept.from) >> 1)), least, greatest), false};
+    const terms plain = {frame_of(number_at(row, kept.from + HALF_OF(kept.to - kept.from)), least, greatest), false};
     scaled mean = value_at(job, &plain.frame, sum_terms(row, kept, &plain).first / real_of_count(kept.to - kept.from));
 #if NUMBER_IS_REAL
     mean = choose_scaled(is_finite(least) & is_finite(greatest), mean, scaled_of(least, greatest, (reals)1));

@@ -11,21 +11,21 @@
 
 /* Writes a vector of codes for each key of the tile's lanes, as words or else as narrow as keys. */
 OUTLINE void read_codes(const robust_job *of_job, const tile_keys *of_tile, global uchar *to, bool as_words,
-                        census *present)
+                        census *counted)
 {
     const robust_job job = *of_job;
     const tile_keys from = *of_tile;
     census found = {0, 0};
     for (uint i = 0; i < from.longest && ((i + 1) % KEYS_BETWEEN_POLLS || !IS_STOPPING()); i++) {
         keys key;
-        const ranks is_out = count_key(&job, &from, i, &key, &found);
+        const ranks is_out = count_key(&job, &from, i, false, &key, &found);
         const wholes code = is_out ? (wholes)KEY_MAGNITUDE : signed_code_of(&job, key);
         if (KEY_SIZE >= 4 || as_words)
             store_words((global row_word *)to + (size_t)i * LANES, code);
         else
             KEYS_AT((global KEY *)to + (size_t)i * LANES) = CONVERT(KEY, code);
     }
-    *present = found;
+    *counted = found;
 }
 
 OUTLINE void mark_keys(const robust_job *of_job, const tile_keys *of_tile, const numbers *least,
@@ -69,11 +69,12 @@ INLINE void take_own_arrays(const robust_job *job, const cpu_robust_numbers *giv
         if (stops_before(&unpolled, of.length + 1))
             return;
         tile_keys all;
-        census present;
+        census counted;
         NUMBER range[2] = {0, 0};
         deal_array(&all, job, of, 0, of.length);
-        read_codes(job, &all, (global uchar *)work.words, true, &present);
-        describe_words(job, of, work.words, work.spare, sum_of_lanes(present.count), any(present.spoilt), range);
+        read_codes(job, &all, (global uchar *)work.words, true, &counted);
+        describe_words(job, of, work.words, work.spare, sum_of_lanes(count_of(job, counted)),
+                       any(spoilt_in(job, counted)), range);
         if (WRITES_MARKS(job))
             mark_part(job, of, 0, of.length, range);
     }
@@ -88,12 +89,12 @@ INLINE void take_side_by_side(const robust_job *job, const cpu_robust_numbers *g
     for (index_t first = tiles.from * LANES; first < tiles.to * LANES && !IS_STOPPING(); first += LANES) {
         tile next;
         tile_keys its_keys;
-        census present;
+        census counted;
         take_tile(&job->common, given, first, &next);
         place_tile(&its_keys, job, &next);
-        read_codes(job, &its_keys, (global uchar *)columns, false, &present);
+        read_codes(job, &its_keys, (global uchar *)columns, false, &counted);
 
-        const EACH_OF(RANK) counts = {present.count}, spoilt = {present.spoilt};
+        const EACH_OF(RANK) counts = {count_of(job, counted)}, spoilt = {spoilt_in(job, counted)};
         EACH_OF(NUMBER) least = {(numbers)0}, greatest = {(numbers)0};
         ROLLED
         for (uint lane = 0; lane < LANES && first + lane < job->common.count; lane++) {
@@ -131,11 +132,11 @@ INLINE void take_shared_arrays(const robust_job *job, const cpu_robust_numbers *
         NUMBER range[2] = {shared->range[0], shared->range[1]};
         if (given->step == STEP_GATHER) {
             tile_keys part;
-            census present;
+            census counted;
             deal_array(&part, job, of, begin, end);
-            read_codes(job, &part, (global uchar *)(codes + begin), false, &present);
-            atomic_add(&shared->count, sum_of_lanes(present.count));
-            atomic_add(&shared->spoilt, (uint)any(present.spoilt));
+            read_codes(job, &part, (global uchar *)(codes + begin), false, &counted);
+            atomic_add(&shared->count, sum_of_lanes(count_of(job, counted)));
+            atomic_add(&shared->spoilt, (uint)any(spoilt_in(job, counted)));
         } else if (given->step == STEP_DESCRIBE) {
             describe_array(job, of, codes, shared->count, shared->spoilt, range);
             shared->range[0] = range[0];

@@ -76,7 +76,7 @@ INLINE void store_marks(const robust_job *job, const tile_keys *of, numbers leas
 {
     for (uint i = 0; i < of->longest && ((i + 1) % KEYS_BETWEEN_POLLS || !IS_STOPPING()); i++) {
         keys key;
-        const ranks is_missing = read_key(job, of, i, &key),
+        const ranks is_missing = read_key(job, of, i, false, &key),
                     is_kept = survives(job, key, least, greatest) & ~is_missing;
         const bool is_whole = i < of->shortest;
         if (WRITES_MASK(job))

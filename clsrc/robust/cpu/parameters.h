@@ -6,6 +6,10 @@
 /* The short kernel sorts slices of so many keys in registers. */
 #define WIRES 16
 
+/* Its local memory holds the keys, a slice more for padding, and the gaps of a row of up to MOST_GAPS. */
+#define MOST_GAPS (2 * WIRES)
+#define SHORT_WORDS(capacity) ((capacity) + WIRES + MOST_GAPS)
+
 /* The long kernel's launches. The last three are for arrays that all work-groups share, and a sort of `sorted` comes
  * between the first two of those. */
 #define STEP_OWN_ARRAYS 0   /* a work-group does all for one array at a time, in its workspace */

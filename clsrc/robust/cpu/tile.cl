@@ -56,10 +56,10 @@ INLINE void take_tile(const job_t *job, const cpu_robust_numbers *given, index_t
     }
 }
 
-/* Where a tile lies in one view: item i of a lane is at first.lane[lane] + i * step. */
+/* Where a tile lies in one view: item i of a lane is at first[lane] + i * step. */
 typedef struct {
     global uchar *data;
-    EACH_OF(UNSIGNED(INDEX_SIZE)) first;
+    index_t first[LANES];
     index_t step;
     bool are_adjacent;
 } places;
@@ -67,9 +67,11 @@ typedef struct {
 INLINE void place_evenly(places *found, const view *in, index_t first, index_t distance, index_t step)
 {
     found->data = in->data;
-    found->first.all = first + (VECTOR(UNSIGNED(INDEX_SIZE)))(EACH_LANE(ITSELF, 0)) * distance;
     found->step = step;
     found->are_adjacent = distance == 1;
+    UNROLLED
+    for (uint lane = 0; lane < LANES; lane++, first += distance)
+        found->first[lane] = first;
 }
 
 /* A view that `follows_keys` has an item for each of them. */
@@ -81,12 +83,10 @@ INLINE void place_arrays(places *found, const job_t *job, const view *in, const 
     found->are_adjacent = false;
     ROLLED
     for (uint lane = 0; lane < LANES; lane++)
-        found->first.lane[lane] =
-            follows_keys ? input_origin(job, in, of->arrays[lane]) : origin(job, in, of->first + lane);
+        found->first[lane] = follows_keys ? input_origin(job, in, of->arrays[lane]) : origin(job, in, of->first + lane);
 }
 
-#define ITEM_AT(type, at, number, i)                                                                                   \
-    (((global type *)(at)->data)[(index_t)((at)->first.lane[number] + (i) * (at)->step)])
+#define ITEM_AT(type, at, number, i) (((global type *)(at)->data)[(index_t)((at)->first[number] + (i) * (at)->step)])
 #define VECTOR_AT(type, at, i)                                                                                         \
     (((global struct __attribute__((packed, may_alias)) { VECTOR(type) items; } *)&ITEM_AT(type, at, 0, i))->items)
 
@@ -170,31 +170,51 @@ INLINE void deal_array(tile_keys *found, const robust_job *job, array of, uint b
     deal_view(&found->marks, common, &job->marks, of, begin);
 }
 
-/* Reads key `i` of each lane, and returns where it is absent or past the end. */
-INLINE ranks read_key(const robust_job *job, const tile_keys *from, uint i, keys *key)
+/* Whether every lane has all its keys, so that a loop can do without the tests for those that are missing. */
+INLINE bool is_complete(const robust_job *job, const tile_keys *of)
 {
-    const bool is_whole = i < from->shortest;
-    *key = read_keys(&from->keys, i, is_whole, from->lengths.lane);
-    ranks is_missing = from->lengths.all <= (RANK)i;
-    if (MASKS_KEYS(&job->common))
-        is_missing |= CONVERT(RANK, read_bytes(&from->mask, i, is_whole, from->lengths.lane)) != 0;
-    if (USES_NODATA(&job->common))
-        is_missing |= CONVERT(RANK, are_nodata(&job->common, *key));
-    return is_missing;
+    return of->shortest == of->longest && !HAS_ABSENT_KEYS(&job->common);
 }
 
-/* How many keys each lane has that count, and whether one of them spoils it. */
+/* Reads key `i` of each lane, and returns where it is absent or past the end. No comparison is made in a branch, since
+ * clang would then pack and unpack its result. */
+INLINE ranks read_key(const robust_job *job, const tile_keys *from, uint i, const bool complete, keys *key)
+{
+    const job_t *const common = &job->common;
+    const bool is_whole = complete || i < from->shortest;
+    *key = read_keys(&from->keys, i, is_whole, from->lengths.lane);
+    if (complete)
+        return 0;
+    const wholes mask =
+        MASKS_KEYS(common) ? CONVERT(WHOLE, read_bytes(&from->mask, i, is_whole, from->lengths.lane)) : 0;
+    const wholes from_nodata =
+        CONVERT(WHOLE, (*key ^ common->nodata) & nodata_bits(common)) | (WHOLE)!USES_NODATA(common);
+    return (from->lengths.all <= (RANK)i) | (mask != 0) | (from_nodata == 0);
+}
+
+/* For each lane, how many keys are not missing, and how many of those are left out or spoil their array. */
 typedef struct {
-    ranks count, spoilt;
+    ranks present, unsorted;
 } census;
 
 /* Reads key `i` of each lane, counts it, and returns where it is not to be sorted. */
-INLINE ranks count_key(const robust_job *job, const tile_keys *from, uint i, keys *key, census *so_far)
+INLINE ranks count_key(const robust_job *job, const tile_keys *from, uint i, const bool complete, keys *key,
+                       census *so_far)
 {
-    ranks is_out = read_key(job, from, i, key);
-    is_out |= is_left_out(job, *key);
-    const ranks is_spoiling = spoils(job, *key) & ~is_out;
-    so_far->count -= ~is_out;
-    so_far->spoilt |= is_spoiling;
-    return is_out | is_spoiling;
+    const ranks is_missing = read_key(job, from, i, complete, key);
+    const WHOLE greatest = PROPAGATES_NANS(job) ? KEY_INFINITY(job) : greatest_kept(job);
+    const ranks is_unsorted = (CONVERT(WHOLE, *key) & KEY_MAGNITUDE) > greatest;
+    so_far->present += 1 + is_missing;
+    so_far->unsorted -= is_unsorted & ~is_missing;
+    return is_missing | is_unsorted;
+}
+
+INLINE ranks count_of(const robust_job *job, census keys_read)
+{
+    return keys_read.present - (PROPAGATES_NANS(job) ? (ranks)0 : keys_read.unsorted);
+}
+
+INLINE ranks spoilt_in(const robust_job *job, census keys_read)
+{
+    return (PROPAGATES_NANS(job) ? keys_read.unsorted : (ranks)0) > 0;
 }

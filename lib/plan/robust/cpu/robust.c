@@ -15,7 +15,7 @@
 #include "lib/plan/subtask.h"
 
 enum {
-    LONGEST_SHORT = 256,
+    LONGEST_SHORT = 1024,
     LEAST_SHARED = 32768, /* keys in an array that repay the launches which sharing it takes */
     ARRAYS_A_CORE = 4,    /* that keep the cores busy enough without sharing any */
     MOST_LANES = 16,
@@ -53,6 +53,10 @@ static unsigned generate_networks(clrs_text *text, const char *name, const void 
     clrs_net net;
     clrs_net_bitonic(&net, WIRES);
     clrs_print_network_function(text, "bitonic_network", "word", "", &net);
+    clrs_net_bitonic(&net, WIRES / 2);
+    clrs_print_network_function(text, "half_bitonic_network", "word", "", &net);
+    clrs_net_sort(&net, CLRS_NET_BEST, WIRES / 4);
+    clrs_print_network_function(text, "quarter_network", "word", "", &net);
     clrs_net_sort(&net, CLRS_NET_BEST, WIRES / 2);
     clrs_print_network_function(text, "half_network", "word", "", &net);
     clrs_net_sort(&net, CLRS_NET_BEST, WIRES);
@@ -101,7 +105,7 @@ static short_constants short_constants_for(const clrs_task *task, const clrs_pro
     base->lanes = (uint32_t)clrs_larger(profile->vector_bytes / base->code_size, 4);
     base->ptx_capability = 0;
     while (constants.capacity &&
-           (size_t)(constants.capacity + WIRES) * base->lanes * base->code_size > profile->local_bytes)
+           (size_t)SHORT_WORDS(constants.capacity) * base->lanes * base->code_size > profile->local_bytes)
         constants.capacity -= WIRES;
     return constants;
 }
