@@ -39,3 +39,12 @@ static inline unsigned clrs_power_of_two_within(size_t limit)
         power *= 2;
     return power;
 }
+
+/* The square root, rounded down. The library does not link C's mathematics. */
+static inline size_t clrs_root_of(size_t square)
+{
+    size_t root = square;
+    while (root > 0 && root > square / root)
+        root = square / root + (root - square / root) / 2;
+    return root;
+}

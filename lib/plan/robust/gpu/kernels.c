@@ -113,8 +113,8 @@ static double team_cost(const clrs_gpu_robust_constants *constants, size_t lengt
     if (arrays == 0)
         return INFINITY;
     const double reading = constants->teams_alternate ? 8.0 / (double)arrays : 0;
-    return (double)group * slice / (double)(arrays * length) * (3 + reading + ceil(log2((double)team))) *
-           (1 + group / 2048.0);
+    return (double)group * slice / (double)(arrays * length) *
+           (3 + reading + (team > 1 ? 64 - __builtin_clzll(team - 1) : 0)) * (1 + group / 2048.0);
 }
 
 bool clrs_choose_robust_team(const clrs_task *task, const clrs_profile *profile, size_t length,

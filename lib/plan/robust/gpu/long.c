@@ -1,7 +1,5 @@
 #include "lib/plan/robust/gpu/long.h"
 
-#include <math.h>
-
 #include "lib/base/arithmetic.h"
 #include "lib/plan/subtask.h"
 
@@ -60,8 +58,8 @@ static size_t count_steps(const clrs_task *task)
 /* A guess takes in the keys within some standard deviations of the sample's rank: see answers.cl. */
 static size_t count_slots(const clrs_gpu_robust_constants *constants, size_t keys_each)
 {
-    const double expected = (double)keys_each * (4.5 / sqrt(constants->samples) + 0.025);
-    return clrs_smaller((size_t)(expected + 3 * sqrt(expected)) + 1, keys_each + 1);
+    const double expected = (double)keys_each * (4.5 / (double)clrs_root_of(constants->samples) + 0.025);
+    return clrs_smaller((size_t)(expected + 3 * (double)clrs_root_of((size_t)expected)) + 1, keys_each + 1);
 }
 
 static void add_search(clrs_robust_planning *now, const clrs_gpu_robust_constants *constants, unsigned variant,
