@@ -217,7 +217,7 @@ enum {
 /* What it can write for each array, in this order: three statistics of the survivors, and the last bounds. */
 enum { CLRS_CLIP_MEAN = 1, CLRS_CLIP_MEDIAN = 2, CLRS_CLIP_STD = 4, CLRS_CLIP_LOW = 8, CLRS_CLIP_HIGH = 16 };
 
-/* The most quantiles that one job may ask for. */
+/* The most quantiles that a job finds without sorting a copy of its keys. It may ask for more. */
 #define CLRS_MAX_QUANTILES 256
 
 /* The index written for a rank that an array is too short to have. Where `index_type` is CLRS_I64, it is -1. */
@@ -255,8 +255,19 @@ typedef struct clrs_job {
     const void *nodata;   /* one key, in host memory that is read during the call. Keys that tie with it are absent. */
     clrs_view counts_out; /* one `index_type` for each array: its keys that are neither absent nor skipped NaNs */
 
-    clrs_view weights;     /* quantile, optional: a number for each key. Offsets cut it up like `keys`. */
-    clrs_type weight_type; /* required with `weights`: CLRS_F32 or CLRS_F64 */
+    /* Optional, for quantiles by CLRS_METHOD_INVERTED_CDF. Quantile q is then the least key at which the running weight
+     * is above 0 and at least q of the whole, in doubles. An array whose weights are negative, not finite or all 0 gets
+     * NaN (0 for integers), and counts in `skipped`. Without that view, clrs_run ends with CLRS_INVALID_ARGUMENT. */
+    clrs_view weights;     /* a number for each key. Offsets cut it up like `keys`. */
+    clrs_type weight_type; /* required with `weights`: any */
+
+    /* Optional, for medians and quantiles of arrays that have one length and no weights. A key belongs to the group
+     * that the label at its position names, and to none if that is negative. Each array's outputs then hold those of
+     * its first group, of its second, and so on. clrs_run refuses a label in host memory that is `groups` or more. On a
+     * device, such a label names no group. `count` times `groups` must be below 2^32. */
+    clrs_view labels;     /* `length` entries, which all arrays share: packed, or with only an element_stride */
+    size_t groups;        /* required with `labels` */
+    clrs_type label_type; /* likewise: any integer */
 
     /* Arrays of different lengths, in one of two forms. These views are packed, and hold `offset_type`s.
      * - `lengths` (count entries): array a is the first lengths[a] of its `length` slots.
@@ -351,7 +362,10 @@ enum {
      * doubles are, on every device. Where a equals b, the result is exactly a. Otherwise it lies in [a, b], never
      * overflows, and is within 4 ulps of the greater of |a| and |b|. Between an infinity and a number it is that
      * infinity, and between -inf and +inf it is NaN. Integer results are rounded down. With `result_type`, a and b are
-     * converted first, and CLRS_F64 needs no cl_khr_fp64. NaNs and empty arrays are as in a median. */
+     * converted first, and CLRS_F64 needs no cl_khr_fp64. NaNs and empty arrays are as in a median.
+     *
+     * With `weights`, or more than CLRS_MAX_QUANTILES, a copy of the keys is sorted in scratch memory. Arrays by
+     * offsets then must not overlap, as in a sort. */
     CLRS_QUANTILE = 6,
 
     /* The next four compute in floats, or for 64-bit keys in doubles, which a device must then have. Before a result

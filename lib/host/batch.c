@@ -1,11 +1,13 @@
 #include "lib/host/batch.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
 #include "lib/host/batch_chunks.h"
 #include "lib/host/in_place.h"
+#include "lib/host/labels.h"
 #include "lib/job/task.h"
 #include "lib/plan/families.h"
 
@@ -92,7 +94,8 @@ static clrs_status survey(clrs_device *device, const clrs_work *work, ragged_bat
     clrs_survey_segments(&batch->segments);
     if (batch->segments.bad_count && !clrs_has(task, CLRS_SKIPPED))
         return clrs_refuse_bad_array(&batch->segments);
-    return writes_at_offsets(task) ? clrs_check_disjoint(&batch->segments) : CLRS_OK;
+    const bool sorts_at_offsets = writes_at_offsets(task) || (begins && clrs_sorts_for_quantiles(task));
+    return sorts_at_offsets ? clrs_check_disjoint(&batch->segments) : CLRS_OK;
 }
 
 /* A bound on the lengths spares the passes and the scratch memory for longer arrays. It also chooses the kernels, so it
@@ -142,6 +145,31 @@ static clrs_status run(const clrs_runner *runner, clrs_spare_chunks *spare, cons
     return clrs_try_in_place(runner, work, &status) ? status : clrs_run_batch_in_chunks(runner, spare, work, segments);
 }
 
+/* Only the kernels can tell which arrays have bad weights. If the job does not count those, this does. */
+static clrs_status run_or_refuse_weights(const clrs_runner *runner, clrs_spare_chunks *spare, const clrs_work *work,
+                                         const clrs_segments *segments)
+{
+    clrs_operand *const skipped = &work->operands[CLRS_SKIPPED];
+    if (!clrs_has(work->task, CLRS_WEIGHTS) || clrs_is_present(skipped))
+        return run(runner, spare, work, segments);
+    uint32_t bad_count = 0;
+    *skipped = (clrs_operand){.name = "skipped",
+                              .memory = {&bad_count, CLRS_HOST_SPACE, 0},
+                              .item_size = sizeof bad_count,
+                              .alignment = sizeof bad_count,
+                              .axis_count = 1,
+                              .axes = {{1, 1}},
+                              .is_read = true,
+                              .is_written = true,
+                              .buffer_size = sizeof bad_count};
+    const clrs_status status = run(runner, spare, work, segments);
+    *skipped = (clrs_operand){0};
+    if (status != CLRS_OK || bad_count == 0)
+        return status;
+    return clrs_fail(CLRS_INVALID_ARGUMENT, "the weights of %" PRIu32 " arrays are negative, not finite or all 0",
+                     bad_count);
+}
+
 static clrs_status run_ragged(const clrs_runner *runner, clrs_spare_chunks *spare, const clrs_work *work,
                               ragged_batch *batch)
 {
@@ -156,12 +184,14 @@ static clrs_status run_ragged(const clrs_runner *runner, clrs_spare_chunks *spar
     if (status != CLRS_OK)
         return status;
 
-    /* The host has counted the bad arrays already, which spares a counter there its transfers. */
+    /* The host has counted the bad arrays already, which spares a counter there its transfers, unless
+     * weights may add to them. */
     clrs_operand *const skipped = &work->operands[CLRS_SKIPPED];
-    uint32_t *const counter = clrs_is_in_host(skipped) ? (uint32_t *)clrs_address(skipped) : NULL;
+    const bool has_counted = clrs_is_in_host(skipped) && !clrs_has(batch->task, CLRS_WEIGHTS);
+    uint32_t *const counter = has_counted ? (uint32_t *)clrs_address(skipped) : NULL;
     if (counter)
         *skipped = (clrs_operand){0};
-    status = run(runner, spare, work, cuts_up_host ? &batch->segments : NULL);
+    status = run_or_refuse_weights(runner, spare, work, cuts_up_host ? &batch->segments : NULL);
     if (status == CLRS_OK && counter)
         *counter += (uint32_t)batch->segments.bad_count;
     return status;
@@ -177,7 +207,9 @@ clrs_status clrs_run_batch(const clrs_runner *runner, clrs_spare_chunks *spare, 
         return status;
     if (task.ragged == CLRS_FIXED) {
         status = clrs_check_memory(runner->device, &work, true);
-        return status == CLRS_OK ? run(runner, spare, &work, NULL) : status;
+        if (status == CLRS_OK)
+            status = clrs_check_labels(&task);
+        return status == CLRS_OK ? run_or_refuse_weights(runner, spare, &work, NULL) : status;
     }
     ragged_batch batch = {.task = &task};
     status = run_ragged(runner, spare, &work, &batch);

@@ -1,6 +1,7 @@
 #include "lib/host/batch_chunks.h"
 
 #include "lib/base/arithmetic.h"
+#include "lib/base/bytes.h"
 #include "lib/base/error.h"
 #include "lib/job/task.h"
 
@@ -108,9 +109,21 @@ static bool leaves_slots(const chunked_batch *batch, const clrs_operand *output)
     return !output->at_offsets && (batch->segments->bad_count || batch->task->operation == CLRS_REARRANGE);
 }
 
+/* Each chunk counts its own bad arrays from 0. */
+static clrs_status send_counter(clrs_chunk *chunk, clrs_operand *counter)
+{
+    const clrs_status status = clrs_reserve(chunk, CLRS_SKIPPED, counter);
+    if (status != CLRS_OK)
+        return status;
+    memset(chunk->buffers[CLRS_SKIPPED].staging, 0, sizeof(uint32_t));
+    return clrs_transfer_staging(chunk, CLRS_SKIPPED, sizeof(uint32_t), false);
+}
+
 /* Moves `part`, the chunk's part of an operand in host memory, to the device. */
 static clrs_status send_part(const chunked_batch *batch, clrs_chunk *chunk, clrs_role role, clrs_operand *part)
 {
+    if (role == CLRS_SKIPPED)
+        return send_counter(chunk, part);
     if (buffer_of(batch, role) != role) {
         *part = *(part - part->back_to_input);
         part->is_written = true;
@@ -162,6 +175,8 @@ static clrs_status start(const void *state, clrs_chunk *chunk)
                      ? clrs_transfer_staging(chunk, buffer_of(batch, role), clrs_item_bytes(&part), true)
                      : clrs_fetch(chunk, buffer_of(batch, role), &part);
     }
+    if (status == CLRS_OK && comes_back(batch, CLRS_SKIPPED))
+        status = clrs_transfer_staging(chunk, CLRS_SKIPPED, sizeof(uint32_t), true);
     return status;
 }
 
@@ -172,6 +187,9 @@ static void collect(const void *state, const clrs_chunk *chunk)
         if (comes_back(batch, role) && is_gathered(batch, role))
             clrs_copy_arrays(batch->segments, chunk->first, chunk->count, &batch->task->operands[role],
                              chunk->buffers[buffer_of(batch, role)].staging, false);
+    if (comes_back(batch, CLRS_SKIPPED))
+        *(uint32_t *)clrs_address(&batch->task->operands[CLRS_SKIPPED]) +=
+            (uint32_t)clrs_read_number(chunk->buffers[CLRS_SKIPPED].staging, sizeof(uint32_t), 0);
 }
 
 /* Arrays that are interleaved, or that overlap, would be read many times over if each were a chunk. */

@@ -45,7 +45,7 @@ clrs_status clrs_check_types(clrs_type type, clrs_type result_type)
 {
     if (type == CLRS_TIME)
         return INVALID("type is CLRS_TIME, which only sorts, selections, medians and quantiles take, with no "
-                       "result_type or weights");
+                       "result_type");
     if (!clrs_key_type_of(type))
         return INVALID("type is %u, not one of CLRS_I8 (%d) to CLRS_TIME (%d)", type, CLRS_I8, CLRS_TIME);
     if (result_type && result_type != CLRS_F32 && result_type != CLRS_F64)
@@ -78,8 +78,7 @@ static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
         {"length", job->length, most_length, CLRS_IN_ANY},
         {"value_size", job->value_size, 64, CLRS_IN_SORT | CLRS_IN_SELECT},
         {"rank", job->rank, CLRS_MAX_LENGTH, CLRS_IN_SELECT},
-        {"k", job->k, operation == CLRS_QUANTILE ? CLRS_MAX_QUANTILES : CLRS_MAX_LENGTH,
-         CLRS_IN_SELECT | CLRS_IN_QUANTILE},
+        {"k", job->k, CLRS_MAX_LENGTH, CLRS_IN_SELECT | CLRS_IN_QUANTILE},
         {"descending", job->descending, true, CLRS_IN_SORT | CLRS_IN_ARGSORT | CLRS_IN_SELECT},
         {"network", job->network, CLRS_NETWORK_BATCHER, CLRS_IN_ANY & ~(CLRS_IN_REARRANGE | CLRS_IN_ROBUST)},
         {"median", job->median, CLRS_MEDIAN_UPPER, CLRS_IN_MEDIAN},
@@ -93,6 +92,8 @@ static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
         {"deviation", job->deviation, CLRS_DEVIATION_MAD_STD, CLRS_IN_SIGMA_CLIP},
         {"index_type", job->index_type, CLRS_F64, clrs_roles[CLRS_INDICES_OUT].used_by | CLRS_IN_COUNTING},
         {"weight_type", job->weight_type, CLRS_F64, clrs_roles[CLRS_WEIGHTS].used_by},
+        {"groups", job->groups, CLRS_MAX_LENGTH, clrs_roles[CLRS_LABELS].used_by},
+        {"label_type", job->label_type, CLRS_U64, clrs_roles[CLRS_LABELS].used_by},
     };
 #pragma GCC unroll 32 /* so that no call builds the table */
     for (size_t i = 0; i < sizeof fields / sizeof fields[0]; i++) {
@@ -102,16 +103,13 @@ static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
         if (fields[i].value > fields[i].most)
             return INVALID("%s is %zu, and must be at most %zu", fields[i].name, fields[i].value, fields[i].most);
     }
-    const bool takes_times = operation <= CLRS_QUANTILE && !job->result_type && !job->weight_type;
+    const bool takes_times = operation <= CLRS_QUANTILE && !job->result_type;
     const clrs_status status =
         job->type == CLRS_TIME && takes_times ? CLRS_OK : clrs_check_types(job->type, job->result_type);
     if (status != CLRS_OK)
         return status;
     if (job->index_type && job->index_type != CLRS_U32 && job->index_type != CLRS_I64)
         return INVALID("index_type is %u, not 0, CLRS_U32 or CLRS_I64", job->index_type);
-    if ((job->weight_type || clrs_is_given(&job->weights)) && job->weight_type != CLRS_F32 &&
-        job->weight_type != CLRS_F64 && clrs_roles[CLRS_WEIGHTS].used_by >> operation & 1)
-        return INVALID("weight_type is %u, not CLRS_F32 (%d) or CLRS_F64 (%d)", job->weight_type, CLRS_F32, CLRS_F64);
     if (job->nodata && !(CLRS_IN_COUNTING >> operation & 1))
         return INVALID("nodata is given, but %s has no use for it", operation_names[operation]);
     if (job->value_size > 2 && job->value_size % 4)
@@ -131,6 +129,26 @@ static clrs_status check_quantiles(clrs_operation operation, const clrs_job *job
     for (size_t j = 0; j < job->k; j++)
         if (!(job->quantiles[j] >= 0 && job->quantiles[j] <= 1))
             return INVALID("quantiles[%zu] is %.17g, and must be in [0, 1]", j, job->quantiles[j]);
+    return CLRS_OK;
+}
+
+static clrs_status check_weights_and_labels(const clrs_job *job)
+{
+    const clrs_view *const labels = &job->labels;
+    if (clrs_is_given(&job->weights) && !job->weight_type)
+        return INVALID("weights is given, but weight_type is 0");
+    if (clrs_is_given(&job->weights) && job->method != CLRS_METHOD_INVERTED_CDF)
+        return INVALID("weights is given, but method is %u, not CLRS_METHOD_INVERTED_CDF", job->method);
+    if (!clrs_is_given(labels) && !job->groups && !job->label_type)
+        return CLRS_OK;
+    if (!job->groups || !job->label_type || (!clrs_is_given(labels) && job->length && job->count))
+        return INVALID("labels, groups and label_type go together, but %s", !job->groups       ? "groups is 0"
+                                                                            : !job->label_type ? "label_type is 0"
+                                                                                               : "labels is missing");
+    if (labels->layout == CLRS_INTERLEAVED || labels->array_stride || labels->group_stride)
+        return INVALID("all arrays share their labels, which must be packed or have only an element_stride");
+    if (clrs_is_given(&job->weights) || clrs_is_given(&job->lengths) || clrs_is_given(&job->offsets) || job->network)
+        return INVALID("labels is given together with weights, lengths, offsets or a named network");
     return CLRS_OK;
 }
 
@@ -163,7 +181,7 @@ clrs_status clrs_check_fields(clrs_operation operation, const clrs_job *job)
         status = clrs_check_robust_fields(operation, job);
     for (clrs_role role = 0; status == CLRS_OK && role < CLRS_ROLES; role++)
         status = check_view(operation, job, role);
-    return status;
+    return status == CLRS_OK ? check_weights_and_labels(job) : status;
 }
 
 clrs_status clrs_check_lengths(const clrs_job *job, clrs_ragged ragged, bool no_arrays)
@@ -181,7 +199,7 @@ clrs_status clrs_check_lengths(const clrs_job *job, clrs_ragged ragged, bool no_
         return CLRS_OK;
     if ((clrs_is_given(&job->ends) || job->longest) && !clrs_is_given(&job->offsets))
         return INVALID("%s is given without offsets", job->longest ? "longest" : "ends");
-    if (!ragged && (job->offset_type || clrs_is_given(&job->skipped)))
+    if (!ragged && (job->offset_type || (clrs_is_given(&job->skipped) && !job->weight_type)))
         return INVALID("%s is given without lengths or offsets", job->offset_type ? "offset_type" : "skipped");
     if (ragged && job->count > UINT32_MAX)
         return clrs_fail(CLRS_UNSUPPORTED, "count is %zu, and with lengths or offsets must be below 2^32", job->count);

@@ -21,6 +21,7 @@ const clrs_role_facts clrs_roles[CLRS_ROLES] = {
     [CLRS_MASK] = {FIELD(mask), CLRS_ITEM_BYTE, READ(KEY), CLRS_IN_COUNTING, 0},
     [CLRS_COUNTS_OUT] = {FIELD(counts_out), CLRS_ITEM_INDEX, WRITTEN(ARRAY), CLRS_IN_COUNTING, 0},
     [CLRS_WEIGHTS] = {FIELD(weights), CLRS_ITEM_WEIGHT, READ(KEY), CLRS_IN_QUANTILE, 0},
+    [CLRS_LABELS] = {FIELD(labels), CLRS_ITEM_LABEL, READ(KEY), CLRS_IN_MEDIAN | CLRS_IN_QUANTILE, 0},
     [CLRS_CENTERS] = {FIELD(centers), CLRS_ITEM_DOUBLE, READ(ARRAY), CLRS_IN_BIWEIGHT, 0},
     [CLRS_MASK_OUT] = {FIELD(mask_out), CLRS_ITEM_BYTE, WRITTEN(KEY), CLRS_IN_SIGMA_CLIP, 0},
     [CLRS_CLIPPED_OUT] = {FIELD(clipped_out), CLRS_ITEM_FLOAT_KEY, WRITTEN(KEY), CLRS_IN_SIGMA_CLIP, 0},
@@ -47,6 +48,8 @@ size_t clrs_item_size(const clrs_job *job, clrs_role role)
         return 1;
     case CLRS_ITEM_WEIGHT:
         return job->weight_type ? clrs_key_type_of(job->weight_type)->size : 0;
+    case CLRS_ITEM_LABEL:
+        return job->label_type ? clrs_key_type_of(job->label_type)->size : 0;
     case CLRS_ITEM_DOUBLE:
         return sizeof(double);
     case CLRS_ITEM_FLOAT_KEY:

@@ -22,6 +22,7 @@ typedef enum clrs_role {
     CLRS_MASK,
     CLRS_COUNTS_OUT,
     CLRS_WEIGHTS,
+    CLRS_LABELS,
     CLRS_CENTERS,
     CLRS_MASK_OUT,
     CLRS_CLIPPED_OUT,
@@ -44,6 +45,7 @@ typedef enum clrs_item {
     CLRS_ITEM_COUNT,
     CLRS_ITEM_BYTE,
     CLRS_ITEM_WEIGHT,
+    CLRS_ITEM_LABEL,
     CLRS_ITEM_DOUBLE,
     CLRS_ITEM_FLOAT_KEY, /* a key, or for an integer a CLRS_F32 */
 } clrs_item;

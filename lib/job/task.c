@@ -43,7 +43,9 @@ static unsigned count_back_to_input(const clrs_task *task, clrs_role role)
 
 static size_t columns_of(const clrs_task *task, clrs_shape shape)
 {
-    return shape == CLRS_FOR_EACH_KEY ? task->job.length : shape == CLRS_FOR_EACH_ARRAY ? 1 : output_columns(task);
+    const size_t each_group = shape == CLRS_FOR_EACH_ARRAY ? 1 : output_columns(task);
+    return shape == CLRS_FOR_EACH_KEY ? task->job.length
+                                      : clrs_saturated_product(each_group, clrs_larger(task->job.groups, 1));
 }
 
 static bool follows_keys(const clrs_task *task, clrs_shape shape)
@@ -87,6 +89,10 @@ static clrs_status make_operand(clrs_task *task, clrs_role role)
         operand->axes[CLRS_ELEMENT_AXIS].count = job->count + (role == CLRS_OFFSETS && !clrs_is_given(&job->ends));
     if (operand->at_offsets || !holds_arrays)
         return CLRS_OK;
+    if (role == CLRS_LABELS && view->layout == CLRS_PACKED) { /* Every array has the same. */
+        operand->layout = CLRS_STRIDED;
+        return spell_out(job, &(clrs_view){.layout = CLRS_STRIDED, .element_stride = 1}, job->length, operand);
+    }
     return spell_out(job, view, columns_of(task, facts->shape), operand);
 }
 

@@ -30,6 +30,12 @@ static inline bool clrs_has_absent_keys(const clrs_task *task)
     return clrs_has(task, CLRS_MASK) || task->job.nodata;
 }
 
+/* Whether the task is for quantiles that are taken from a sorted copy of the keys, on any device. */
+static inline bool clrs_sorts_for_quantiles(const clrs_task *task)
+{
+    return task->operation == CLRS_QUANTILE && (clrs_has(task, CLRS_WEIGHTS) || task->job.k > CLRS_MAX_QUANTILES);
+}
+
 /* The length beyond which an array is skipped, whatever the buffers are. */
 size_t clrs_length_bound(const clrs_task *task);
 

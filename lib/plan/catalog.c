@@ -95,6 +95,15 @@ static void add_filter(listing *list, clrs_filter_job *job)
         list->has_failed = true;
 }
 
+/* Its kernels also serve many quantiles. */
+static void add_weighted_quantile(listing *list, clrs_type type, clrs_type result_type)
+{
+    static const double half = 0.5;
+    add_job(list, CLRS_QUANTILE,
+            CLRS_JOB(.type = type, .length = LONG, .result_type = result_type, .k = 1, .quantiles = &half,
+                     .method = CLRS_METHOD_INVERTED_CDF, .weights = some_view(CLRS_PACKED), .weight_type = CLRS_U8));
+}
+
 /* Each length stands for a kernel, or for a width of word. */
 static void add_general_variants(listing *list, clrs_type type)
 {
@@ -115,6 +124,10 @@ static void add_general_variants(listing *list, clrs_type type)
         add_job(list, CLRS_MAD, CLRS_JOB(.type = type, .length = n, .result_type = CLRS_F64));
         add_job(list, CLRS_MODE, CLRS_JOB(.type = type, .length = n));
     }
+    for (size_t r = 0; r < sizeof result_types / sizeof *result_types; r++)
+        add_weighted_quantile(list, type, result_types[r]);
+    add_job(list, CLRS_MEDIAN,
+            CLRS_JOB(.type = type, .length = LONG, .labels = packed, .groups = 1, .label_type = CLRS_U8));
     add_job(list, CLRS_REARRANGE, CLRS_JOB(.type = type, .length = LONG));
     add_job(list, CLRS_REARRANGE, CLRS_JOB(.type = type, .length = LONG, .lengths = packed, .offset_type = CLRS_U32));
 
@@ -131,6 +144,7 @@ static void add_time_variants(listing *list)
 {
     add_job(list, CLRS_MEDIAN, CLRS_JOB(.type = CLRS_TIME, .length = 2));
     add_job(list, CLRS_MEDIAN, CLRS_JOB(.type = CLRS_TIME, .length = LONG));
+    add_weighted_quantile(list, CLRS_TIME, 0);
 }
 
 /* What is both common and several times as fast for being exact. A filter's middle rank is SciPy's median. */

@@ -3,6 +3,8 @@
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
 #include "lib/plan/filter/filter.h"
+#include "lib/plan/quantile/groups.h"
+#include "lib/plan/quantile/sorted.h"
 #include "lib/plan/quantiles.h"
 #include "lib/plan/robust/cpu/robust.h"
 #include "lib/plan/robust/gpu/robust.h"
@@ -25,6 +27,8 @@ static const struct family {
     bool (*takes)(const clrs_task *task, const clrs_profile *profile);
     clrs_status (*plan)(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan);
 } families[] = {
+    {CLRS_IN_MEDIAN | CLRS_IN_QUANTILE, clrs_takes_groups, clrs_plan_groups},
+    {CLRS_IN_QUANTILE, clrs_takes_sorted_quantiles, clrs_plan_sorted_quantiles},
     {CLRS_IN_MEDIAN, clrs_takes_running_median, clrs_plan_running_median},
     {CLRS_IN_SORT, clrs_takes_cpu_counting_sort, clrs_plan_cpu_counting_sort},
     {CLRS_IN_ROBUST, clrs_takes_cpu_robust, clrs_plan_cpu_robust},
@@ -69,8 +73,6 @@ static size_t count_keys(const clrs_task *task)
 clrs_status clrs_plan_task(const void *any_task, const clrs_profile *profile, clrs_plan *plan)
 {
     const clrs_task *const task = any_task;
-    if (clrs_has(task, CLRS_WEIGHTS))
-        return clrs_fail(CLRS_UNSUPPORTED, "quantiles take no weights");
     clrs_status status = check_int64(task, profile);
     if (status == CLRS_OK)
         status = clrs_check_doubles(task, profile);

@@ -47,6 +47,17 @@ clrs_memory clrs_add_scratch(clrs_plan *plan, size_t size, size_t zeroed_size)
     return (clrs_memory){.temporary = ++plan->scratch_count};
 }
 
+clrs_status clrs_add_large_scratch(clrs_plan *plan, const clrs_profile *profile, size_t size, size_t zeroed_size,
+                                   clrs_memory *scratch)
+{
+    if (size > profile->buffer_bytes)
+        return clrs_fail(CLRS_UNSUPPORTED,
+                         "the job needs a scratch buffer of %zu bytes, but the device's largest has %zu", size,
+                         (size_t)profile->buffer_bytes);
+    *scratch = clrs_add_scratch(plan, size, zeroed_size);
+    return CLRS_OK;
+}
+
 void *clrs_add_table(clrs_plan *plan, size_t size)
 {
     assert(!plan->table && size > 0);

@@ -65,6 +65,10 @@ unsigned clrs_add_variant(clrs_plan *plan, const clrs_kernel *kernel, const void
  * `size` is 0. */
 clrs_memory clrs_add_scratch(clrs_plan *plan, size_t size, size_t zeroed_size);
 
+/* The same for a size that follows the job's, which is refused if the device has no buffer so large. */
+clrs_status clrs_add_large_scratch(clrs_plan *plan, const clrs_profile *profile, size_t size, size_t zeroed_size,
+                                   clrs_memory *scratch);
+
 /* Returns `size` zeroed bytes for the planner to fill, or NULL if memory ran out. A plan has one table at most. Kernels
  * read it through CLRS_TABLE_MEMORY. */
 void *clrs_add_table(clrs_plan *plan, size_t size);

@@ -3,6 +3,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "clsrc/quantile/parameters.h"
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
 
@@ -83,16 +84,44 @@ quantile clrs_take_apart(double q, clrs_method method)
     return parts;
 }
 
+/* Half way between q and the double before it. */
+static least_share least_share_of(double q)
+{
+    const uint64_t one = (uint64_t)1 << FRACTION_BITS;
+    if (q == 0)
+        return (least_share){0};
+    uint64_t bits;
+    memcpy(&bits, &q, sizeof bits);
+    bits--;
+    const unsigned exponent = (unsigned)clrs_larger((size_t)(bits >> FRACTION_BITS), 1);
+    const uint64_t digits = 2 * (bits - (exponent - 1) * one) + 1;
+    const unsigned zeros = (unsigned)__builtin_clzll(digits);
+    return (least_share){(unsigned)(digits << zeros), (unsigned)(digits << zeros >> 32),
+                         FRACTION_BITS + BIAS + 1 - exponent + zeros};
+}
+
+static clrs_status add_table_for_weights(const clrs_job *job, clrs_plan *plan)
+{
+    least_share *const shares = clrs_add_table(plan, clrs_saturated_product(job->k, sizeof *shares));
+    for (size_t j = 0; shares && j < job->k; j++)
+        shares[j] = least_share_of(job->quantiles[j]);
+    return shares ? CLRS_OK : clrs_out_of_memory();
+}
+
 clrs_status clrs_add_quantile_table(const clrs_task *task, clrs_plan *plan)
 {
     const clrs_job *const job = &task->job;
-    const size_t longest = task->ragged == CLRS_BY_OFFSETS ? TABLED_LENGTHS : job->length;
-    const size_t last = task->ragged || longest <= TABLED_LENGTHS ? clrs_smaller(longest, TABLED_LENGTHS) : 0;
-    const size_t first = task->ragged || job->skip_nan || clrs_has_absent_keys(task) ? 1 : clrs_larger(last, 1);
+    if (clrs_has(task, CLRS_WEIGHTS))
+        return add_table_for_weights(job, plan);
+    const bool is_ragged = task->ragged || job->groups, has_points = !clrs_sorts_for_quantiles(task);
+    const size_t longest = task->ragged == CLRS_BY_OFFSETS || job->groups ? TABLED_LENGTHS : job->length;
+    const size_t last =
+        has_points && (is_ragged || longest <= TABLED_LENGTHS) ? clrs_smaller(longest, TABLED_LENGTHS) : 0;
+    const size_t first = is_ragged || job->skip_nan || clrs_has_absent_keys(task) ? 1 : clrs_larger(last, 1);
 
     /* An array with no keys reads the points for one key, and ignores them. */
-    quantile *const quantiles =
-        clrs_add_table(plan, job->k * (sizeof(quantile) + clrs_larger(last, 1) * sizeof(quantile_point)));
+    const size_t bytes_each = sizeof(quantile) + clrs_larger(last, has_points) * sizeof(quantile_point);
+    quantile *const quantiles = clrs_add_table(plan, clrs_saturated_product(job->k, bytes_each));
     if (!quantiles)
         return clrs_out_of_memory();
     quantile_point *const points = (quantile_point *)(quantiles + job->k);

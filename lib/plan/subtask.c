@@ -1,7 +1,6 @@
 #include "lib/plan/subtask.h"
 
 #include "lib/base/arithmetic.h"
-#include "lib/base/error.h"
 
 size_t clrs_count_slots(const clrs_task *task)
 {
@@ -14,14 +13,13 @@ clrs_status clrs_add_scratch_operand(const clrs_task *task, const clrs_profile *
 {
     const size_t slots = plan->is_ahead ? 0 : clrs_count_slots(task);
     const size_t bytes = clrs_saturated_product(clrs_larger(slots, 1), item_size);
-    if (bytes > profile->buffer_bytes)
-        return clrs_fail(CLRS_UNSUPPORTED,
-                         "the job needs a scratch buffer of %zu bytes, but the device's largest has %zu", bytes,
-                         (size_t)profile->buffer_bytes);
+    clrs_memory memory = {.temporary = 1}; /* Planning ahead asks only whether an operand is there. */
+    const clrs_status status = plan->is_ahead ? CLRS_OK : clrs_add_large_scratch(plan, profile, bytes, 0, &memory);
+    if (status != CLRS_OK)
+        return status;
     *operand = (clrs_operand){
         .name = "scratch",
-        /* Planning ahead asks only whether an operand is there. */
-        .memory = plan->is_ahead ? (clrs_memory){.temporary = 1} : clrs_add_scratch(plan, bytes, 0),
+        .memory = memory,
         .item_size = item_size,
         .alignment = item_size,
         .layout = CLRS_PACKED,
@@ -59,8 +57,12 @@ clrs_status clrs_plan_sorted_copy(const clrs_task *task, const clrs_profile *pro
     };
     for (size_t i = 0; i < sizeof kept / sizeof *kept; i++)
         sort->operands[kept[i]] = task->operands[kept[i]];
-    clrs_status status =
-        clrs_add_scratch_operand(task, profile, clrs_item_size(job, CLRS_KEYS), plan, &sort->operands[CLRS_KEYS_OUT]);
+    clrs_operand *const sorted = &sort->operands[CLRS_KEYS_OUT];
+    clrs_status status = CLRS_OK;
+    if (task->operands[CLRS_KEYS].memory.temporary && !index_type)
+        *sorted = task->operands[CLRS_KEYS];
+    else
+        status = clrs_add_scratch_operand(task, profile, clrs_item_size(job, CLRS_KEYS), plan, sorted);
     if (status == CLRS_OK && index_type)
         status = clrs_add_scratch_operand(task, profile, clrs_item_size(&sort->job, CLRS_INDICES_OUT), plan,
                                           &sort->operands[CLRS_INDICES_OUT]);

@@ -19,7 +19,8 @@ clrs_status clrs_add_scratch_operand(const clrs_task *task, const clrs_profile *
                                      clrs_plan *plan, clrs_operand *operand);
 
 /* Appends an ascending sort of all the task's keys, absent ones too, and describes it in `sort`, whose CLRS_KEYS_OUT is
- * a scratch operand. With an `index_type` the sort is stable, and its CLRS_INDICES_OUT is another.
+ * a scratch operand. With an `index_type` the sort is stable, and its CLRS_INDICES_OUT is another. Without one, keys
+ * that are a scratch operand already are sorted in place.
  *
  * The sort counts the arrays that are skipped, so later passes must not. Arrays that overlap by their offsets get
  * undefined contents, as in any sort. */

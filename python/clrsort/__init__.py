@@ -13,9 +13,10 @@ Given an array of PyTorch, CuPy, JAX or pyopencl, a call works where that array 
 from . import ndimage
 from ._device import devices, use
 from ._generator import generate
+from ._groups import group_median, group_quantile
 from ._moving import move_median, move_quantile
 from ._quantiles import nanpercentile, nanquantile, percentile, quantile
-from ._segments import sort_segments
+from ._segments import median_segments, quantile_segments, sort_segments
 from ._sorting import TopK, argsort, sort, topk
 from ._statistics import median, nanmedian
 
@@ -24,7 +25,10 @@ __all__ = [
     "argsort",
     "devices",
     "generate",
+    "group_median",
+    "group_quantile",
     "median",
+    "median_segments",
     "move_median",
     "move_quantile",
     "nanmedian",
@@ -33,6 +37,7 @@ __all__ = [
     "ndimage",
     "percentile",
     "quantile",
+    "quantile_segments",
     "sort",
     "sort_segments",
     "topk",

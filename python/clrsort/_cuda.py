@@ -52,11 +52,6 @@ class CudaMemory(Memory):
     @abstractmethod
     def _download(self, array: Array) -> NDArray[Any]: ...
 
-    @property
-    def can_take(self) -> bool:  # type: ignore[override]
-        """A graph could not keep the columns, which come from the host."""
-        return not self._is_capturing()
-
     def _address(self, array: Array) -> int:
         return int(array.address)
 
@@ -75,7 +70,8 @@ class CudaMemory(Memory):
         if self._is_capturing():
             raise RuntimeError(
                 "this call must wait for the GPU to check its data, which it cannot while a CUDA graph is captured: "
-                "give sort_segments check=False, and give an `out` of integers a dtype that holds every key"
+                "give it check=False, with `groups` if it takes labels, and give an `out` of integers a dtype that "
+                "holds every key"
             )
         return self._download(array)
 

@@ -70,7 +70,3 @@ class CupyMemory(CudaMemory):
     def copy(self, to: Array, source: Array) -> None:
         with cupy.cuda.Device(self._device):
             cupy.copyto(to, source, casting="unsafe")
-
-    def take(self, rows: Array, columns: NDArray[np.int32]) -> Array:
-        with cupy.cuda.Device(self._device):
-            return rows.take(cupy.asarray(columns), 1)

@@ -176,11 +176,6 @@ class GpuArrays(CudaMemory):
         along = ([axis for axis in memory_order(source) if source.shape[axis] > 1] or [0])[-1]
         self.run(_native.run_rows, RowJob(_native.REARRANGE, key_type(to.dtype), (along,), along), source, to, None)
 
-    def take(self, rows: Array, columns: NDArray[np.int32]) -> Array:
-        with jax.enable_x64(True):
-            taken = self._wrap(jnp.take(self._unwrap(rows), columns, 1))
-        return taken if is_in_c_order(taken) else self.compact(taken, range(2))
-
     def run(self, function: Run, job: tuple[Any, ...], *arrays: Array | None, inputs: int = 0) -> bool:
         try:
             return super().run(function, job, *arrays, inputs=inputs)

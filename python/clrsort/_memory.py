@@ -22,7 +22,6 @@ class Memory(ABC):
     """Where the arrays of one call live."""
 
     is_host = False
-    can_take = False
     index_dtype: DType = np.dtype(np.intp)
 
     # How much of an array is copied at once, where the kernels cannot follow it.
@@ -81,10 +80,6 @@ class Memory(ABC):
         """Arrays that interleave, as the fields of records do, only may overlap."""
         return bool(a.size and b.size and self.locate(a) == self.locate(b))
 
-    def take(self, rows: Array, columns: NDArray[np.int32]) -> Array:
-        """A new array of these columns of a new 2-D array. Only where `can_take`."""
-        raise NotImplementedError
-
     def allocate_in_order(self, shape: tuple[int, ...], dtype: DType, order: Sequence[int]) -> Array:
         """A new array whose axes lie in memory in the given order, the slowest first."""
         array = self.allocate(tuple([shape[axis] for axis in order]), dtype)
@@ -113,7 +108,6 @@ class HostMemory(Memory):
     """NumPy's arrays, and all that turns into one."""
 
     is_host = True
-    can_take = True
     block_bytes = 4 << 20
 
     def accept(self, a: Any, name: str, keeps_unit: bool = False) -> Array:
@@ -156,9 +150,6 @@ class HostMemory(Memory):
 
     def read(self, array: Array) -> NDArray[Any]:
         return np.asarray(array)
-
-    def take(self, rows: Array, columns: NDArray[np.int32]) -> Array:
-        return rows.take(columns, 1)
 
     def locate(self, array: Array) -> object:
         return array.__array_interface__["data"][0]

@@ -39,7 +39,10 @@ def run_rows(
     target: Target, job: tuple[Any, ...], keys: Any, keys_out: Any, indices_out: Any, /, *views: Any
 ) -> bool: ...
 def run_filter(target: Target, job: tuple[Any, ...], keys: Any, keys_out: Any, mask_out: Any, mask: Any, /) -> bool: ...
-def run_segments(
+def reduce_segments(target: Target, job: tuple[Any, ...], /, *arrays: Any) -> bool:
+    """The arrays are the offsets, the results, the counts, the counter of skipped segments, the keys and the mask."""
+
+def sort_segments(
     target: Target, job: tuple[Any, ...], offsets: Any, keys: Any, values: Any, skipped: Any, /
 ) -> bool: ...
 def select_tensor(

@@ -20,20 +20,6 @@ from ._types import Array, DType, key_type
 # A handle keeps its context alive, so only those of the latest few contexts are kept.
 _handle_of = lru_cache(8)(_native.adopt_opencl)
 
-_TAKE = """
-kernel void take(global const WORD *rows, uint length, global const int *columns, global WORD *taken)
-{
-    const size_t column = get_global_id(0), row = get_global_id(1);
-    taken[row * get_global_size(0) + column] = rows[row * length + columns[column]];
-}
-"""
-_WORDS = {1: "uchar", 2: "ushort", 4: "uint", 8: "ulong"}
-
-
-@lru_cache(8)
-def _take_program(context: cl.Context, item_size: int) -> Any:
-    return cl.Program(context, _TAKE.replace("WORD", _WORDS[item_size])).build()
-
 
 def _as_words(array: Array, shape: tuple[int, ...]) -> Array:
     """A view of any dtype as unsigned integers, broadcast to a shape. Where an element takes several, they add an axis."""
@@ -59,8 +45,6 @@ def _is_kept_by_driver(buffer: Any) -> bool:
 
 class OpenclMemory(Memory):
     """Enqueues on the queue of the call's first array. Results are in C order, which most of pyopencl needs."""
-
-    can_take = True
 
     def __init__(self, first: Array) -> None:
         if first.queue is None:
@@ -111,18 +95,6 @@ class OpenclMemory(Memory):
 
     def read(self, array: Array) -> NDArray[Any]:
         return np.asarray(array.get(self._queue))
-
-    def take(self, rows: Array, columns: NDArray[np.int32]) -> Array:
-        return _native.call_driver(partial(self._enqueue_take, rows, columns))
-
-    def _enqueue_take(self, rows: Array, columns: NDArray[np.int32]) -> Array:
-        context, taken = self._queue.context, self.allocate((rows.shape[0], columns.size), rows.dtype)
-        table = cl.Buffer(context, cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR, hostbuf=columns)
-        kernel = cl.Kernel(_take_program(context, rows.dtype.itemsize), "take")  # Threads cannot share one.
-        arguments = rows.data, np.uint32(rows.shape[1]), table, taken.data
-        taken.events[:] = [kernel(self._queue, taken.shape[::-1], None, *arguments, wait_for=rows.events)]
-        remember(taken.events[0], [rows.data, taken.data, *rows.events])
-        return taken
 
     def locate(self, array: Array) -> object:
         return _layout(array)[:2]

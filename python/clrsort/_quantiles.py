@@ -8,14 +8,26 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import take_keys
+from ._absent import take_masked_keys, take_nodata
 from ._long_rows import run_selection
-from ._many_quantiles import fill_from_sorted_rows, gains_from_sorting
 from ._meanings import plain_array
 from ._methods import Method, take_method
 from ._reduction import Axes, Reduction
-from ._rows import RowJob
-from ._types import BFLOAT16_BITS, FLOAT64, DeviceArray, DType, is_float, median_dtype, native, result_type
+from ._rows import RowJob, run_sorted_rows
+from ._types import (
+    BFLOAT16_BITS,
+    FLOAT64,
+    Array,
+    DeviceArray,
+    DType,
+    has_nans,
+    is_time,
+    key_type,
+    median_dtype,
+    native,
+    result_type,
+)
+from ._weights import check_weights, least_shares, take_weights
 
 _FLOAT32 = np.dtype(np.float32)
 
@@ -39,6 +51,8 @@ def take_fractions(q: Any, whole: int) -> tuple[bytes, tuple[int, ...], DType]:
 def quantile_dtype(keys: DType, method: Method, q: DType, is_python_number: bool) -> DType:
     """The dtype of NumPy 2.4's result, which keeps even the keys' byte order where it picks one."""
     has_whole_position = method.has_whole_ends and q.kind != "f"
+    if is_time(keys):
+        return keys if method.picks_a_key else native(keys)
     if method.picks_a_key or (has_whole_position and method.number == _native.METHOD_LINEAR):
         return keys
     if is_python_number:
@@ -55,16 +69,51 @@ def computed_dtype(keys: DType, result: DType) -> DType:
     return _FLOAT32 if result.itemsize <= 4 else FLOAT64
 
 
+def job_with_float_results(
+    keys: Array, clrs_type: int, q: Any, method: str | None, skip_nan: bool, nodata: Any
+) -> tuple[RowJob, tuple[int, ...], DType]:
+    """For segments and groups, which may be empty: a job with no axes yet, the shape of `q`, and the results' dtype.
+
+    Without a `method` the job is for medians.
+    """
+    dtype, absent = native(median_dtype(keys.dtype)), take_nodata(nodata, keys.dtype)
+    skips = (skip_nan or (nodata is not None and absent is None)) and has_nans(keys.dtype)
+    job = RowJob(_native.MEDIAN, clrs_type, (), -1, result_type=result_type(keys.dtype, dtype), skip_nan=skips)
+    job = job.with_numbers(nodata=absent)
+    if method is None:
+        return job, (), dtype
+    doubles, q_shape, _ = take_fractions(q, 1)
+    return (
+        job._replace(operation=_native.QUANTILE, method=take_method(method).number, quantiles=doubles),
+        q_shape,
+        dtype,
+    )
+
+
 def _quantile(
-    a: Any, q: Any, axis: Axes, out: Any, method: str, keepdims: bool, weights: Any, *, whole: int, skip_nan: bool
+    a: Any,
+    q: Any,
+    axis: Axes,
+    out: Any,
+    method: str,
+    keepdims: bool,
+    weights: Any,
+    check: bool,
+    nodata: Any = None,
+    *,
+    whole: int,
+    skip_nan: bool,
 ) -> Any:
     """`whole` is the `q` of the greatest key."""
-    if weights is not None:
-        raise ValueError("weights are not supported")
+    if weights is not None and method != "inverted_cdf":
+        raise ValueError(f"Only method 'inverted_cdf' supports weights. Got: {method}.")
     how = take_method(method)
-    memory, keys, clrs_type = take_keys(a)
+    memory, keys, clrs_type, mask, like = take_masked_keys(a)
     doubles, q_shape, q_dtype = take_fractions(q, whole)
     reduction = Reduction(memory, keys, axis, q_shape, keepdims)
+    if weights is not None:
+        weights = take_weights(memory, weights, keys, None if axis is None else reduction.along)
+        doubles = least_shares(doubles, q_dtype)
     if not skip_nan and keys.size == 0 and any(keys.shape[i] == 0 for i in reduction.along):
         raise IndexError("an empty axis has no quantiles")
 
@@ -75,25 +124,33 @@ def _quantile(
     elif skip_nan and not q_shape:
         dtype = native(dtype)
     if out is not None:
-        reduction.take_output(out, dtype, a, broadcasts=True)
+        reduction.take_output(out, dtype, like, broadcasts=True)
 
     computed = computed_dtype(keys.dtype, dtype)
-    results = reduction.allocate(computed)
+    results, counts = reduction.allocate(computed), reduction.allocate_counts(like)
     job = RowJob(
         _native.QUANTILE,
         clrs_type,
         reduction.along,
         0 if q_shape else -1,
         result_type=result_type(key_dtype, computed),
-        skip_nan=skip_nan and is_float(key_dtype),
+        skip_nan=skip_nan and has_nans(key_dtype),
         method=how.number,
         quantiles=doubles,
     )
-    if gains_from_sorting(memory, job, keys):
-        fill_from_sorted_rows(memory, job, keys, results)
+    if nodata is not None:
+        job = job.with_numbers(nodata=take_nodata(nodata, key_dtype))
+    if weights is not None and keys.size:
+        skipped = memory.zero_counter() if check or memory.is_host else None
+        job = job.with_numbers(weight_type=key_type(weights.dtype))
+        run_sorted_rows(memory, job, keys, results, weights=weights, mask=mask, counts_out=counts, skipped=skipped)
+        if skipped is not None:
+            check_weights(memory, weights, skipped)
+    elif len(doubles) > _native.MAX_QUANTILES * FLOAT64.itemsize:
+        run_sorted_rows(memory, job, keys, results, mask=mask, counts_out=counts)
     else:
-        run_selection(memory, job, keys, results, None)
-    return reduction.finish(results, dtype, a)
+        run_selection(memory, job, keys, results, None, mask, counts)
+    return reduction.finish(results, dtype, like, counts)
 
 
 def quantile(
@@ -105,14 +162,19 @@ def quantile(
     method: str = "linear",
     keepdims: bool = False,
     *,
-    weights: None = None,
+    weights: ArrayLike | DeviceArray | None = None,
+    check: bool = True,
 ) -> Any:
     """Return the quantiles `q`, from 0 to 1, along some axes or of the whole array, as `numpy.quantile` does.
 
-    The axes of `q` come first in the result. `method` is any of NumPy's 13. A NaN among the keys gives NaN. The input
-    is never overwritten.
+    The axes of `q` come first in the result. `method` is any of NumPy's 13. A NaN among the keys gives NaN, and the
+    masked keys of a masked array are left out. The input is never overwritten.
+
+    `weights` need the method "inverted_cdf", and have the shape of `a` or of its `axis`. Those that are negative, not
+    finite or all zero raise ValueError. To tell that, a call on a device waits for its result. With `check=False` it
+    does not, and such a row gives NaN, or 0 for integers.
     """
-    return _quantile(a, q, axis, out, method, keepdims, weights, whole=1, skip_nan=False)
+    return _quantile(a, q, axis, out, method, keepdims, weights, check, whole=1, skip_nan=False)
 
 
 def nanquantile(
@@ -124,10 +186,15 @@ def nanquantile(
     method: str = "linear",
     keepdims: bool = False,
     *,
-    weights: None = None,
+    weights: ArrayLike | DeviceArray | None = None,
+    nodata: Any = None,
+    check: bool = True,
 ) -> Any:
-    """As `quantile`, but leaving NaNs out, as `numpy.nanquantile` does. Only NaNs give NaN, with no warning."""
-    return _quantile(a, q, axis, out, method, keepdims, weights, whole=1, skip_nan=True)
+    """As `quantile`, but leaving NaNs out, as `numpy.nanquantile` does, and keys that equal `nodata`.
+
+    A row with no other key gives NaN, with no warning. Where the result is an integer, it gives `nodata`.
+    """
+    return _quantile(a, q, axis, out, method, keepdims, weights, check, nodata, whole=1, skip_nan=True)
 
 
 def percentile(
@@ -139,10 +206,11 @@ def percentile(
     method: str = "linear",
     keepdims: bool = False,
     *,
-    weights: None = None,
+    weights: ArrayLike | DeviceArray | None = None,
+    check: bool = True,
 ) -> Any:
     """As `quantile`, with `q` from 0 to 100, as `numpy.percentile` does."""
-    return _quantile(a, q, axis, out, method, keepdims, weights, whole=100, skip_nan=False)
+    return _quantile(a, q, axis, out, method, keepdims, weights, check, whole=100, skip_nan=False)
 
 
 def nanpercentile(
@@ -154,7 +222,9 @@ def nanpercentile(
     method: str = "linear",
     keepdims: bool = False,
     *,
-    weights: None = None,
+    weights: ArrayLike | DeviceArray | None = None,
+    nodata: Any = None,
+    check: bool = True,
 ) -> Any:
     """As `nanquantile`, with `q` from 0 to 100, as `numpy.nanpercentile` does."""
-    return _quantile(a, q, axis, out, method, keepdims, weights, whole=100, skip_nan=True)
+    return _quantile(a, q, axis, out, method, keepdims, weights, check, nodata, whole=100, skip_nan=True)

@@ -1,16 +1,20 @@
 """Runs a job on the rows of an array: as they lie, or else on copies of a block at a time."""
 
 import math
-from collections.abc import Sequence
+import struct
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from . import _native
 from ._axes import blocks, memory_order
 from ._memory import Memory
-from ._types import Array, DType, native
+from ._types import FLOAT64, Array, DType, is_float, key_type, native
 
 # Where rows of up to this length are gathered from several axes, they are copied as columns, in longer runs.
 _LONGEST_COLUMN = 64
+
+# Fewer rows than fill a cache line would each read the others, if they lie side by side.
+_LEAST_BYTES_ABREAST = 64
 
 _PER_ROW = {"counts_out"}  # the views that have an element for each row, and not for each key
 
@@ -39,7 +43,7 @@ class RowJob(NamedTuple):
 
 
 def _is_written(view: str) -> bool:
-    return view.endswith("_out")
+    return view.endswith("_out") or view == "skipped"
 
 
 def try_rows(
@@ -117,7 +121,7 @@ def run_in_blocks(
         ]
         copies = {}
         for name, view in views.items():
-            if view is None:
+            if view is None or name == "skipped":
                 continue
             axes = outer if name in _PER_ROW else range(keys.ndim)
             part = _part_of(view, axes[len(axes) - view.ndim :], index)
@@ -129,8 +133,43 @@ def run_in_blocks(
                 results.append(copies[name])
             else:
                 memory.copy(copies[name], part)
-        if not try_rows(memory, job, block, results[0], results[1], **copies):
+        if not try_rows(memory, job, block, results[0], results[1], skipped=views.get("skipped"), **copies):
             raise AssertionError("a block is one batch")
         for part, result in zip(parts, results, strict=True):
             if part is not None:
                 memory.copy(part, result)
+
+
+def sorted_blocks(memory: Memory, keys: Array, along: tuple[int, ...]) -> Iterator[tuple[slice, ...]]:
+    """Blocks of whole rows, for a job that copies its keys to scratch memory, which thus stays small."""
+    least = [size if axis in along else 1 for axis, size in enumerate(keys.shape)]
+    elements = max(memory.block_bytes, math.prod(least) * _LEAST_BYTES_ABREAST) // keys.dtype.itemsize
+    return blocks(keys, least, elements)
+
+
+def run_sorted_rows(memory: Memory, job: RowJob, keys: Array, keys_out: Array, **views: Array | None) -> None:
+    """As `run_rows`, for such a job."""
+    outer = [axis for axis in range(keys.ndim) if axis not in job.along]
+    for index in sorted_blocks(memory, keys, job.along):
+        parts = dict(views)
+        for name, view in views.items():
+            if view is not None and name != "skipped":
+                parts[name] = _part_of(view, outer if name in _PER_ROW else range(keys.ndim), index)
+        results = _part_of(keys_out, [-1, *outer] if job.result_axis == 0 else outer, index)
+        run_rows(memory, job, keys[index] if index else keys, results, None, **parts)
+
+
+def read_extreme(memory: Memory, numbers: Array, greatest: bool) -> float:
+    """The least or the greatest number of an array that is not empty. This waits."""
+    job = RowJob(
+        _native.QUANTILE,
+        key_type(numbers.dtype),
+        tuple(range(numbers.ndim)),
+        0,
+        result_type=_native.F64,
+        skip_nan=is_float(numbers.dtype),
+        quantiles=struct.pack("d", greatest),
+    )
+    found = memory.allocate((1,), FLOAT64)
+    run_rows(memory, job, numbers, found, None)
+    return float(memory.read(found)[0])

@@ -1,4 +1,4 @@
-"""Sorts rows of different lengths."""
+"""Sorts, medians and quantiles of rows of different lengths."""
 
 import math
 from typing import Any, NamedTuple, overload
@@ -7,24 +7,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
+from ._absent import is_masked, present_masked, take_masked_keys
 from ._arguments import take_keys
 from ._axes import is_in_c_order
 from ._memory import Memory
-from ._types import Array, DeviceArray, key_type
+from ._quantiles import job_with_float_results
+from ._types import Array, DeviceArray, key_type, native
 
 _WIDEST_VALUE = 64
 _SHORTEST_HINT, _LONGEST_HINT = 8, 1 << 30
 
 
-class _SegmentJob(NamedTuple):
+class _Segments(NamedTuple):
     """python/native/segments.c reads these in this order."""
 
     type: int
     offset_type: int
     segments: int
-    length: int
-    value_size: int
-    descending: bool
+    usual_length: int
 
 
 def _take_offsets(memory: Memory, offsets: Any) -> Array:
@@ -62,13 +62,27 @@ def _check_ends(memory: Memory, offsets: Array, keys: int) -> None:
         raise ValueError(f"offsets run from {first} to {last}, but there are {keys} keys")
 
 
-def _sort_in_place(
-    memory: Memory, job: _SegmentJob, offsets: Array, keys: Array, values: Array | None, check: bool
-) -> None:
-    # On the host the library refuses bad offsets. On a device it counts the segments that it has skipped for them.
-    skipped = memory.zero_counter() if check and not memory.is_host else None
-    if not memory.run(_native.run_segments, job, offsets, keys, values, skipped):
-        memory.run(_native.run_segments, job, memory.compact(offsets, [0]), keys, values, skipped)
+def _take_segments(memory: Memory, keys: Array, clrs_type: int, offsets: Any, check: bool) -> tuple[_Segments, Array]:
+    """The segments, and their offsets as `_take_offsets` gives them."""
+    if keys.ndim != 1:
+        raise ValueError(f"keys must have one axis, but has shape {keys.shape}")
+    entries = _take_offsets(memory, offsets)
+    count = entries.size - 1
+    if check or memory.is_host:
+        _check_ends(memory, entries, keys.size)
+        if not keys.size and memory.read(entries).any():
+            raise ValueError("there are no keys, so all offsets must be 0")
+    # The hint is the longest usual length. Powers of two let similar matrices share their kernels.
+    hint = min(max(1 << (3 * keys.size // (2 * max(count, 1))).bit_length(), _SHORTEST_HINT), _LONGEST_HINT)
+    return _Segments(clrs_type, key_type(entries.dtype), count, hint), entries
+
+
+def _new_counter(memory: Memory, check: bool) -> Array | None:
+    """On the host the library refuses bad offsets. On a device it counts the segments that it has skipped for them."""
+    return memory.zero_counter() if check and not memory.is_host else None
+
+
+def _check_counter(memory: Memory, skipped: Array | None) -> None:
     if skipped is not None and (count := int(memory.read(skipped)[0])):
         raise ValueError(f"offsets must not decrease or leave the keys, but do so for {count} of the segments")
 
@@ -101,22 +115,66 @@ def sort_segments(keys: Any, offsets: Any, values: Any = None, *, descending: bo
     With `check=False` it does not, and you vouch for the offsets. Those in host memory are always checked.
     """
     memory, given, clrs_type = take_keys(keys)
-    if given.ndim != 1:
-        raise ValueError(f"keys must have one axis, but has shape {given.shape}")
-    entries = _take_offsets(memory, offsets)
+    segments, entries = _take_segments(memory, given, clrs_type, offsets, check)
     moved, value_size = (None, 0) if values is None else _take_values(memory, values, given.size)
-    if check or memory.is_host:
-        _check_ends(memory, entries, given.size)
     sorted_keys = memory.compact(given, [0])
     if moved is not None:
         moved = memory.compact(moved, range(moved.ndim), moved.dtype)  # Their byte order does not matter.
-    count = entries.size - 1
-    if count and given.size:
-        # The hint is the longest usual length. Powers of two let similar matrices share their kernels.
-        hint = min(max(1 << (3 * given.size // (2 * count)).bit_length(), _SHORTEST_HINT), _LONGEST_HINT)
-        job = _SegmentJob(clrs_type, key_type(entries.dtype), count, hint, value_size, bool(descending))
-        _sort_in_place(memory, job, entries, sorted_keys, moved, check)
-    elif (check or memory.is_host) and count and memory.read(entries).any():
-        raise ValueError("there are no keys, so all offsets must be 0")
+    if segments.segments and given.size:
+        job, skipped = (segments, value_size, bool(descending)), _new_counter(memory, check)
+        if not memory.run(_native.sort_segments, job, entries, sorted_keys, moved, skipped):
+            memory.run(_native.sort_segments, job, memory.compact(entries, [0]), sorted_keys, moved, skipped)
+        _check_counter(memory, skipped)
     result = memory.present(memory.convert(sorted_keys, given.dtype), keys)
     return result if moved is None else (result, memory.present(moved, values))
+
+
+def _reduce_segments(a: Any, offsets: Any, q: Any, method: str | None, skip_nan: bool, nodata: Any, check: bool) -> Any:
+    memory, keys, clrs_type, mask, like = take_masked_keys(a)
+    segments, entries = _take_segments(memory, keys, clrs_type, offsets, check)
+    row, q_shape, dtype = job_with_float_results(keys, clrs_type, q, method, skip_nan, nodata)
+    results = memory.allocate((*q_shape, segments.segments), dtype)
+    counts = np.zeros(segments.segments, np.uint32) if is_masked(like) else None
+    if not keys.size:  # so it may have no memory, which the library needs
+        keys, mask = memory.allocate((1,), native(keys.dtype)), None
+    if results.size:
+        keys, mask = [
+            each if each is None or is_in_c_order(each) else memory.compact(each, [0]) for each in (keys, mask)
+        ]
+        job = segments, row.operation, row.result_type, row.skip_nan, row.method, row.quantiles, row.numbers
+        skipped = _new_counter(memory, check)
+        if not memory.run(_native.reduce_segments, job, entries, results, counts, skipped, keys, mask, inputs=2):
+            entries, keys = memory.compact(entries, [0]), memory.compact(keys, [0])
+            memory.run(_native.reduce_segments, job, entries, results, counts, skipped, keys, mask, inputs=2)
+        _check_counter(memory, skipped)
+    return present_masked(memory, results, None if counts is None else counts == 0, like)
+
+
+def median_segments(
+    keys: ArrayLike | DeviceArray,
+    offsets: ArrayLike | DeviceArray,
+    *,
+    skip_nan: bool = False,
+    nodata: Any = None,
+    check: bool = True,
+) -> Any:
+    """Return the median of each `keys[offsets[i]:offsets[i + 1]]`, which is NaN for an empty segment.
+
+    Integers and booleans give float64. Masked keys and those that equal `nodata` are left out, and so are NaNs with
+    `skip_nan`. The offsets are checked as in `sort_segments`.
+    """
+    return _reduce_segments(keys, offsets, None, None, bool(skip_nan), nodata, check)
+
+
+def quantile_segments(
+    keys: ArrayLike | DeviceArray,
+    offsets: ArrayLike | DeviceArray,
+    q: ArrayLike,
+    *,
+    method: str = "linear",
+    skip_nan: bool = False,
+    nodata: Any = None,
+    check: bool = True,
+) -> Any:
+    """As `median_segments`, for the quantiles `q` by one of NumPy's methods. The axes of `q` come first in the result."""
+    return _reduce_segments(keys, offsets, q, str(method), bool(skip_nan), nodata, check)

@@ -186,14 +186,6 @@ class GpuTensors(CudaMemory):
     def copy(self, to: Array, source: Array) -> None:
         _unwrap(to).copy_(_unwrap(source))
 
-    def take(self, rows: Array, columns: NDArray[np.int32]) -> Array:
-        tensor = _unwrap(rows)
-        # Only from pinned memory does an upload never wait.
-        on_host = torch.empty(columns.size, dtype=torch.int32, device="cpu", pin_memory=tensor.is_cuda)
-        index = on_host.copy_(torch.from_numpy(columns)).to(tensor.device, non_blocking=True)
-        signed = tensor.view(_torch_dtype(np.dtype(f"i{rows.dtype.itemsize}")))  # Few kernels take unsigned dtypes.
-        return _wrap(signed.index_select(1, index).view(tensor.dtype))
-
 
 _CPU_TENSORS = _CpuTensors()
 

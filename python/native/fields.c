@@ -11,6 +11,8 @@ const view_field view_fields[] = {
     {FIELD(mask), FOR_EACH_KEY},
     {FIELD(counts_out), FOR_EACH_ROW},
     {FIELD(weights), FOR_EACH_KEY},
+    {FIELD(labels), FOR_EACH_KEY},
+    {FIELD(skipped), FOR_THE_JOB},
 };
 
 typedef enum number_type { AS_UINT32, AS_SIZE, AS_DOUBLE, AS_BYTES } number_type;
@@ -20,9 +22,8 @@ static const struct number_field {
     size_t offset;
     number_type type;
 } number_fields[] = {
-    {FIELD(median), AS_UINT32},
-    {FIELD(nodata), AS_BYTES},
-    {FIELD(weight_type), AS_UINT32},
+    {FIELD(median), AS_UINT32}, {FIELD(nodata), AS_BYTES},      {FIELD(weight_type), AS_UINT32},
+    {FIELD(groups), AS_SIZE},   {FIELD(label_type), AS_UINT32},
 };
 
 static bool is_named(PyObject *name, const char *text)
@@ -79,4 +80,12 @@ bool read_numbers(PyObject *pairs, clrs_job *job)
             return false;
     }
     return count >= 0;
+}
+
+size_t read_quantiles(PyObject *doubles, clrs_operation operation, clrs_job *job)
+{
+    if (operation != CLRS_QUANTILE)
+        return 0;
+    job->quantiles = (const void *)PyBytes_AsString(doubles); /* which Python aligns as it does its objects */
+    return job->quantiles ? (size_t)PyBytes_Size(doubles) / sizeof(double) : 0;
 }

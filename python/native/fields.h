@@ -7,7 +7,7 @@
 #include <clrs_core.h>
 
 /* What an array has an element for. */
-typedef enum view_shape { FOR_EACH_KEY, FOR_EACH_RESULT, FOR_EACH_ROW } view_shape;
+typedef enum view_shape { FOR_EACH_KEY, FOR_EACH_RESULT, FOR_EACH_ROW, FOR_THE_JOB } view_shape;
 
 typedef struct view_field {
     const char *name;
@@ -31,5 +31,9 @@ const view_field *find_view_field(PyObject *name);
 /* Sets the numbers in a tuple of pairs, each a name and a value. A pointer is given as bytes, which must outlive the
  * job. Returns false with an exception. */
 bool read_numbers(PyObject *pairs, clrs_job *job);
+
+/* Gives a job for quantiles the doubles in a bytes object, which must outlive it, and returns how many there are. It
+ * may set an exception. */
+size_t read_quantiles(PyObject *doubles, clrs_operation operation, clrs_job *job);
 
 #endif

@@ -1,8 +1,6 @@
 /* Turns arrays of any shape and strides into the library's batches of rows. */
 #include "python/native/rows.h"
 
-#include <string.h>
-
 enum {
     BATCH_AXES = 2,          /* a job's arrays and its groups */
     FEWEST_LOOPED = 1 << 17, /* keys in each of several jobs. With fewer, a copy that merges their axes is faster. */
@@ -41,7 +39,7 @@ static bool find_axes(rows *all, const ptrdiff_t *along, int along_count, int re
         const array *const of = &all->arrays[which];
         const view_shape shape = all->fields[which]->shape;
         all->strides[which] = 0;
-        if (!of->is_present)
+        if (!of->is_present || shape == FOR_THE_JOB)
             continue;
         if (shape == FOR_EACH_KEY) {
             all->strides[which] = row.count ? row.at[0].strides[which] : of->item_size;
@@ -80,35 +78,27 @@ static clrs_view view_of(const rows *all, int which, size_t length, ptrdiff_t sh
     return view;
 }
 
-static size_t results_per_job(const rows *all)
+/* With labels, an array for each row names the first of that row's groups, and the others follow it in memory. */
+static size_t count_groups(const clrs_job *job)
 {
-    return all->operation == CLRS_QUANTILE ? CLRS_MAX_QUANTILES : all->results;
+    return job->groups ? job->groups : 1;
 }
 
-/* Submits the jobs for one index of the looped axes. */
+/* Submits the job for one index of the looped axes. */
 static clrs_status submit_batch(rows *all, target *to, size_t index)
 {
     clrs_job *const job = &all->job;
-    double quantiles[CLRS_MAX_QUANTILES];
-    clrs_status status = CLRS_OK;
-    job->keys = view_of(all, KEYS, job->length, shift_to(&all->looped, index, KEYS));
-    for (int which = USUAL_ARRAYS; which < all->array_count; which++) {
-        const size_t length = all->fields[which]->shape == FOR_EACH_KEY ? job->length : 1;
-        *view_in(job, all->fields[which]) = view_of(all, which, length, shift_to(&all->looped, index, which));
+    const size_t groups = count_groups(job);
+    const size_t lengths[] = {[FOR_EACH_KEY] = job->length, [FOR_EACH_RESULT] = all->results, [FOR_EACH_ROW] = groups};
+    for (int which = 0; which < all->array_count; which++) {
+        const view_field *const field = all->fields[which];
+        *view_in(job, field) = field->shape == FOR_THE_JOB
+                                   ? view_at(&all->arrays[which], 0)
+                                   : view_of(all, which, lengths[field->shape], shift_to(&all->looped, index, which));
     }
-    for (size_t first = 0; first < all->results && status == CLRS_OK; first += results_per_job(all)) {
-        const size_t rest = all->results - first, count = rest < results_per_job(all) ? rest : results_per_job(all);
-        if (all->operation == CLRS_QUANTILE)
-            job->quantiles = memcpy(quantiles, all->quantiles + first * sizeof(double), count * sizeof(double));
-        if (all->operation == CLRS_QUANTILE || all->operation == CLRS_SELECT)
-            job->k = count;
-        const ptrdiff_t shift = shift_to(&all->looped, index, KEYS_OUT) + (ptrdiff_t)first * all->strides[KEYS_OUT];
-        job->keys_out = view_of(all, KEYS_OUT, count, shift);
-        job->indices_out = view_of(all, INDICES_OUT, count, shift_to(&all->looped, index, INDICES_OUT));
-        status = submit_job(to, all->operation, job);
-    }
-    job->quantiles = NULL;
-    return status;
+    if (all->operation == CLRS_QUANTILE || all->operation == CLRS_SELECT)
+        job->k = all->results / groups;
+    return submit_job(to, all->operation, job);
 }
 
 static bool broadcasts_to(const array *from, const array *to)
@@ -133,7 +123,7 @@ static bool check_shapes(const rows *all, int along_count, int result_axis)
         else if (all->fields[which]->shape == FOR_EACH_KEY)
             fits = of->is_present && broadcasts_to(of, keys);
         else
-            fits = of->is_present && of->dimensions == outer;
+            fits = of->is_present && of->dimensions == (all->fields[which]->shape == FOR_THE_JOB ? 1 : outer);
     }
     if (!fits)
         PyErr_SetString(PyExc_ValueError, "the arrays do not fit the job");
@@ -157,7 +147,7 @@ PyObject *run_rows(rows *all, target *to, const ptrdiff_t *along, int along_coun
     job->group_size = all->batch.count > 1 ? (size_t)all->batch.at[0].size : 0;
     if (!batches || !job->count || !all->results)
         return Py_NewRef(Py_True);
-    if (all->operation == CLRS_QUANTILE && all->quantile_bytes != all->results * sizeof(double))
+    if (all->operation == CLRS_QUANTILE && all->quantile_count * count_groups(job) != all->results)
         return PyErr_Format(PyExc_ValueError, "the output does not fit the quantiles");
     for (int which = 0; which < all->array_count; which++)
         can_follow &= all->arrays[which].is_addressable;
@@ -165,7 +155,7 @@ PyObject *run_rows(rows *all, target *to, const ptrdiff_t *along, int along_coun
     if (!can_follow || (is_host_memory(to) && batches > 1 && job->count * job->length < FEWEST_LOOPED))
         return Py_NewRef(Py_False);
 
-    if (!begin_jobs(to, batches * ((all->results - 1) / results_per_job(all) + 1)))
+    if (!begin_jobs(to, batches))
         return NULL;
     clrs_status status = CLRS_OK;
     for (size_t index = 0; index < batches && status == CLRS_OK; index++)
@@ -206,7 +196,6 @@ PyObject *py_run_rows(PyObject *module, PyObject *const *arguments, Py_ssize_t c
     if (!views || !read_view_names(views, &all) || !read_arrays(arguments, count, all.arrays, all.array_count) ||
         !read_target(arguments[0], &to))
         return NULL;
-    PyObject *const quantiles = PyTuple_GetItem(given, QUANTILES);
     all.operation = field_of(given, OPERATION);
     all.job = clrs_job_init();
     all.job.type = field_of(given, TYPE);
@@ -214,8 +203,7 @@ PyObject *py_run_rows(PyObject *module, PyObject *const *arguments, Py_ssize_t c
     all.job.result_type = field_of(given, RESULT_TYPE);
     all.job.skip_nan = field_of(given, SKIP_NAN);
     all.job.method = field_of(given, METHOD);
-    all.quantiles = PyBytes_AsString(quantiles);
-    all.quantile_bytes = (size_t)PyBytes_Size(quantiles);
+    all.quantile_count = read_quantiles(PyTuple_GetItem(given, QUANTILES), all.operation, &all.job);
     const int result_axis = (int)field_of(given, RESULT_AXIS);
     ptrdiff_t along[MAX_DIMENSIONS];
     int along_count = 0;

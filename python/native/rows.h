@@ -10,8 +10,7 @@
 typedef struct rows {
     clrs_operation operation;
     clrs_job job;
-    const char *quantiles; /* doubles */
-    size_t quantile_bytes;
+    size_t quantile_count;
     int array_count;
     array arrays[MAX_ARRAYS];
     const view_field *fields[MAX_ARRAYS]; /* of those after the USUAL_ARRAYS; run_rows sets the others */

@@ -33,11 +33,13 @@ static clrs_view read_view(reader *in, struct _cl_mem buffers[BUFFERS], bool usu
     return view;
 }
 
-/* As many as a job may have. The first is sometimes no quantile. */
+enum { MOST_QUANTILES = CLRS_MAX_QUANTILES + 9 };
+
+/* The first is sometimes no quantile. */
 static const double *read_quantiles(reader *in)
 {
     static const double firsts[] = {0, 1, 0.5, 0x1p-1074, 1 - 0x1p-53, -0.0, -0x1p-1074, 1.5, NAN, INFINITY};
-    static double quantiles[CLRS_MAX_QUANTILES] = {0, 0.3, 1, 0.999};
+    static double quantiles[MOST_QUANTILES] = {0, 0.3, 1, 0.999};
     quantiles[0] = firsts[byte(in) % (sizeof firsts / sizeof *firsts)];
     return quantiles;
 }
@@ -88,6 +90,17 @@ static clrs_job read_job(reader *in, clrs_operation operation, struct _cl_mem bu
         job.mask = read_view(in, buffers, absence & 2, 2, &job.keys);
         job.counts_out = read_view(in, buffers, absence & 4, 3, &job.keys_out);
     }
+    if (quantile && job.method == CLRS_METHOD_INVERTED_CDF) {
+        job.weight_type = (clrs_type)number(in, 13);
+        job.weights = read_view(in, buffers, job.weight_type, 2, &job.keys);
+    }
+    if (statistic && wants & 128) {
+        job.groups = number(in, 8);
+        job.label_type = (clrs_type)number(in, 9);
+        job.labels = read_view(in, buffers, true, 5, NULL);
+    }
+    if (job.quantiles && job.k > MOST_QUANTILES && job.k <= INT32_MAX) /* The library would read so many. */
+        job.k = MOST_QUANTILES;
     return job;
 }
 

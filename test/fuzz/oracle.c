@@ -6,7 +6,22 @@
 
 __extension__ typedef __int128 wide;
 
-enum { KEYS, KEYS_OUT, VALUES, VALUES_OUT, INDICES_OUT, MASK, COUNTS_OUT, LENGTHS, OFFSETS, ENDS, SKIPPED, VIEWS };
+enum {
+    KEYS,
+    KEYS_OUT,
+    VALUES,
+    VALUES_OUT,
+    INDICES_OUT,
+    MASK,
+    WEIGHTS,
+    LABELS,
+    COUNTS_OUT,
+    LENGTHS,
+    OFFSETS,
+    ENDS,
+    SKIPPED,
+    VIEWS
+};
 enum { AXES = CLRS_MAX_AXES };
 
 /* A view or a grid with its figures. A view's axes are element, array and group. Unused axes have a count of 1. */
@@ -60,14 +75,21 @@ static void find_regions(clrs_operation operation, const clrs_job *job, region r
     regions[INDICES_OUT] = region_of(&job->indices_out, true, index, out, count, group);
     regions[MASK] = region_of(&job->mask, false, 1, job->length, count, group);
     regions[COUNTS_OUT] = region_of(&job->counts_out, true, index, 1, count, group);
+    regions[WEIGHTS] = region_of(&job->weights, false, oracle_type_size(job->weight_type), job->length, count, group);
+    regions[LABELS] = region_of(&job->labels, false, oracle_type_size(job->label_type), job->length, 1, 1);
+    if (job->groups) {
+        regions[KEYS_OUT] =
+            region_of(&job->keys_out, true, regions[KEYS_OUT].element_size, (wide)out * job->groups, count, group);
+        regions[COUNTS_OUT] = region_of(&job->counts_out, true, index, job->groups, count, group);
+    }
     regions[LENGTHS] = region_of(&job->lengths, false, entry, count, 1, 1);
     regions[OFFSETS] = region_of(&job->offsets, false, entry, (wide)count + !job->ends.buffer, 1, 1);
     regions[ENDS] = region_of(&job->ends, false, entry, count, 1, 1);
     regions[SKIPPED] = region_of(&job->skipped, true, sizeof(cl_uint), 1, 1, 1);
     regions[KEYS].may_be_its_output = regions[VALUES].may_be_its_output = true;
-    for (int v = KEYS; v <= MASK; v++)
+    for (int v = KEYS; v <= WEIGHTS; v++)
         regions[v].by_offsets =
-            job->offsets.buffer && (v == KEYS || v == VALUES || v == MASK || operation <= CLRS_ARGSORT);
+            job->offsets.buffer && (v == KEYS || v == VALUES || v == MASK || v == WEIGHTS || operation <= CLRS_ARGSORT);
 }
 
 static bool has_known_elements(const region *r)

@@ -20,6 +20,7 @@ foreach name, shapes : {
   'absent': ['gpu', 'cpu'],
   'robust': ['gpu', 'cpu'],
   'robust_gpu': ['gpu'],
+  'sorted_quantiles': ['gpu'],
   'teams': ['gpu'],
   'cpu_long': ['cpu'],
   'select': ['gpu'],

@@ -37,7 +37,7 @@ bool add_variant(variant_set *set, const clrs_variant *variant)
 
 clrs_job job_of(const recipe *what)
 {
-    static const double quantiles[CLRS_MAX_QUANTILES];
+    static const double quantiles[MOST_DRAWN_QUANTILES];
     clrs_job job = what->job;
     job.count = 1000;
     job.quantiles = what->operation == CLRS_QUANTILE ? quantiles : NULL;

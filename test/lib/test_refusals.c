@@ -103,8 +103,8 @@ static void fields_out_of_range(void **state)
     INVALID("result_type", CLRS_MEDIAN, .keys_out = out, .result_type = CLRS_F16);
     INVALID("index_type", CLRS_ARGSORT, .indices_out = out, .index_type = CLRS_I32);
     INVALID("quantiles is NULL", CLRS_QUANTILE, .keys_out = out, .k = 1);
-    static const double many[CLRS_MAX_QUANTILES + 1] = {0}, bad[] = {-0x1p-1074, 1 + 0x1p-52, NAN, 50};
-    INVALID("k is 257", CLRS_QUANTILE, .keys_out = out, .k = COUNT_OF(many), .quantiles = many);
+    static const double many[CLRS_MAX_QUANTILES] = {0}, bad[] = {-0x1p-1074, 1 + 0x1p-52, NAN, 50};
+    INVALID("k is 2147483648", CLRS_QUANTILE, .keys_out = out, .k = (size_t)1 << 31, .quantiles = many);
     INVALID("method", CLRS_QUANTILE, .keys_out = out, .k = 1, .quantiles = many,
             .method = CLRS_METHOD_NORMAL_UNBIASED + 1);
     for (size_t i = 0; i < COUNT_OF(bad); i++)
@@ -120,6 +120,29 @@ static void fields_out_of_range(void **state)
         INVALID("offset_type", CLRS_SORT, .lengths = out, .offset_type = offset_types[i]);
         INVALID("offset_type", CLRS_SORT, .offsets = out, .offset_type = offset_types[i]);
     }
+}
+
+static void weights_and_labels_that_do_not_fit(void **state)
+{
+    (void)state;
+    const clrs_view out = clrs_packed(b);
+    static const double half = 0.5;
+#define WEIGHED CLRS_QUANTILE, .keys_out = out, .k = 1, .quantiles = &half
+    INVALID("weight_type is 0", WEIGHED, .weights = clrs_packed(c), .method = CLRS_METHOD_INVERTED_CDF);
+    INVALID("not CLRS_METHOD_INVERTED_CDF", WEIGHED, .weights = clrs_packed(c), .weight_type = CLRS_U8);
+    INVALID("without weights", WEIGHED, .weight_type = CLRS_U8, .method = CLRS_METHOD_INVERTED_CDF);
+    INVALID("together with weights", WEIGHED, .weights = clrs_packed(c), .weight_type = CLRS_U8,
+            .method = CLRS_METHOD_INVERTED_CDF, .labels = clrs_packed(c), .groups = 1, .label_type = CLRS_U8);
+#undef WEIGHED
+    INVALID("groups is 0", CLRS_MEDIAN, .keys_out = out, .labels = clrs_packed(c), .label_type = CLRS_U8);
+    INVALID("label_type is 0", CLRS_MEDIAN, .keys_out = out, .labels = clrs_packed(c), .groups = 1);
+    INVALID("label_type", CLRS_MEDIAN, .keys_out = out, .labels = clrs_packed(c), .groups = 1, .label_type = CLRS_F32);
+    INVALID("labels is missing", CLRS_MEDIAN, .keys_out = out, .groups = 1, .label_type = CLRS_U8);
+    INVALID("share their labels", CLRS_MEDIAN, .keys_out = out, .labels = clrs_strided(c, 0, 1, 1), .groups = 1,
+            .label_type = CLRS_U8);
+    INVALID("no use", CLRS_SORT, .labels = clrs_packed(c), .groups = 1, .label_type = CLRS_U8);
+    OUTSIDE("keys_out", CLRS_MEDIAN, .keys_out = out, .labels = clrs_packed(c), .groups = LENGTH + 1,
+            .label_type = CLRS_U8);
 }
 
 static void views_that_are_missing(void **state)
@@ -341,6 +364,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         TEST(null_arguments),
         TEST(fields_out_of_range),
+        TEST(weights_and_labels_that_do_not_fit),
         TEST(views_that_are_missing),
         TEST(fields_that_the_call_has_no_use_for),
         TEST(views_at_odds),

@@ -68,6 +68,11 @@ CASES = [pytest.param(a, cause, id=f"{cause} {i}") for cause, all in MEANINGFUL.
 CALLS_WITH_MASKS = [
     clrsort.median,
     clrsort.nanmedian,
+    lambda a: clrsort.quantile(a, 0.5),
+    lambda a: clrsort.nanpercentile(a, [10, 50], method="lower"),
+    lambda a: clrsort.quantile(a, 0.5, method="inverted_cdf", weights=[1, 2, 1]),
+    lambda a: clrsort.median_segments(a, [0, 3]),
+    lambda a: clrsort.group_quantile(a, [0, 1, 0], [0.5]),
     lambda a: clrsort.move_median(a, 2, 1),
     lambda a: clrsort.move_quantile(a, 2, 0.25, 1),
     lambda a: ndimage.nanmedian_filter(a, 2),
@@ -75,8 +80,6 @@ CALLS_WITH_MASKS = [
 # Each gives keys, or statistics of them.
 CALLS = [
     clrsort.sort,
-    lambda a: clrsort.quantile(a, 0.5),
-    lambda a: clrsort.nanpercentile(a, [10, 50], method="lower"),
     lambda a: clrsort.topk(a, 2).values,
     lambda a: clrsort.sort_segments(a, [0, 3]),
     lambda a: clrsort.sort_segments(KEYS, [0, 3], a)[1],
@@ -88,7 +91,9 @@ CALLS = [
 OTHER_ARGUMENTS = [
     lambda q: clrsort.quantile(KEYS, q),
     lambda q: clrsort.nanpercentile(KEYS, q),
+    lambda weights: clrsort.quantile(KEYS, 0.5, method="inverted_cdf", weights=weights),
     lambda offsets: clrsort.sort_segments(KEYS, offsets),
+    lambda labels: clrsort.group_median(KEYS, labels),
     lambda footprint: ndimage.median_filter(KEYS, footprint=footprint),
 ]
 CALLS_WITH_OUT = [

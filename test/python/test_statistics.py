@@ -102,7 +102,7 @@ def test_a_float32_percentile_that_falls_on_a_key_is_that_key(method):
     assert_same(clrsort.percentile(keys, q, method=method), np.array([1.0, 2, 4]))
 
 
-def test_more_quantiles_than_one_job_takes():
+def test_many_quantiles_of_short_rows():
     assert_like_numpy("quantile", random_keys((3, LENGTH), "f8"), np.linspace(0, 1, 259).reshape(7, 37), 1)
 
 
@@ -123,6 +123,21 @@ def test_many_quantiles_of_long_rows(name, method, dtype):
     assert_like_numpy("quantile", keys, q[:-2], (0, 3), method=method)
 
 
+@given(st.sampled_from(METHODS), st.sampled_from([3, 300]), st.sampled_from(["f4", "i2", ">f8"]), st.integers(0, 99))
+def test_quantiles_leave_absent_keys_out(small_blocks, method, quantiles, dtype, seed):
+    rng = np.random.default_rng(seed)
+    keys, q = rng.integers(0, 30, (70, 9)).astype(dtype), rng.random(quantiles)
+    mask = rng.random(keys.shape) < np.linspace(0, 1, 9)
+    got = clrsort.nanquantile(np.ma.array(keys, mask=mask), q, 0, method=method, nodata=7)
+    expected = np.nanquantile(np.where(mask | (keys == 7), np.nan, keys.astype("f8")), q, 0, method=method)
+    np.testing.assert_array_equal(got.mask, np.isnan(expected))
+    np.testing.assert_allclose(got.astype("f8").filled(np.nan), expected, rtol=1e-13)
+
+
+def test_a_quantile_honours_a_mask():
+    assert clrsort.quantile(np.ma.array([1, 3, 50, 60], mask=[0, 0, 1, 1]), 0.5) == 2
+
+
 def test_methods_that_step():
     assert clrsort.quantile([10, 20, 30, 40, 50], 0.5, method="closest_observation") == 20
     assert clrsort.quantile([10, 20, 30], 0, method="averaged_inverted_cdf") == 10
@@ -141,7 +156,7 @@ def test_a_hundred_thousand_quantiles_read_the_keys_once(monkeypatch):
     sizes, run_rows = [], clrsort._native.run_rows
     monkeypatch.setattr(clrsort._native, "run_rows", lambda *given: sizes.append(given[2].size) or run_rows(*given))
     assert_same(clrsort.quantile(keys, q, method="lower"), np.sort(keys)[(q * 999_999).astype(int)])
-    assert sum(sizes) < 2 * keys.size
+    assert sizes == [keys.size]
 
 
 def test_any_byte_but_zero_is_one_true():
@@ -192,10 +207,8 @@ def test_bad_arguments_raise_as_in_numpy(options):
     assert_same_error(clrsort.quantile, np.quantile, np.ones(2), **{"q": [0.5, 0.6], **options})
 
 
-def test_what_is_left_out_says_so():
+def test_errors_name_their_cause():
     with pytest.raises(ValueError, match=r"'hasen' is not a valid method.*hazen"):
         clrsort.percentile([1], 50, method="hasen")
-    with pytest.raises(ValueError, match="weights are not supported"):
-        clrsort.quantile([1], 0.5, method="inverted_cdf", weights=[1])
     with pytest.raises(ValueError, match=r"\[0, 100\]"):
         clrsort.percentile([1], 101)

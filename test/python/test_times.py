@@ -60,6 +60,18 @@ def test_quantiles(drawn, method):
     assert_array_equal(clrsort.nanquantile(plain, q, axis, method=method), expected, strict=True)
 
 
+@given(times())
+def test_many_weighted_and_grouped_quantiles(drawn):
+    keys, axis = drawn
+    plain, q, length = in_native_order(keys), np.arange(301) / 512, keys.shape[axis]
+    assert_array_equal(clrsort.nanquantile(plain, q, axis), np.nanquantile(plain, q, axis), strict=True)
+    options = {"method": "inverted_cdf", "weights": 1 + np.arange(length) % 3}
+    assert_array_equal(clrsort.quantile(keys, q, axis, **options), np.quantile(plain, q, axis, **options))
+    found = clrsort.group_quantile(keys, np.ones(length, int), 0.3, axis=axis)
+    assert np.isnat(found.take(0, axis)).all()
+    assert_array_equal(found.take(1, axis), np.nanquantile(plain, 0.3, axis), strict=True)
+
+
 def test_the_ends_of_time():
     keys = np.array([2**63 - 1, NAT, NAT + 1, 2**63 - 3], "M8[ns]")
     assert clrsort.argsort(keys).tolist() == [2, 3, 0, 1]

@@ -16,6 +16,8 @@ typedef enum arrangement {
     AS_INPUT,  /* an output that is its input exactly */
 } arrangement;
 
+enum { MOST_DRAWN_QUANTILES = 2 * CLRS_MAX_QUANTILES };
+
 typedef enum raggedness { FIXED, BY_LENGTHS, BY_OFFSETS, BY_ENDS } raggedness;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tests list the fields in this order. */

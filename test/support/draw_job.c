@@ -1,3 +1,4 @@
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -5,6 +6,7 @@
 #include "test/support/draw_robust.h"
 #include "test/support/robust.h"
 #include "test/support/statistics.h"
+#include "test/support/weights.h"
 
 enum { USUAL_KEYS = 20000, MANY_KEYS = 200000, SIMULATOR_KEYS = 700, NETWORK_LIMIT = 64 };
 
@@ -32,7 +34,9 @@ static void draw_sizes(drawing *d)
     if (job->length > NETWORK_LIMIT && d->h.operation != CLRS_SELECT && rng_one_in(d->r, 2))
         job->length = job->length % 2 ? job->length + rng_below(d->r, 16) : job->length - rng_below(d->r, 16);
     const size_t widest = job->k > job->length ? job->k : job->length;
-    job->count = draw_count(d->r, 2 + d->budget / (widest + 3));
+    const size_t slots =
+        widest + job->groups * (job->k + 1 + job->length / 16); /* The reference goes group by group. */
+    job->count = draw_count(d->r, 2 + d->budget / (slots + 3));
     if (d->what->grouped && job->count) {
         job->group_size = rng_between(d->r, 1, job->count > 40 && rng_one_in(d->r, 2) ? 40 : job->count);
         job->count -= job->count % job->group_size;
@@ -146,6 +150,25 @@ static void draw_records(drawing *d, role keys, role values)
     }
 }
 
+/* One row for all arrays, in any direction. A few groups may have most of the keys, and some keys have none. */
+static void draw_labels(drawing *d)
+{
+    clrs_job *job = &d->h.job;
+    const clrs_type type = job->label_type;
+    const ptrdiff_t stride = rng_one_in(d->r, 4) ? (ptrdiff_t)rng_below(d->r, 5) - 2 : 1;
+    const size_t reach = (size_t)labs(stride) * (job->length ? job->length - 1 : 0);
+    job->labels = stride == 1 ? (clrs_view){0} : clrs_strided(NULL, stride < 0 ? reach : 0, stride, 0);
+    job->labels.offset += place(d, LABELS, key_size(type), job->length ? reach + 1 : 0);
+    const size_t named = (size_t)fmin((double)job->groups, key_value(type, key_max(type)) + 1);
+    const bool is_skewed = rng_one_in(d->r, 2), has_none = key_min(type) != 0 && rng_one_in(d->r, 2);
+    for (size_t i = 0; i < job->length && job->count; i++) {
+        const size_t group = rng_below(d->r, is_skewed && !rng_one_in(d->r, 8) ? (named + 63) / 64 : named);
+        const uint64_t none = rng_one_in(d->r, 2) ? key_min(type) : key_from(type, has_none ? -1 : 0);
+        key_store(type, d->h.buffers[d->h.buffer_of[LABELS]].before + host_job_locate(&d->h, LABELS, 0, i),
+                  has_none && rng_one_in(d->r, 4) ? none : group);
+    }
+}
+
 static void draw_view(drawing *d, role which)
 {
     const arrangement how = d->what->views[which];
@@ -157,6 +180,8 @@ static void draw_view(drawing *d, role which)
     } else if (how == FIELD) {
         if (which < VALUES)
             draw_records(d, which, which + 2);
+    } else if (how != ABSENT && which == LABELS) {
+        draw_labels(d);
     } else if (how != ABSENT) {
         size_t extent;
         *view = draw_layout(d, which, how, &extent);
@@ -243,7 +268,8 @@ static void draw_ragged(drawing *d)
     const size_t count = d->h.job.count;
     const bool writes_in_extents = what->operation == CLRS_SORT || what->operation == CLRS_ARGSORT ||
                                    what->views[MASK_OUT] != ABSENT || what->views[CLIPPED_OUT] != ABSENT;
-    const bool may_overlap = !writes_in_extents || (!what->for_simulator && rng_one_in(d->r, 3));
+    const bool may_overlap =
+        writes_in_extents ? !what->for_simulator && rng_one_in(d->r, 3) : !job_sorts(what->operation, &what->job);
     const bool spoil = rng_one_in(d->r, 3);
     uint64_t *begins = must_calloc(count + 1, sizeof *begins);
     uint64_t *ends = must_calloc(count, sizeof *ends);
@@ -256,8 +282,6 @@ static void draw_ragged(drawing *d)
         if (what->ragged == BY_ENDS)
             store_entries(d, ENDS, ends, count, spoil, may_overlap);
     }
-    if (what->counts_skipped)
-        d->h.job.skipped.offset = place(d, SKIPPED, sizeof(cl_uint), 1);
     free(begins);
     free(ends);
 }
@@ -336,7 +360,7 @@ static void draw_quantiles(drawing *d)
     double *quantiles = host_job_quantiles(&d->h);
     for (size_t j = 0; j < d->h.job.k; j++)
         quantiles[j] = draw_quantile(d->r, d->h.job.length);
-    if (rng_one_in(d->r, 2))
+    if (!d->h.job.weight_type && rng_one_in(d->r, 2))
         d->h.job.method = (clrs_method)rng_between(d->r, CLRS_METHOD_LOWER, CLRS_METHOD_NORMAL_UNBIASED);
 }
 
@@ -351,11 +375,15 @@ host_job draw_job(rng *r, const recipe *what)
         draw_robust_numbers(r, &d.h);
     if (what->ragged != FIXED)
         draw_ragged(&d);
+    if (what->counts_skipped)
+        d.h.job.skipped.offset = place(&d, SKIPPED, sizeof(cl_uint), 1);
     for (role which = KEYS; which < DATA_ROLES; which++)
         draw_view(&d, which);
     fill_keys(&d);
     if (host_job_has(&d.h, MASK))
         fill_mask(&d);
+    if (host_job_has(&d.h, WEIGHTS))
+        draw_weights(r, &d.h);
     draw_buffer_kinds(&d);
     return d.h;
 }

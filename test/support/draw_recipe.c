@@ -39,6 +39,24 @@ void draw_absence(rng *r, recipe *what)
     }
 }
 
+/* Sometimes gives a median or quantiles labels, weights, or more quantiles than a selection takes. */
+static void draw_sorted_copy(rng *r, recipe *what)
+{
+    clrs_job *job = &what->job;
+    if (what->operation == CLRS_QUANTILE && rng_one_in(r, 6))
+        job->k = rng_between(r, CLRS_MAX_QUANTILES + 1, what->for_simulator ? 260 : MOST_DRAWN_QUANTILES);
+    if (what->ragged == FIXED && rng_one_in(r, 4)) {
+        what->views[LABELS] = PACKED;
+        job->label_type = (clrs_type)rng_between(r, CLRS_I8, CLRS_U64);
+        job->groups = rng_between(r, 1, job->k > 8 || what->for_simulator || rng_one_in(r, 2) ? 6 : 300);
+    } else if (what->operation == CLRS_QUANTILE && rng_one_in(r, 3)) {
+        what->views[WEIGHTS] = PACKED;
+        what->counts_skipped = !rng_one_in(r, 3);
+        job->weight_type = (clrs_type)rng_between(r, rng_one_in(r, 2) ? CLRS_I8 : CLRS_F32, CLRS_F64);
+        job->method = CLRS_METHOD_INVERTED_CDF;
+    }
+}
+
 static void draw_statistics(rng *r, recipe *what)
 {
     clrs_job *job = &what->job;
@@ -50,6 +68,7 @@ static void draw_statistics(rng *r, recipe *what)
     job->skip_nan = key_has_nans(job->type) && rng_one_in(r, 2);
     if (job->type != CLRS_TIME && rng_one_in(r, 3))
         job->result_type = rng_one_in(r, 2) ? CLRS_F32 : CLRS_F64;
+    draw_sorted_copy(r, what);
 }
 
 static void draw_ranks(rng *r, recipe *what)
@@ -98,7 +117,7 @@ static void draw_arrangements(rng *r, recipe *what)
     for (role which = KEYS; which < DATA_ROLES; which++) {
         const bool is_input = !role_is_output(which),
                    has_each_key = is_input || which == MASK_OUT || which == CLIPPED_OUT;
-        if (views[which] == ABSENT || (has_each_key ? by_offsets : outputs_by_offsets))
+        if (views[which] == ABSENT || which == LABELS || (has_each_key ? by_offsets : outputs_by_offsets))
             continue;
         views[which] = mixed ? PICK(r, choices) : usual;
         if (is_input && (!sorts || views[KEYS_OUT] != ABSENT) && rng_one_in(r, 7))
@@ -161,7 +180,7 @@ recipe draw_recipe_of(rng *r, clrs_operation operation, bool for_simulator)
         draw_ranks(r, &what);
 
     /* The quadratic networks take long to build at the greater lengths. */
-    if (what.ragged == FIXED && what.operation != CLRS_REARRANGE && !is_robust(operation) &&
+    if (what.ragged == FIXED && what.operation != CLRS_REARRANGE && !is_robust(operation) && !job->groups &&
         job->length <= NETWORK_LIMIT && rng_one_in(r, job->length <= 16 ? 4 : 12))
         job->network = (clrs_network)rng_between(r, CLRS_NETWORK_BUBBLE, CLRS_NETWORK_BATCHER);
     draw_presence(r, &what);
@@ -202,7 +221,8 @@ clrs_profile draw_device(rng *r, const rig *on, shape kind, const recipe *what)
         device.has_local_memory = false;
     device.buffer_bytes = (cl_ulong)1 << (rng_one_in(r, 2) && device.has_int64 ? 34 : 31);
 
-    const bool needs_int64 = key_size(what->job.type) == 8 || what->job.result_type == CLRS_F64 ||
+    const bool needs_int64 = what->job.weight_type || what->job.label_type >= CLRS_I64 ||
+                             key_size(what->job.type) == 8 || what->job.result_type == CLRS_F64 ||
                              what->job.index_type == CLRS_I64 || what->views[CENTERS] != ABSENT ||
                              (what->job.offset_type && key_size(what->job.offset_type) == 8);
     if (!needs_int64 && rng_one_in(r, 12)) {

@@ -20,6 +20,8 @@ static const struct {
     [INDICES_OUT] = {FIELD(indices_out), EACH_RESULT, true},
     [MASK] = {FIELD(mask), EACH_KEY, false},
     [COUNTS_OUT] = {FIELD(counts_out), EACH_ARRAY, true},
+    [WEIGHTS] = {FIELD(weights), EACH_KEY, false},
+    [LABELS] = {FIELD(labels), EACH_KEY, false},
     [CENTERS] = {FIELD(centers), EACH_ARRAY, false},
     [MASK_OUT] = {FIELD(mask_out), EACH_KEY, true},
     [CLIPPED_OUT] = {FIELD(clipped_out), EACH_KEY, true},
@@ -106,6 +108,10 @@ size_t job_element_size(const clrs_job *job, role which)
     case INDICES_OUT:
     case COUNTS_OUT:
         return key_size(job_index_type(job));
+    case WEIGHTS:
+        return key_size(job->weight_type);
+    case LABELS:
+        return key_size(job->label_type);
     case SKIPPED:
         return sizeof(cl_uint);
     default:
@@ -115,6 +121,8 @@ size_t job_element_size(const clrs_job *job, role which)
 
 size_t job_slots(clrs_operation operation, const clrs_job *job, role which)
 {
+    if (job->groups && roles[which].slots != EACH_KEY)
+        return job->groups * (which == KEYS_OUT && operation == CLRS_QUANTILE ? job->k : 1);
     if (roles[which].slots != EACH_RESULT)
         return roles[which].slots == EACH_KEY ? job->length : 1;
     if (is_robust(operation))
@@ -182,6 +190,12 @@ bool host_job_has(const host_job *h, role which)
     return h->buffer_of[which] != 0;
 }
 
+bool job_sorts(clrs_operation operation, const clrs_job *job)
+{
+    return operation == CLRS_SORT || operation == CLRS_ARGSORT ||
+           (operation == CLRS_QUANTILE && (job->weight_type || job->k > CLRS_MAX_QUANTILES));
+}
+
 bool host_job_follows_offsets(const host_job *h, role which)
 {
     const bool has_result_for_each_key = h->operation == CLRS_SORT || h->operation == CLRS_ARGSORT;
@@ -198,7 +212,7 @@ size_t host_job_locate(const host_job *h, role which, size_t array, size_t eleme
     const size_t member = array % group_size;
     size_t at = view->offset;
     if (view->layout == CLRS_PACKED)
-        at += array * slots + element;
+        at += (which == LABELS ? 0 : array * slots) + element;
     else if (view->layout == CLRS_INTERLEAVED)
         at += (group * slots + element) * group_size + member;
     else
@@ -248,6 +262,9 @@ void host_job_print(const host_job *h, FILE *to)
     print_real(to, "tuning", job->tuning);
     if (job->nodata)
         fprintf(to, ", nodata 0x%" PRIx64, key_load(job->type, job->nodata));
+    print_field(to, "groups", job->groups);
+    print_field(to, "label_type", job->label_type);
+    print_field(to, "weight_type", job->weight_type);
     if (job->result_type)
         fprintf(to, ", result_type %s", key_name(job->result_type));
     if (job->index_type)

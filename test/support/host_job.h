@@ -16,6 +16,8 @@ typedef enum role {
     INDICES_OUT,
     MASK,
     COUNTS_OUT,
+    WEIGHTS,
+    LABELS,
     CENTERS,
     MASK_OUT,
     CLIPPED_OUT,
@@ -85,6 +87,9 @@ void host_job_set_nodata(host_job *h, uint64_t key);
 void host_job_free(host_job *h);
 
 bool host_job_has(const host_job *h, role which);
+
+/* Whether the job's arrays are sorted, or a copy of them, so that those by offsets must not overlap. */
+bool job_sorts(clrs_operation operation, const clrs_job *job);
 
 /* Whether a view's arrays lie where `offsets` says, and not by its layout. */
 bool host_job_follows_offsets(const host_job *h, role which);

@@ -27,6 +27,7 @@ trial_support = static_library(
     'statistics.c',
     'sweep.c',
     'trial.c',
+  'weights.c',
   ),
   dependencies: [device_support_dep, libm],
   build_by_default: false,

@@ -6,6 +6,7 @@
 
 #include "test/support/robust.h"
 #include "test/support/statistics.h"
+#include "test/support/weights.h"
 
 enum { KEYS_SHOWN = 80 };
 
@@ -23,6 +24,9 @@ typedef struct array {
     uint32_t *order; /* the positions of the keys, rank by rank */
     size_t ranks;    /* how many that has: the length, less the absent keys and any NaNs that are skipped */
     size_t nans;     /* among those */
+    size_t group;    /* with labels, the one whose keys count */
+    double *shares;  /* with weights, one for each rank */
+    bool has_bad_weights;
 } array;
 
 static const host_buffer *buffer_of(const host_job *h, role which)
@@ -193,15 +197,18 @@ static bool check_statistics(const checker *c, const array *a)
     const clrs_type type = job_result_type(job);
     const size_t numbers = a->ranks - a->nans;
     const uint64_t none = job->nodata && !key_has_nans(type) ? key_load(type, job->nodata) : key_none(type);
-    for (size_t j = 0; j < job_slots(c->h->operation, job, KEYS_OUT); j++) {
-        uint64_t got = key_load(type, claim(c, KEYS_OUT, a, j));
-        if (numbers == 0 || a->nans > 0) {
+    const size_t results = job->quantiles ? job->k : 1;
+    for (size_t j = 0; j < results; j++) {
+        uint64_t got = key_load(type, claim(c, KEYS_OUT, a, a->group * results + j));
+        if (numbers == 0 || a->nans > 0 || a->has_bad_weights) {
             if (got != none)
                 return fault(c, a, KEYS_OUT, j, got, none);
             continue;
         }
-        const between at = job->quantiles ? quantile_place(job->quantiles[j], job->method, numbers)
-                                          : median_place(job->median, numbers);
+        const size_t weighted = a->shares ? weighted_rank(a->shares, job->quantiles[j]) : 0;
+        const between at = a->shares        ? (between){weighted, weighted, 0}
+                           : job->quantiles ? quantile_place(job->quantiles[j], job->method, numbers)
+                                            : median_place(job->median, numbers);
         const uint64_t lower = a->keys[a->order[at.lower]], upper = a->keys[a->order[at.upper]];
         if (!(job->quantiles ? is_quantile : is_median)(job->type, type, lower, upper, at.weight, got)) {
             fprintf(c->report, "  wanted: %.17g of the way from 0x%" PRIx64 " (rank %zu) to 0x%" PRIx64 "\n", at.weight,
@@ -235,7 +242,7 @@ static void set_aside(const host_job *h, array *a)
 
 static bool check_count(const checker *c, const array *a, size_t expected)
 {
-    const unsigned char *count = claim(c, COUNTS_OUT, a, 0);
+    const unsigned char *count = claim(c, COUNTS_OUT, a, a->group);
     const uint64_t got = count ? key_load(job_index_type(&c->h->job), count) : expected;
     return got == expected || fault(c, a, COUNTS_OUT, 0, got, expected);
 }
@@ -297,6 +304,45 @@ static bool check_robust(const checker *c, const array *a)
     return ok;
 }
 
+static double number_at(const host_job *h, role which, clrs_type type, const array *a, size_t position)
+{
+    return key_value(type, key_load(type, buffer_of(h, which)->before + locate(h, which, a, position)));
+}
+
+/* A negative weight is bad even where its key does not count. */
+static void find_shares(const host_job *h, array *a)
+{
+    a->shares = must_calloc(a->ranks, sizeof *a->shares);
+    for (size_t rank = 0; rank < a->ranks; rank++)
+        a->shares[rank] = number_at(h, WEIGHTS, h->job.weight_type, a, a->order[rank]);
+    a->has_bad_weights = !weights_to_shares(a->shares, a->ranks);
+    for (size_t i = 0; i < a->length; i++)
+        a->has_bad_weights |= number_at(h, WEIGHTS, h->job.weight_type, a, i) < 0;
+}
+
+static bool check_groups(const checker *c, const array *whole)
+{
+    const host_job *h = c->h;
+    array a = *whole;
+    a.order = must_calloc(a.length, sizeof *a.order);
+    double *const labels = must_calloc(a.length, sizeof *labels);
+    for (size_t rank = 0; rank < whole->ranks; rank++)
+        labels[rank] = number_at(h, LABELS, h->job.label_type, whole, whole->order[rank]);
+    bool ok = true;
+    for (; a.group < h->job.groups && ok; a.group++) {
+        a.ranks = a.nans = 0;
+        for (size_t rank = 0; rank < whole->ranks; rank++)
+            if (labels[rank] == (double)a.group) {
+                a.order[a.ranks++] = whole->order[rank];
+                a.nans += key_is_nan(h->job.type, a.keys[whole->order[rank]]);
+            }
+        ok = check_statistics(c, &a) && check_count(c, &a, a.ranks);
+    }
+    free(labels);
+    free(a.order);
+    return ok;
+}
+
 static bool check_array(const checker *c, array *a)
 {
     const host_job *h = c->h;
@@ -309,13 +355,17 @@ static bool check_array(const checker *c, array *a)
     if (h->operation != CLRS_REARRANGE)
         keys_order(h->job.type, h->job.descending, a->keys, a->length, a->order);
     set_aside(h, a);
-    const bool ok = is_robust(h->operation) ? check_robust(c, a)
+    if (host_job_has(h, WEIGHTS))
+        find_shares(h, a);
+    const bool ok = h->job.groups             ? check_groups(c, a)
+                    : is_robust(h->operation) ? check_robust(c, a)
                     : h->operation == CLRS_MEDIAN || h->operation == CLRS_QUANTILE
                         ? check_statistics(c, a) && check_count(c, a, a->ranks)
                     : h->operation == CLRS_SELECT ? check_ranks(c, a, h->job.rank, h->job.k)
                                                   : check_ranks(c, a, 0, a->length);
     free(a->keys);
     free(a->order);
+    free(a->shares);
     return ok;
 }
 
@@ -383,6 +433,7 @@ bool reference_check(const host_job *h, FILE *report)
             }
         } else {
             ok = check_array(&c, &a);
+            skipped += a.has_bad_weights;
         }
     }
     ok = ok && check_skipped(&c, skipped) && check_rest_untouched(&c);

@@ -8,6 +8,7 @@ CLRS_DEVICE times another device.
 """
 
 import argparse
+import functools
 import importlib
 import math
 import os
@@ -41,6 +42,7 @@ class Case(NamedTuple):
     dtype: str = "f4"
     theirs: Call | None = None  # where the namesake is called in another way
     nans: float = 0  # their share of the keys
+    expected: Call | None = None  # where the namesake only sets the pace, and gives another result
 
 
 def size_of(shape: tuple[int, ...]) -> str:
@@ -103,6 +105,49 @@ def top_by_partition(a: Array, k: int) -> Array:
 
 MANY_QUANTILES = np.random.default_rng(2).random(100_000)
 
+
+def many_quantiles(dtype: str, nans: float = 0) -> Case:
+    q = np.linspace(0, 1, 900)
+    return Case(
+        f"900 quantiles of rows of 3,000 `{np.dtype(dtype)}`{' with NaNs' if nans else ''}, against `sort`",
+        1.25,
+        (-1, 3000),
+        lambda m, a: (m.nanquantile if nans else m.quantile)(a, q, 1),
+        dtype=dtype,
+        theirs=lambda _, a: np.sort(a),
+        nans=nans,
+        expected=lambda _, a: np.nanquantile(a, q, 1),
+    )
+
+
+def percentiles(*shape: int) -> Case:
+    return Case(f"99 percentiles, {size_of(shape)}", 1, shape, lambda m, a: m.percentile(a, range(1, 100), -1))
+
+
+def weighted(*shape: int) -> Case:
+    def quartiles(m: Any, a: Array) -> Any:
+        return m.quantile(a, [0.25, 0.5, 0.75], -1, method="inverted_cdf", weights=a[..., ::-1])
+
+    return Case(f"weighted quantiles, {size_of(shape)}", 1, shape, quartiles, dtype="f8")
+
+
+@functools.cache
+def random_labels(length: int, groups: int) -> Array:
+    return np.random.default_rng(3).integers(groups, size=length)
+
+
+def group_median(length: int, groups: int, columns: int = 1) -> Case:
+    return Case(
+        f"`group_median`, {groups:,} groups{f' of {columns:,} columns' if columns > 1 else ''}, against pandas",
+        0.33,
+        (length, columns),
+        lambda m, a: m.group_median(a, random_labels(length, groups), axis=0),
+        "pandas",
+        "f8",
+        lambda pandas, a: pandas.DataFrame(a, copy=False).groupby(random_labels(length, groups)).median().to_numpy(),
+    )
+
+
 CASES = [
     sort(5, 9),
     *[sort(1.25, *shape) for shape in [(1000,), (3000,), (10_000,), (10, 1000)]],
@@ -111,6 +156,12 @@ CASES = [
     *[percentile(length) for length in (9, 300, 10_000, 100_000, -1)],
     Case("`nanmedian`, one row of 9", 1, (9,), lambda m, a: m.nanmedian(a)),
     Case("100,000 unsorted quantiles", 1, (1_000_000,), lambda m, a: m.quantile(a, MANY_QUANTILES), dtype="f8"),
+    Case("100,000 quantiles with NaNs", 1, (1_000_000,), lambda m, a: m.nanquantile(a, MANY_QUANTILES), nans=0.05),
+    *[many_quantiles(dtype, nans) for dtype in ("f4", "f8") for nans in (0, 0.05)],
+    *[percentiles(*shape) for shape in [(-1, 300), (-1, 3000), (MILLION,)]],
+    *[weighted(*shape) for shape in [(30_000, 30), (1000, 1000), (MILLION,)]],
+    *[group_median(2_000_000, groups) for groups in (70_000, 1000, 3)],
+    *[group_median(*shape) for shape in [(200_000, 7000, 10), (365, 12, 10_000)]],
     *[sort(0.15, -1, length) for length in (3, 9, 16)],
     *[sort(0.5, -1, length, dtype=dtype) for length, dtype in [(25, "u1"), (40, "i2"), (33, "i4"), (64, "f4")]],
     *[sort(0.5, -1, length, dtype=dtype) for length, dtype in [(9, "i8"), (64, "f8")]],
@@ -189,6 +240,8 @@ def run(case: Case, keys: Array) -> None:
         return
     ours_ms, ours = time_ms(case.call, clrsort, keys)
     theirs_ms, theirs = time_ms(case.theirs or case.call, package, keys)
+    if case.expected:
+        theirs = case.expected(package, keys)
     if "argsort" in case.name:  # NumPy's orders ties in its own way.
         ours, theirs = (np.take_along_axis(keys, order, -1) for order in (ours, theirs))
     np.testing.assert_allclose(ours, theirs, rtol=1e-6 if "tile" in case.name else 0)

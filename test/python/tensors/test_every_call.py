@@ -62,6 +62,39 @@ def test_many_quantiles_of_long_rows(framework, dtype):
     assert_same(framework, clrsort.quantile(framework.put(a), q, 2), np.quantile(a, q, 2), 1e-6)
 
 
+def test_weights(framework):
+    a, q = keys((700, 3)), np.array([0.1, 0.5, 1])
+    weights = np.random.default_rng(0).integers(0, 5, 700, np.int32)
+    found = clrsort.quantile(framework.put(a), q, 0, method="inverted_cdf", weights=framework.put(weights))
+    assert_same(framework, found, np.quantile(np.repeat(a, weights, 0), q, 0, method="inverted_cdf"))
+    for bad, cause in (weights - 1, "non-negative"), (weights * 0, "all zero"):
+        with pytest.raises(ValueError, match=cause):
+            clrsort.quantile(framework.put(a), q, 0, method="inverted_cdf", weights=framework.put(bad))
+
+
+def test_quantiles_of_segments(framework):
+    a, offsets = keys(3000, nans=0.1), np.array([2, 9, 100, 3000], np.int32)
+    found = clrsort.quantile_segments(framework.put(a), framework.put(offsets), [0.2, 0.5], skip_nan=True)
+    expected = [np.nanquantile(a[begin:end], [0.2, 0.5]) for begin, end in itertools.pairwise(offsets)]
+    assert_same(framework, found, np.transpose(expected).astype(a.dtype), 1e-6)
+    with pytest.raises(ValueError, match="offset"):
+        clrsort.median_segments(framework.put(a), framework.put(offsets[::-1].copy()))
+
+
+@pytest.mark.parametrize("axis", [0, 1, 2])
+def test_groups(framework, axis):
+    a = keys((20, 30, 40), nans=0.01)
+    labels = (np.arange(a.shape[axis], dtype=np.int32) * 3) % 4 - 1
+    groups = [a.compress(labels == group, axis) for group in range(3)]
+    given = framework.put(a), framework.put(labels)
+    expected = np.stack([np.nanmedian(group, axis) for group in groups], axis)
+    assert_same(framework, clrsort.group_median(*given, axis=axis), expected, 1e-6)
+    expected = np.stack([np.nanquantile(group, [0.2, 1], axis, method="lower") for group in groups], axis + 1)
+    assert_same(framework, clrsort.group_quantile(*given, [0.2, 1], axis=axis, method="lower"), expected)
+    with pytest.raises(ValueError, match="is 2, but there are only 2 groups"):
+        clrsort.group_median(*given, groups=2, axis=axis)
+
+
 def test_filters(framework):
     a = keys((20, 30), "uint8")
     given = framework.put(a)

@@ -180,7 +180,7 @@ static clrs_status share_arrays(long_passes *passes)
     if (!passes->plan->is_ahead) {
         const size_t bytes =
             clrs_saturated_product(count * clrs_item_size(&task->job, CLRS_KEYS), passes->numbers.most);
-        status = clrs_add_cpu_long_scratch(passes->plan, passes->profile, bytes, &passes->buffers.sorted);
+        status = clrs_add_large_scratch(passes->plan, passes->profile, bytes, 0, &passes->buffers.sorted);
         passes->buffers.tallies = clrs_add_scratch(passes->plan, count * TALLY_BYTES, count * TALLY_BYTES);
         add_step(passes, STEP_GATHER, passes->groups);
     }

@@ -40,9 +40,9 @@ clrs_status clrs_plan_cpu_counting_sort(const clrs_task *task, const clrs_profil
     const size_t parts = count >= 4 * groups ? 1 : clrs_larger(clrs_smaller(groups, task->job.length / LEAST_PART), 1);
     const size_t histogram_bytes = BUCKETS_FOR(constants.base.key_size) * sizeof(uint32_t);
     cpu_counting_buffers buffers = {.job = clrs_job_buffers(task)};
-    clrs_status status = clrs_add_cpu_long_scratch(plan, profile, groups * histogram_bytes, &buffers.counters);
+    clrs_status status = clrs_add_large_scratch(plan, profile, groups * histogram_bytes, 0, &buffers.counters);
     if (status == CLRS_OK && parts > 1)
-        status = clrs_add_cpu_long_scratch(plan, profile, count * parts * histogram_bytes, &buffers.histograms);
+        status = clrs_add_large_scratch(plan, profile, count * parts * histogram_bytes, 0, &buffers.histograms);
     if (status != CLRS_OK)
         return status;
 

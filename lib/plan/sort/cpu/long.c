@@ -52,7 +52,7 @@ static clrs_status add_runs(const clrs_task *task, const clrs_profile *profile, 
     clrs_memory *const runs[] = {&buffers->run_keys, &buffers->run_values, &buffers->run_indices};
     for (unsigned i = 0; i < sizeof roles / sizeof *roles; i++) {
         const size_t bytes = clrs_saturated_product(clrs_count_slots(task), run_item_size(task, roles[i]));
-        const clrs_status status = clrs_add_cpu_long_scratch(plan, profile, bytes, runs[i]);
+        const clrs_status status = clrs_add_large_scratch(plan, profile, bytes, 0, runs[i]);
         if (status != CLRS_OK)
             return status;
     }

@@ -3,7 +3,6 @@
 #include "clsrc/sort/cpu/long/parameters.h"
 #include "gen/network/print.h"
 #include "lib/base/arithmetic.h"
-#include "lib/base/error.h"
 #include "lib/plan/sort/access.h"
 #include "lib/plan/sort/cpu/general.h"
 
@@ -112,22 +111,12 @@ size_t clrs_cpu_long_groups(const clrs_cpu_long_constants *constants, const clrs
     return clrs_cpu_groups(profile, keys, constants->local_words ? 8 : 1);
 }
 
-clrs_status clrs_add_cpu_long_scratch(clrs_plan *plan, const clrs_profile *profile, size_t bytes, clrs_memory *scratch)
-{
-    if (bytes > profile->buffer_bytes)
-        return clrs_fail(CLRS_UNSUPPORTED,
-                         "the job needs a scratch buffer of %zu bytes, but the device's largest has %zu", bytes,
-                         (size_t)profile->buffer_bytes);
-    *scratch = clrs_add_scratch(plan, bytes, 0);
-    return CLRS_OK;
-}
-
 clrs_status clrs_add_workspaces(clrs_plan *plan, const clrs_profile *profile, const clrs_cpu_long_constants *constants,
                                 size_t count, size_t *capacity, clrs_memory *workspaces)
 {
     *capacity = clrs_round_up(*capacity, WORKSPACE_ALIGNMENT);
-    return clrs_add_cpu_long_scratch(plan, profile,
-                                     clrs_saturated_product(count, workspace_bytes(constants, *capacity)), workspaces);
+    return clrs_add_large_scratch(plan, profile, clrs_saturated_product(count, workspace_bytes(constants, *capacity)),
+                                  0, workspaces);
 }
 
 size_t clrs_add_transposed(clrs_plan *plan, const clrs_task *task, const clrs_profile *profile, size_t groups,

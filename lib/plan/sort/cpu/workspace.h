@@ -30,9 +30,6 @@ size_t clrs_cpu_long_word_size(const clrs_cpu_long_constants *constants);
 /* The work-groups of every launch of a task that has so many keys. */
 size_t clrs_cpu_long_groups(const clrs_cpu_long_constants *constants, const clrs_profile *profile, size_t keys);
 
-/* Adds a scratch buffer, or refuses the job if the device has none so large. */
-clrs_status clrs_add_cpu_long_scratch(clrs_plan *plan, const clrs_profile *profile, size_t bytes, clrs_memory *scratch);
-
 /* Adds scratch for `count` workspaces of at least `*capacity` words, and rounds that up to what the workspaces hold. */
 clrs_status clrs_add_workspaces(clrs_plan *plan, const clrs_profile *profile, const clrs_cpu_long_constants *constants,
                                 size_t count, size_t *capacity, clrs_memory *workspaces);

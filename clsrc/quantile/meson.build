@@ -1,0 +1,9 @@
+kernel_files += files(
+  'doubles.cl',
+  'groups.cl',
+  'items.cl',
+  'parameters.h',
+  'pick.cl',
+  'pieces.cl',
+  'weigh.cl',
+)
