@@ -94,6 +94,8 @@ clrs_status clrs_biweight_small(clrs_handle *handle, cl_command_queue queue, con
                                 const cl_event *wait_list, cl_event *event);
 clrs_status clrs_mode_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
                             const cl_event *wait_list, cl_event *event);
+clrs_status clrs_rank_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
+                            const cl_event *wait_list, cl_event *event);
 clrs_status clrs_rearrange(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
                            const cl_event *wait_list, cl_event *event);
 clrs_status clrs_filter(clrs_handle *handle, cl_command_queue queue, const clrs_filter_job *job, cl_uint wait_count,

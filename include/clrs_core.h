@@ -217,6 +217,16 @@ enum {
 /* What it can write for each array, in this order: three statistics of the survivors, and the last bounds. */
 enum { CLRS_CLIP_MEAN = 1, CLRS_CLIP_MEDIAN = 2, CLRS_CLIP_STD = 4, CLRS_CLIP_LOW = 8, CLRS_CLIP_HIGH = 16 };
 
+/* The ranks of keys that tie, such as 5, 7, 7, 9. These are the methods of SciPy's rankdata. */
+typedef uint32_t clrs_ties;
+enum {
+    CLRS_TIES_AVERAGE, /* 1, 2.5, 2.5, 4 */
+    CLRS_TIES_MIN,     /* 1, 2, 2, 4 */
+    CLRS_TIES_MAX,     /* 1, 3, 3, 4 */
+    CLRS_TIES_DENSE,   /* 1, 2, 2, 3 */
+    CLRS_TIES_ORDINAL, /* 1, 2, 3, 4 */
+};
+
 /* The most quantiles that a job finds without sorting a copy of its keys. It may ask for more. */
 #define CLRS_MAX_QUANTILES 256
 
@@ -312,6 +322,8 @@ typedef struct clrs_job {
     double proportion; /* trimmed mean: of the keys to cut from each end, in [0, 0.5] */
     double tuning;     /* biweight: the MADs from the center at which a weight is 0, in [1e-20, 1e20]; usually 6 */
     clrs_view centers; /* biweight, optional: a double for each array, in place of its median */
+
+    clrs_ties ties; /* rank */
 } clrs_job;
 
 /* A pointer to a job that lasts until the end of the enclosing block. Fields that are not named are zero.
@@ -394,6 +406,12 @@ enum {
     /* Writes the least of the commonest keys to `keys_out`, as arrays of one element, and to `counts_out` how often it
      * occurs. Zeros count as +0, and NaNs that are not skipped as one NaN. No keys give what they do in a median. */
     CLRS_MODE = 11,
+
+    /* Writes each key's rank to `keys_out`, at the key's own position. As in statistics, these ranks count from 1. It
+     * needs a `result_type`: CLRS_F32 or CLRS_F64, or for other `ties` than the average also CLRS_U32 or CLRS_I64. A
+     * key that is absent, or a NaN that is skipped, is passed over and gets NaN (0 for integers). Any other NaN gives
+     * that to its whole array. Offsets cut up `keys_out` as in a sort, so arrays must not overlap. */
+    CLRS_RANK = 12,
 };
 
 /* ---- Building ahead, and looking inside ---- */

@@ -27,6 +27,7 @@ planner_sources = files(
   'plan/quantile/groups.c',
   'plan/quantile/sorted.c',
   'plan/quantiles.c',
+  'plan/ranking/ranking.c',
   'plan/robust/cpu/robust.c',
   'plan/robust/gpu/kernels.c',
   'plan/robust/gpu/long.c',

@@ -110,6 +110,12 @@ clrs_status clrs_biweight_small(clrs_handle *handle, cl_command_queue queue, con
     return enqueue(CLRS_BIWEIGHT, handle, job, (clrs_opencl_queue){queue, wait_count, wait_list, event, NULL});
 }
 
+clrs_status clrs_rank_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
+                            const cl_event *wait_list, cl_event *event)
+{
+    return enqueue(CLRS_RANK, handle, job, (clrs_opencl_queue){queue, wait_count, wait_list, event, NULL});
+}
+
 clrs_status clrs_mode_small(clrs_handle *handle, cl_command_queue queue, const clrs_job *job, cl_uint wait_count,
                             const cl_event *wait_list, cl_event *event)
 {

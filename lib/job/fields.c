@@ -7,9 +7,9 @@
 #include "lib/base/bytes.h"
 #include "lib/job/robust.h"
 
-static const char *const operation_names[] = {NULL,     "sort",         "argsort",  "select",
-                                              "median", "rearrange",    "quantile", "sigma clipping",
-                                              "MAD",    "trimmed mean", "biweight", "mode"};
+static const char *const operation_names[] = {
+    NULL,  "sort",         "argsort",  "select", "median", "rearrange", "quantile", "sigma clipping",
+    "MAD", "trimmed mean", "biweight", "mode",   "rank"};
 
 const char *clrs_operation_name(clrs_operation operation)
 {
@@ -67,6 +67,16 @@ bool clrs_is_nan_key(clrs_type type, const void *key)
     return type == CLRS_TIME ? bits == magnitude + 1 : (bits & magnitude) > infinity;
 }
 
+static clrs_status check_types_of_ranks(const clrs_job *job)
+{
+    const bool is_integer = job->result_type == CLRS_U32 || job->result_type == CLRS_I64;
+    if (!is_integer && job->result_type != CLRS_F32 && job->result_type != CLRS_F64)
+        return INVALID("result_type is %u, but ranks need CLRS_F32, CLRS_F64, CLRS_U32 or CLRS_I64", job->result_type);
+    if (is_integer && job->ties == CLRS_TIES_AVERAGE)
+        return INVALID("result_type is an integer's, but average ranks may end in a half: use floats, or other ties");
+    return clrs_check_types(job->type, 0);
+}
+
 static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
 {
     const size_t most_length = clrs_is_given(&job->offsets) && operation != CLRS_REARRANGE ? SIZE_MAX : CLRS_MAX_LENGTH;
@@ -80,11 +90,13 @@ static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
         {"rank", job->rank, CLRS_MAX_LENGTH, CLRS_IN_SELECT},
         {"k", job->k, CLRS_MAX_LENGTH, CLRS_IN_SELECT | CLRS_IN_QUANTILE},
         {"descending", job->descending, true, CLRS_IN_SORT | CLRS_IN_ARGSORT | CLRS_IN_SELECT},
-        {"network", job->network, CLRS_NETWORK_BATCHER, CLRS_IN_ANY & ~(CLRS_IN_REARRANGE | CLRS_IN_ROBUST)},
+        {"network", job->network, CLRS_NETWORK_BATCHER,
+         CLRS_IN_ANY & ~(CLRS_IN_REARRANGE | CLRS_IN_ROBUST | CLRS_IN_RANK)},
         {"median", job->median, CLRS_MEDIAN_UPPER, CLRS_IN_MEDIAN},
-        {"skip_nan", job->skip_nan, true, CLRS_IN_SELECT | (CLRS_IN_STATISTICS & ~CLRS_IN_SIGMA_CLIP)},
+        {"skip_nan", job->skip_nan, true, CLRS_IN_SELECT | (CLRS_IN_COUNTING & ~CLRS_IN_SIGMA_CLIP)},
         {"method", job->method, CLRS_METHOD_NORMAL_UNBIASED, CLRS_IN_QUANTILE},
-        {"result_type", job->result_type, CLRS_F64, CLRS_IN_STATISTICS & ~CLRS_IN_MODE},
+        {"result_type", job->result_type, CLRS_F64, CLRS_IN_COUNTING & ~CLRS_IN_MODE},
+        {"ties", job->ties, CLRS_TIES_ORDINAL, CLRS_IN_RANK},
         {"statistics", job->statistics, 2 * CLRS_CLIP_HIGH - 1, CLRS_IN_SIGMA_CLIP},
         {"rounds", job->rounds, CLRS_MAX_LENGTH, CLRS_IN_SIGMA_CLIP},
         {"ddof", job->ddof, CLRS_MAX_LENGTH, CLRS_IN_SIGMA_CLIP},
@@ -104,8 +116,9 @@ static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
             return INVALID("%s is %zu, and must be at most %zu", fields[i].name, fields[i].value, fields[i].most);
     }
     const bool takes_times = operation <= CLRS_QUANTILE && !job->result_type;
-    const clrs_status status =
-        job->type == CLRS_TIME && takes_times ? CLRS_OK : clrs_check_types(job->type, job->result_type);
+    const clrs_status status = operation == CLRS_RANK                  ? check_types_of_ranks(job)
+                               : job->type == CLRS_TIME && takes_times ? CLRS_OK
+                                                                       : clrs_check_types(job->type, job->result_type);
     if (status != CLRS_OK)
         return status;
     if (job->index_type && job->index_type != CLRS_U32 && job->index_type != CLRS_I64)
@@ -172,8 +185,8 @@ static clrs_status check_view(clrs_operation operation, const clrs_job *job, clr
 
 clrs_status clrs_check_fields(clrs_operation operation, const clrs_job *job)
 {
-    if (operation < CLRS_SORT || operation > CLRS_MODE)
-        return INVALID("operation is %u, not one of CLRS_SORT (%d) to CLRS_MODE (%d)", operation, CLRS_SORT, CLRS_MODE);
+    if (operation < CLRS_SORT || operation > CLRS_RANK)
+        return INVALID("operation is %u, not one of CLRS_SORT (%d) to CLRS_RANK (%d)", operation, CLRS_SORT, CLRS_RANK);
     clrs_status status = check_ranges(operation, job);
     if (status == CLRS_OK)
         status = check_quantiles(operation, job);
@@ -212,7 +225,9 @@ clrs_status clrs_check_presence(clrs_operation operation, const clrs_job *job, c
 {
     const bool has_slots = job->length || ragged == CLRS_BY_OFFSETS;
     for (clrs_role role = 0; role < CLRS_DATA_ROLES; role++) {
-        const bool has_items = role == CLRS_KEYS_OUT ? clrs_gives_statistics(operation) || job->length : has_slots;
+        const bool has_items = role == CLRS_KEYS_OUT ? clrs_gives_statistics(operation) || job->length ||
+                                                           (has_slots && operation == CLRS_RANK)
+                                                     : has_slots;
         if (clrs_roles[role].needed_by >> operation & 1 && has_items && !clrs_is_given(clrs_view_of(job, role)))
             return INVALID("%s is missing, and %s needs it", clrs_roles[role].name, operation_names[operation]);
     }

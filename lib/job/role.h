@@ -70,17 +70,24 @@ enum {
     CLRS_IN_TRIMMED_MEAN = 1 << CLRS_TRIMMED_MEAN,
     CLRS_IN_BIWEIGHT = 1 << CLRS_BIWEIGHT,
     CLRS_IN_MODE = 1 << CLRS_MODE,
+    CLRS_IN_RANK = 1 << CLRS_RANK,
     CLRS_IN_ARITHMETIC = CLRS_IN_SIGMA_CLIP | CLRS_IN_MAD | CLRS_IN_TRIMMED_MEAN | CLRS_IN_BIWEIGHT,
     CLRS_IN_ROBUST = CLRS_IN_ARITHMETIC | CLRS_IN_MODE,
     CLRS_IN_STATISTICS = CLRS_IN_MEDIAN | CLRS_IN_QUANTILE | CLRS_IN_ROBUST,
-    CLRS_IN_COUNTING = CLRS_IN_STATISTICS, /* those that leave absent keys out, and count the rest */
-    CLRS_IN_ANY = CLRS_IN_SORT | CLRS_IN_ARGSORT | CLRS_IN_SELECT | CLRS_IN_STATISTICS | CLRS_IN_REARRANGE,
+    CLRS_IN_COUNTING = CLRS_IN_STATISTICS | CLRS_IN_RANK, /* those that leave absent keys out, and count the rest */
+    CLRS_IN_ANY = CLRS_IN_SORT | CLRS_IN_ARGSORT | CLRS_IN_SELECT | CLRS_IN_COUNTING | CLRS_IN_REARRANGE,
 };
 
 /* Whether the operation gives a few numbers that describe each array, even an empty one, rather than its own keys. */
 static inline bool clrs_gives_statistics(clrs_operation operation)
 {
     return CLRS_IN_STATISTICS >> operation & 1;
+}
+
+/* Whether it gives a result for each key, so that offsets cut up its outputs too. */
+static inline bool clrs_keeps_shape(clrs_operation operation)
+{
+    return (CLRS_IN_SORT | CLRS_IN_ARGSORT | CLRS_IN_RANK) >> operation & 1;
 }
 
 typedef struct clrs_role_facts {

@@ -50,7 +50,7 @@ static size_t columns_of(const clrs_task *task, clrs_shape shape)
 
 static bool follows_keys(const clrs_task *task, clrs_shape shape)
 {
-    return shape == CLRS_FOR_EACH_KEY || (shape == CLRS_FOR_EACH_RESULT && task->operation == CLRS_SORT);
+    return shape == CLRS_FOR_EACH_KEY || (shape == CLRS_FOR_EACH_RESULT && clrs_keeps_shape(task->operation));
 }
 
 static clrs_status make_operand(clrs_task *task, clrs_role role)
@@ -123,8 +123,9 @@ clrs_status clrs_make_task(clrs_operation operation, const clrs_job *job, bool f
                    : clrs_is_given(&job->lengths) ? CLRS_BY_LENGTHS
                                                   : CLRS_FIXED;
     const bool no_arrays = job->count == 0 && !for_any_count;
-    task->is_empty = ((operation == CLRS_SELECT || operation == CLRS_QUANTILE) && job->k == 0) || no_arrays ||
-                     (job->length == 0 && !task->ragged && !clrs_gives_statistics(operation));
+    task->is_empty =
+        ((operation == CLRS_SELECT || operation == CLRS_QUANTILE) && job->k == 0) || no_arrays ||
+        (job->length == 0 && !task->ragged && !clrs_gives_statistics(operation) && !clrs_is_given(&job->counts_out));
     status = clrs_check_lengths(job, task->ragged, no_arrays);
     if (status != CLRS_OK || task->is_empty)
         return status;

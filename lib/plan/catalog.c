@@ -118,10 +118,12 @@ static void add_general_variants(listing *list, clrs_type type)
             add_job(list, CLRS_MEDIAN, CLRS_JOB(.type = type, .length = n, .result_type = result_types[r]));
     }
     add_job(list, CLRS_ARGSORT, CLRS_JOB(.type = type, .length = VERY_LONG, .indices_out = packed));
+    add_job(list, CLRS_RANK, CLRS_JOB(.type = type, .length = LONG, .mask = packed, .result_type = CLRS_F64));
     add_job(list, CLRS_SELECT, CLRS_JOB(.type = type, .length = LONG, .k = 1));
     add_job(list, CLRS_SELECT, CLRS_JOB(.type = type, .length = LONG, .k = 1, .indices_out = packed));
     for (size_t n = 2; n <= VERY_LONG; n *= VERY_LONG / 2) {
         add_job(list, CLRS_MAD, CLRS_JOB(.type = type, .length = n, .result_type = CLRS_F64));
+        add_job(list, CLRS_RANK, CLRS_JOB(.type = type, .length = n, .result_type = CLRS_F64));
         add_job(list, CLRS_MODE, CLRS_JOB(.type = type, .length = n));
     }
     for (size_t r = 0; r < sizeof result_types / sizeof *result_types; r++)

@@ -6,6 +6,7 @@
 #include "lib/plan/quantile/groups.h"
 #include "lib/plan/quantile/sorted.h"
 #include "lib/plan/quantiles.h"
+#include "lib/plan/ranking/ranking.h"
 #include "lib/plan/robust/cpu/robust.h"
 #include "lib/plan/robust/gpu/robust.h"
 #include "lib/plan/robust/robust.h"
@@ -29,6 +30,7 @@ static const struct family {
 } families[] = {
     {CLRS_IN_MEDIAN | CLRS_IN_QUANTILE, clrs_takes_groups, clrs_plan_groups},
     {CLRS_IN_QUANTILE, clrs_takes_sorted_quantiles, clrs_plan_sorted_quantiles},
+    {CLRS_IN_RANK, NULL, clrs_plan_ranking},
     {CLRS_IN_MEDIAN, clrs_takes_running_median, clrs_plan_running_median},
     {CLRS_IN_SORT, clrs_takes_cpu_counting_sort, clrs_plan_cpu_counting_sort},
     {CLRS_IN_ROBUST, clrs_takes_cpu_robust, clrs_plan_cpu_robust},

@@ -10,7 +10,7 @@ Given an array of PyTorch, CuPy, JAX or pyopencl, a call works where that array 
 `clrsort.torch` has PyTorch's own calls, with gradients.
 """
 
-from . import ndimage
+from . import ndimage, stats
 from ._device import devices, use
 from ._generator import generate
 from ._groups import group_median, group_quantile
@@ -40,6 +40,7 @@ __all__ = [
     "quantile_segments",
     "sort",
     "sort_segments",
+    "stats",
     "topk",
     "use",
 ]

@@ -9,12 +9,10 @@ import numpy as np
 from ._arguments import take_keys
 from ._meanings import is_quantity, plain_array, refuse_unit
 from ._memory import Memory
-from ._types import Array, DType, is_bfloat16, is_float, is_time, native
-
-_FLOAT32 = np.dtype(np.float32)
+from ._types import FLOAT32, Array, DType, is_bfloat16, is_float, is_time, native
 
 
-def _masked_class(a: Any) -> Any:
+def masked_class_of(a: Any) -> Any:
     """NumPy's MaskedArray or astropy's Masked if `a` is one, whose module has then been imported. Otherwise None."""
     if type(a) is np.ndarray or not isinstance(a, np.ndarray):
         return None
@@ -25,12 +23,12 @@ def _masked_class(a: Any) -> Any:
 
 
 def is_masked(a: Any) -> bool:
-    return _masked_class(a) is not None
+    return masked_class_of(a) is not None
 
 
-def _unmasked(a: Any, name: str) -> Any:
+def unmasked(a: Any, name: str) -> Any:
     """All the elements of a masked array, as an ndarray or a Quantity that shares their memory."""
-    if _masked_class(a) is not np.ma.MaskedArray:
+    if masked_class_of(a) is not np.ma.MaskedArray:
         return a.unmasked
     refuse_unit(a, name)  # A table's column has one that is not a Quantity's.
     return a.data if is_quantity(a.data) else np.asarray(a)
@@ -40,7 +38,7 @@ def take_masked_keys(a: Any) -> tuple[Memory, Array, int, Array | None, Any]:
     """As `take_keys`, and then the mask, which is None if there is none, and the `like` for `present_masked`."""
     if not is_masked(a):
         return *take_keys(a), None, a
-    memory, keys, clrs_type = take_keys(_unmasked(a, "the array"))
+    memory, keys, clrs_type = take_keys(unmasked(a, "the array"))
     mask = a.mask
     if mask is np.ma.nomask and isinstance(a, np.ma.MaskedArray):
         return memory, keys, clrs_type, None, a
@@ -54,10 +52,10 @@ def present_masked(memory: Memory, result: Array, is_empty: Array | None, like: 
 
     A result that is a scalar stays one. As in NumPy, it may then be `numpy.ma.masked`.
     """
-    masked_class = _masked_class(like)
+    masked_class = masked_class_of(like)
     if masked_class is None:
         return memory.present(result, like)
-    data, mask = memory.present(result, _unmasked(like, "the array")), np.asarray(is_empty, bool)
+    data, mask = memory.present(result, unmasked(like, "the array")), np.asarray(is_empty, bool)
     if mask.shape != result.shape:
         mask = np.broadcast_to(mask, result.shape).copy()
     if masked_class is not np.ma.MaskedArray:
@@ -69,25 +67,25 @@ def present_masked(memory: Memory, result: Array, is_empty: Array | None, like: 
 
 def split_output(out: Any, like: Any) -> tuple[Any, Any]:
     """`out` and `like` without their masks, for `take_output`. If `like` has one, the caller then sets `out.mask`."""
-    masked_class = _masked_class(like)
+    masked_class = masked_class_of(like)
     if masked_class is None:
         return out, like
-    if _masked_class(out) is not masked_class:
+    if masked_class_of(out) is not masked_class:
         raise TypeError(f"the array has a mask, so the output must have one too: pass a {masked_class.__name__}")
     if isinstance(out, np.ma.MaskedArray) and out.hardmask:
         raise TypeError("the output has a hard mask, which cannot be replaced: call its soften_mask first")
-    return _unmasked(out, "the output"), _unmasked(like, "the array")
+    return unmasked(out, "the output"), unmasked(like, "the array")
 
 
 def _rounded(value: float, dtype: DType) -> tuple[float, bytes]:
     """The nearest float of that dtype, and its bytes."""
     with np.errstate(all="ignore"):
-        key = np.array(value, _FLOAT32 if is_bfloat16(dtype) else dtype)
+        key = np.array(value, FLOAT32 if is_bfloat16(dtype) else dtype)
     if not is_bfloat16(dtype):
         return float(key), key.tobytes()
     bits = int(key.view(np.uint32))
     upper = (bits + 0x7FFF + (bits >> 16 & 1)) >> 16
-    return float(np.uint32(upper << 16).view(_FLOAT32)), np.uint16(upper).tobytes()
+    return float(np.uint32(upper << 16).view(FLOAT32)), np.uint16(upper).tobytes()
 
 
 def _take_time(given: Array, dtype: DType) -> bytes | None:

@@ -67,6 +67,14 @@ class CupyMemory(CudaMemory):
         with cupy.cuda.Device(self._device):
             return cupy.zeros(1, np.uint32)
 
+    def constant(self, value: float) -> Array:
+        with cupy.cuda.Device(self._device):
+            return cupy.full(1, value, np.float64)
+
+    def subtract(self, a: Array, b: Array) -> Array:
+        with cupy.cuda.Device(self._device):
+            return a - b
+
     def copy(self, to: Array, source: Array) -> None:
         with cupy.cuda.Device(self._device):
             cupy.copyto(to, source, casting="unsafe")

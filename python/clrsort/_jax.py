@@ -165,6 +165,14 @@ class GpuArrays(CudaMemory):
     def zero_counter(self) -> Array:
         return self._wrap(_make(_zeros, self._jax_device, (1,), np.uint32))
 
+    def constant(self, value: float) -> Array:
+        with jax.enable_x64(True):
+            return self._wrap(jax.device_put(np.full(1, value), self._jax_device))
+
+    def subtract(self, a: Array, b: Array) -> Array:
+        with jax.enable_x64(True):
+            return self._wrap(self._unwrap(a) - self._unwrap(b))
+
     def copy(self, to: Array, source: Array) -> None:
         """The library copies, since JAX writes to no array that exists. With no outputs, nothing is broadcast."""
         if not to.size:

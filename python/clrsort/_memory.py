@@ -22,6 +22,7 @@ class Memory(ABC):
     """Where the arrays of one call live."""
 
     is_host = False
+    can_convert = True  # `copy` takes two dtypes
     index_dtype: DType = np.dtype(np.intp)
 
     # How much of an array is copied at once, where the kernels cannot follow it.
@@ -53,6 +54,14 @@ class Memory(ABC):
     @abstractmethod
     def zero_counter(self) -> Array:
         """A new array of one uint32."""
+
+    @abstractmethod
+    def constant(self, value: float) -> Array:
+        """A new array of one float64."""
+
+    @abstractmethod
+    def subtract(self, a: Array, b: Array) -> Array:
+        """A new array, from two of floats that are in C order."""
 
     @abstractmethod
     def copy(self, to: Array, source: Array) -> None:
@@ -138,6 +147,13 @@ class HostMemory(Memory):
 
     def zero_counter(self) -> Array:
         return np.zeros(1, np.uint32)
+
+    def constant(self, value: float) -> Array:
+        return np.full(1, value)
+
+    def subtract(self, a: Array, b: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return a - b
 
     def copy(self, to: Array, source: Array) -> None:
         with np.errstate(all="ignore"):

@@ -46,6 +46,8 @@ def _is_kept_by_driver(buffer: Any) -> bool:
 class OpenclMemory(Memory):
     """Enqueues on the queue of the call's first array. Results are in C order, which most of pyopencl needs."""
 
+    can_convert = False
+
     def __init__(self, first: Array) -> None:
         if first.queue is None:
             raise ValueError("the pyopencl array has no queue: give it one with with_queue")
@@ -76,6 +78,18 @@ class OpenclMemory(Memory):
 
     def zero_counter(self) -> Array:
         return cl_array.zeros(self._queue, 1, np.uint32, allocator=self._allocator)
+
+    def constant(self, value: float) -> Array:
+        array = self.allocate((1,), np.dtype(np.float64))
+        array.add_event(cl.enqueue_fill_buffer(self._queue, array.base_data, np.float64(value), 0, array.nbytes))
+        remember(array.events[-1], [array.base_data])
+        return array
+
+    def subtract(self, a: Array, b: Array) -> Array:
+        difference = a - b
+        if difference.events:
+            remember(difference.events[-1], [a.base_data, b.base_data, difference.base_data])
+        return difference
 
     def compact(self, array: Array, order: Sequence[int], dtype: DType | None = None) -> Array:
         is_same = (dtype is None or dtype == array.dtype) and list(order) == sorted(order)

@@ -16,7 +16,7 @@ _LONGEST_COLUMN = 64
 # Fewer rows than fill a cache line would each read the others, if they lie side by side.
 _LEAST_BYTES_ABREAST = 64
 
-_PER_ROW = {"counts_out"}  # the views that have an element for each row, and not for each key
+_PER_ROW = {"counts_out", "centers"}  # the views that have an element for each row, and not for each key
 
 
 class RowJob(NamedTuple):

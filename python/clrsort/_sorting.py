@@ -35,7 +35,7 @@ def _wants_stable(kind: str | None, order: object, stable: bool | None) -> bool:
     return initial in "ms"
 
 
-def _flatten(memory: Memory, keys: Array) -> Array:
+def flatten(memory: Memory, keys: Array) -> Array:
     """In C order. It is one row, so where it must be copied, it is copied whole."""
     if keys.ndim == 1:
         return keys
@@ -91,7 +91,7 @@ def sort(
     dtype = keys.dtype
     is_copy = axis is None and memory.is_host and keys.ndim > 1 and not is_in_c_order(keys)
     if axis is None:
-        keys, axis = _flatten(memory, keys), 0
+        keys, axis = flatten(memory, keys), 0
     job = _job(_native.SORT, clrs_type, normalize_axis(axis, keys.ndim), bool(descending))
     if out is None and is_copy and not is_stable:
         run_rows(memory, job, keys, keys, None)
@@ -135,7 +135,7 @@ def argsort(
     _wants_stable(kind, order, stable)
     memory, keys, clrs_type = take_keys(a)
     if axis is None or not keys.ndim:
-        keys = _flatten(memory, keys)
+        keys = flatten(memory, keys)
     job = _job(_native.ARGSORT, clrs_type, 0 if axis is None else normalize_axis(axis, keys.ndim), bool(descending))
     indices = memory.allocate_like(keys, keys.shape, memory.index_dtype)
     run_rows(memory, job, keys, None, indices)

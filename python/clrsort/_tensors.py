@@ -183,6 +183,12 @@ class GpuTensors(CudaMemory):
     def zero_counter(self) -> Array:
         return _wrap(torch.zeros(1, dtype=torch.int32, device=self._torch_device).view(torch.uint32))
 
+    def constant(self, value: float) -> Array:
+        return _wrap(torch.full((1,), value, dtype=torch.float64, device=self._torch_device))
+
+    def subtract(self, a: Array, b: Array) -> Array:
+        return _wrap(_unwrap(a) - _unwrap(b))
+
     def copy(self, to: Array, source: Array) -> None:
         _unwrap(to).copy_(_unwrap(source))
 

@@ -15,6 +15,7 @@ DType: TypeAlias = np.dtype[Any]
 # ndim, size, a NumPy dtype, transpose, slices, and reshape where it is in C order.
 Array: TypeAlias = Any
 
+FLOAT32 = np.dtype(np.float32)
 FLOAT64 = np.dtype(np.float64)
 
 # Stands for a tensor's bfloat16, which NumPy has no dtype for. NumPy can copy its elements, but not compute with them.

@@ -5,6 +5,7 @@ package_sources = files(
   '_absent.py',
   '_arguments.py',
   '_axes.py',
+  '_clipping.py',
   '_cuda.py',
   '_cupy.py',
   '_device.py',
@@ -23,6 +24,7 @@ package_sources = files(
   '_quantiles.py',
   '_reduction.py',
   '_rows.py',
+  '_samples.py',
   '_segments.py',
   '_sorting.py',
   '_statistics.py',
@@ -36,6 +38,7 @@ package_sources = files(
   '_weights.py',
   'ndimage.py',
   'py.typed',
+  'stats.py',
   'torch.py',
 )
 native_sources = files(

@@ -13,6 +13,11 @@ const view_field view_fields[] = {
     {FIELD(weights), FOR_EACH_KEY},
     {FIELD(labels), FOR_EACH_KEY},
     {FIELD(skipped), FOR_THE_JOB},
+    {FIELD(centers), FOR_EACH_ROW},
+    {FIELD(mask_out), FOR_EACH_KEY},
+    {FIELD(clipped_out), FOR_EACH_KEY},
+    {FIELD(values), FOR_EACH_KEY},
+    {FIELD(values_out), FOR_EACH_KEY},
 };
 
 typedef enum number_type { AS_UINT32, AS_SIZE, AS_DOUBLE, AS_BYTES } number_type;
@@ -22,8 +27,12 @@ static const struct number_field {
     size_t offset;
     number_type type;
 } number_fields[] = {
-    {FIELD(median), AS_UINT32}, {FIELD(nodata), AS_BYTES},      {FIELD(weight_type), AS_UINT32},
-    {FIELD(groups), AS_SIZE},   {FIELD(label_type), AS_UINT32},
+    {FIELD(median), AS_UINT32},      {FIELD(nodata), AS_BYTES},       {FIELD(weight_type), AS_UINT32},
+    {FIELD(groups), AS_SIZE},        {FIELD(label_type), AS_UINT32},  {FIELD(statistics), AS_UINT32},
+    {FIELD(sigma_lower), AS_DOUBLE}, {FIELD(sigma_upper), AS_DOUBLE}, {FIELD(rounds), AS_SIZE},
+    {FIELD(ddof), AS_SIZE},          {FIELD(center), AS_UINT32},      {FIELD(deviation), AS_UINT32},
+    {FIELD(scale), AS_DOUBLE},       {FIELD(proportion), AS_DOUBLE},  {FIELD(tuning), AS_DOUBLE},
+    {FIELD(ties), AS_UINT32},        {FIELD(value_size), AS_SIZE},
 };
 
 static bool is_named(PyObject *name, const char *text)

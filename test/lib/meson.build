@@ -21,6 +21,7 @@ foreach name, shapes : {
   'robust': ['gpu', 'cpu'],
   'robust_gpu': ['gpu'],
   'sorted_quantiles': ['gpu'],
+  'ranking': ['gpu', 'cpu'],
   'teams': ['gpu'],
   'cpu_long': ['cpu'],
   'select': ['gpu'],

@@ -134,6 +134,9 @@ static void add_every_kernel(variant_set *set, const clrs_profile *profile)
             CLRS_JOB(.type = CLRS_F32, .length = 100000, .k = 50, .keys = ANY, .indices_out = ANY));
     add_job(set, profile, CLRS_SELECT,
             CLRS_JOB(.type = CLRS_F16, .length = 199, .k = 199, .skip_nan = true, .keys = ANY, .keys_out = ANY));
+    for (size_t length = 9; length <= 900; length *= 100)
+        add_job(set, profile, CLRS_RANK,
+                CLRS_JOB(.type = CLRS_F32, .length = length, .result_type = CLRS_F64, .keys = ANY, .keys_out = ANY));
     add_filter(set, profile, CLRS_FILTER_JOB(.type = CLRS_U8, .axes = 2, .shape = {999, 999}, .window = {3, 3}));
     add_filter(set, profile, CLRS_FILTER_JOB(.type = CLRS_F32, .axes = 2, .shape = {999, 999}, .window = {41, 41}));
     add_filter(set, profile, CLRS_FILTER_JOB(.type = CLRS_F32, .axes = 1, .shape = {99999}, .window = {901}));

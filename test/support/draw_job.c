@@ -266,8 +266,8 @@ static void draw_ragged(drawing *d)
 {
     const recipe *what = d->what;
     const size_t count = d->h.job.count;
-    const bool writes_in_extents = what->operation == CLRS_SORT || what->operation == CLRS_ARGSORT ||
-                                   what->views[MASK_OUT] != ABSENT || what->views[CLIPPED_OUT] != ABSENT;
+    const bool writes_in_extents = has_result_for_each_key(what->operation) || what->views[MASK_OUT] != ABSENT ||
+                                   what->views[CLIPPED_OUT] != ABSENT;
     const bool may_overlap =
         writes_in_extents ? !what->for_simulator && rng_one_in(d->r, 3) : !job_sorts(what->operation, &what->job);
     const bool spoil = rng_one_in(d->r, 3);
@@ -371,6 +371,8 @@ host_job draw_job(rng *r, const recipe *what)
     draw_sizes(&d);
     if (what->operation == CLRS_QUANTILE)
         draw_quantiles(&d);
+    if (what->operation == CLRS_RANK)
+        d.h.job.ties = (clrs_ties)rng_between(r, !key_is_float(what->job.result_type), CLRS_TIES_ORDINAL);
     if (is_robust(what->operation))
         draw_robust_numbers(r, &d.h);
     if (what->ragged != FIXED)

@@ -84,6 +84,16 @@ static void draw_ranks(rng *r, recipe *what)
     job->rank = choice < 2 ? 0 : choice == 2 ? ranks - job->k : rng_between(r, 0, ranks - job->k);
 }
 
+/* The ties cost no build, so each job draws its own. */
+static void draw_ranking(rng *r, recipe *what)
+{
+    static const clrs_type result_types[] = {CLRS_F64, CLRS_F32, CLRS_U32, CLRS_I64};
+    what->job.result_type = PICK(r, result_types);
+    what->job.ties = CLRS_TIES_MIN;
+    what->job.skip_nan = key_is_float(what->job.type) && !rng_one_in(r, 3);
+    draw_absence(r, what);
+}
+
 /* Which views there are: all packed so far. */
 static void draw_presence(rng *r, recipe *what)
 {
@@ -111,7 +121,7 @@ static void draw_arrangements(rng *r, recipe *what)
     arrangement *views = what->views;
     const bool sorts = what->operation == CLRS_SORT;
     const bool by_offsets = what->ragged >= BY_OFFSETS;
-    const bool outputs_by_offsets = by_offsets && (sorts || what->operation == CLRS_ARGSORT);
+    const bool outputs_by_offsets = by_offsets && has_result_for_each_key(what->operation);
     const arrangement usual = PICK(r, choices);
     const bool mixed = rng_one_in(r, 3);
     for (role which = KEYS; which < DATA_ROLES; which++) {
@@ -132,6 +142,9 @@ static void draw_arrangements(rng *r, recipe *what)
             if (views[output] != ABSENT && views[output - 1] != WINDOWS && rng_one_in(r, 8))
                 views[output] = AS_INPUT;
     }
+    if (what->operation == CLRS_RANK && key_size(what->job.type) == key_size(what->job.result_type) &&
+        views[KEYS] != WINDOWS && rng_one_in(r, 3))
+        views[KEYS_OUT] = AS_INPUT;
     if (views[CLIPPED_OUT] != ABSENT && key_is_float(what->job.type) && !by_offsets && views[KEYS] != WINDOWS &&
         rng_one_in(r, 3))
         views[CLIPPED_OUT] = AS_INPUT;
@@ -140,9 +153,9 @@ static void draw_arrangements(rng *r, recipe *what)
 
 recipe draw_recipe(rng *r, bool for_simulator)
 {
-    static const clrs_operation operations[] = {CLRS_SORT,    CLRS_SORT,      CLRS_SORT,     CLRS_SORT,
-                                                CLRS_ARGSORT, CLRS_SELECT,    CLRS_SELECT,   CLRS_MEDIAN,
-                                                CLRS_MEDIAN,  CLRS_REARRANGE, CLRS_QUANTILE, CLRS_QUANTILE};
+    static const clrs_operation operations[] = {CLRS_SORT,     CLRS_SORT,     CLRS_SORT,   CLRS_SORT,   CLRS_ARGSORT,
+                                                CLRS_SELECT,   CLRS_SELECT,   CLRS_MEDIAN, CLRS_MEDIAN, CLRS_REARRANGE,
+                                                CLRS_QUANTILE, CLRS_QUANTILE, CLRS_RANK};
     if (rng_one_in(r, 5))
         return draw_recipe_of(
             r, rng_one_in(r, 3) ? CLRS_SIGMA_CLIP : (clrs_operation)rng_between(r, CLRS_SIGMA_CLIP, CLRS_MODE),
@@ -174,13 +187,15 @@ recipe draw_recipe_of(rng *r, clrs_operation operation, bool for_simulator)
 
     if (what.operation == CLRS_MEDIAN || what.operation == CLRS_QUANTILE)
         draw_statistics(r, &what);
+    else if (what.operation == CLRS_RANK)
+        draw_ranking(r, &what);
     else if (what.operation != CLRS_REARRANGE && !is_robust(operation))
         job->descending = rng_one_in(r, 3);
     if (what.operation == CLRS_SELECT)
         draw_ranks(r, &what);
 
     /* The quadratic networks take long to build at the greater lengths. */
-    if (what.ragged == FIXED && what.operation != CLRS_REARRANGE && !is_robust(operation) && !job->groups &&
+    if (what.ragged == FIXED && what.operation != CLRS_REARRANGE && operation <= CLRS_QUANTILE && !job->groups &&
         job->length <= NETWORK_LIMIT && rng_one_in(r, job->length <= 16 ? 4 : 12))
         job->network = (clrs_network)rng_between(r, CLRS_NETWORK_BUBBLE, CLRS_NETWORK_BATCHER);
     draw_presence(r, &what);
@@ -222,7 +237,7 @@ clrs_profile draw_device(rng *r, const rig *on, shape kind, const recipe *what)
     device.buffer_bytes = (cl_ulong)1 << (rng_one_in(r, 2) && device.has_int64 ? 34 : 31);
 
     const bool needs_int64 = what->job.weight_type || what->job.label_type >= CLRS_I64 ||
-                             key_size(what->job.type) == 8 || what->job.result_type == CLRS_F64 ||
+                             key_size(what->job.type) == 8 || key_size(job_result_type(&what->job)) == 8 ||
                              what->job.index_type == CLRS_I64 || what->views[CENTERS] != ABSENT ||
                              (what->job.offset_type && key_size(what->job.offset_type) == 8);
     if (!needs_int64 && rng_one_in(r, 12)) {

@@ -46,6 +46,7 @@ static const struct {
     [CLRS_TRIMMED_MEAN] = {"trimmed_mean", clrs_trimmed_mean_small},
     [CLRS_BIWEIGHT] = {"biweight", clrs_biweight_small},
     [CLRS_MODE] = {"mode", clrs_mode_small},
+    [CLRS_RANK] = {"rank", clrs_rank_small},
 };
 
 const char *role_name(role which)
@@ -117,6 +118,11 @@ size_t job_element_size(const clrs_job *job, role which)
     default:
         return key_size(job->offset_type);
     }
+}
+
+bool has_result_for_each_key(clrs_operation operation)
+{
+    return operation == CLRS_SORT || operation == CLRS_ARGSORT || operation == CLRS_RANK;
 }
 
 size_t job_slots(clrs_operation operation, const clrs_job *job, role which)
@@ -192,15 +198,14 @@ bool host_job_has(const host_job *h, role which)
 
 bool job_sorts(clrs_operation operation, const clrs_job *job)
 {
-    return operation == CLRS_SORT || operation == CLRS_ARGSORT ||
+    return has_result_for_each_key(operation) ||
            (operation == CLRS_QUANTILE && (job->weight_type || job->k > CLRS_MAX_QUANTILES));
 }
 
 bool host_job_follows_offsets(const host_job *h, role which)
 {
-    const bool has_result_for_each_key = h->operation == CLRS_SORT || h->operation == CLRS_ARGSORT;
-    return host_job_has(h, OFFSETS) &&
-           (roles[which].slots == EACH_KEY || (roles[which].slots == EACH_RESULT && has_result_for_each_key));
+    return host_job_has(h, OFFSETS) && (roles[which].slots == EACH_KEY ||
+                                        (roles[which].slots == EACH_RESULT && has_result_for_each_key(h->operation)));
 }
 
 size_t host_job_locate(const host_job *h, role which, size_t array, size_t element)
@@ -250,6 +255,7 @@ void host_job_print(const host_job *h, FILE *to)
     print_field(to, "skip_nan", job->skip_nan);
     print_field(to, "longest", job->longest);
     print_field(to, "method", job->method);
+    print_field(to, "ties", job->ties);
     print_field(to, "statistics", job->statistics);
     print_field(to, "rounds", job->rounds);
     print_field(to, "ddof", job->ddof);

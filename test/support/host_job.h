@@ -43,6 +43,9 @@ clrs_type job_index_type(const clrs_job *job);
 /* The bytes in one element of a view. */
 size_t job_element_size(const clrs_job *job, role which);
 
+/* Whether the operation has a result for each key, so that offsets cut up its outputs. */
+bool has_result_for_each_key(clrs_operation operation);
+
 /* The elements in each array of one of the DATA_ROLES. */
 size_t job_slots(clrs_operation operation, const clrs_job *job, role which);
 

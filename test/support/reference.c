@@ -247,6 +247,36 @@ static bool check_count(const checker *c, const array *a, size_t expected)
     return got == expected || fault(c, a, COUNTS_OUT, 0, got, expected);
 }
 
+/* The ranks of CLRS_RANK. */
+static bool check_ranking(const checker *c, const array *a)
+{
+    const clrs_job *job = &c->h->job;
+    double *ranks = must_calloc(a->length, sizeof *ranks);
+    for (size_t first = 0, end = 0, runs = 1; first < a->ranks && a->nans == 0; first = end, runs++) {
+        while (end < a->ranks && keys_tie(job->type, a->keys[a->order[first]], a->keys[a->order[end]]))
+            end++;
+        for (size_t i = first; i < end; i++) {
+            const size_t doubled[] = {[CLRS_TIES_AVERAGE] = first + 1 + end,
+                                      [CLRS_TIES_MIN] = 2 * (first + 1),
+                                      [CLRS_TIES_MAX] = 2 * end,
+                                      [CLRS_TIES_DENSE] = 2 * runs,
+                                      [CLRS_TIES_ORDINAL] = 2 * (i + 1)};
+            ranks[a->order[i]] = (double)doubled[job->ties] / 2;
+        }
+    }
+    const clrs_type type = job->result_type;
+    bool ok = check_count(c, a, a->ranks);
+    for (size_t i = 0; i < a->length && ok; i++) {
+        const uint64_t got = key_load(type, claim(c, KEYS_OUT, a, i));
+        const uint64_t expected = ranks[i] == 0        ? key_none(type)
+                                  : key_is_float(type) ? key_nearest(type, ranks[i])
+                                                       : key_from(type, ranks[i]);
+        ok = got == expected || fault(c, a, KEYS_OUT, i, got, expected);
+    }
+    free(ranks);
+    return ok;
+}
+
 static bool has_marks(const host_job *h)
 {
     return host_job_has(h, MASK_OUT) || host_job_has(h, CLIPPED_OUT);
@@ -357,8 +387,9 @@ static bool check_array(const checker *c, array *a)
     set_aside(h, a);
     if (host_job_has(h, WEIGHTS))
         find_shares(h, a);
-    const bool ok = h->job.groups             ? check_groups(c, a)
-                    : is_robust(h->operation) ? check_robust(c, a)
+    const bool ok = h->job.groups               ? check_groups(c, a)
+                    : is_robust(h->operation)   ? check_robust(c, a)
+                    : h->operation == CLRS_RANK ? check_ranking(c, a)
                     : h->operation == CLRS_MEDIAN || h->operation == CLRS_QUANTILE
                         ? check_statistics(c, a) && check_count(c, a, a->ranks)
                     : h->operation == CLRS_SELECT ? check_ranks(c, a, h->job.rank, h->job.k)
