@@ -16,8 +16,7 @@
 
 enum {
     LONGEST_SHORT = 1024,
-    LEAST_SHARED = 32768, /* keys in an array that repay the launches which sharing it takes */
-    ARRAYS_A_CORE = 4,    /* that keep the cores busy enough without sharing any */
+    LEAST_SHARED = 65536, /* keys in an array that repay the launches which sharing it takes */
     MOST_LANES = 16,
 };
 
@@ -230,6 +229,16 @@ static clrs_status take_ragged_arrays(long_passes *passes)
     return status;
 }
 
+/* Shared keys of 8 or 16 bits are counted, which takes less time and memory than a workspace. Wider ones are merged,
+ * which doubles the work while an array would fit the cache, or has as many ties as one with a mode does. */
+static bool is_worth_sharing(const clrs_task *task, size_t cores)
+{
+    enum { ARRAYS_A_CORE = 4, MOST_CACHED = 1 << 20 };
+    if (clrs_item_size(&task->job, CLRS_KEYS) < 4)
+        return task->job.count < ARRAYS_A_CORE * cores;
+    return task->job.count <= cores / (task->job.length > MOST_CACHED && task->operation != CLRS_MODE ? 2 : 3);
+}
+
 static clrs_status plan_long(long_passes *passes)
 {
     const clrs_task *const task = passes->task;
@@ -240,7 +249,7 @@ static clrs_status plan_long(long_passes *passes)
     passes->groups = clrs_cpu_groups(passes->profile, passes->plan->keys, 1);
     if (task->ragged)
         return take_ragged_arrays(passes);
-    return may_share && task->job.count < ARRAYS_A_CORE * passes->groups ? share_arrays(passes)
+    return may_share && is_worth_sharing(task, passes->groups) ? share_arrays(passes)
                                                                          : take_own_arrays(passes);
 }
 
