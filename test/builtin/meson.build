@@ -15,6 +15,8 @@ if host_machine.system() != 'linux' or not cc.has_link_argument('-Wl,--wrap=mall
   subdir_done()
 endif
 builtin_support = static_library('builtin-support', 'child.c', 'rows.c', dependencies: clrs_internal_dep)
+builtin_robust = executable('test_robust', 'test_robust.c', link_with: builtin_support, dependencies: trial_support_dep)
+test('builtin-robust', builtin_robust, suite: 'builtin', timeout: 600)
 foreach name, wrapped : {
   'interrupts': ['clrs_steady_time'],
   'memory': ['clrs_map_pages', 'clrs_unmap_pages'],

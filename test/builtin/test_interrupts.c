@@ -84,6 +84,25 @@ static void selections_and_filters_are_interrupted(void)
                                                           .keys_out = {.host = out.keys})) == CLRS_INTERRUPTED);
 }
 
+static void robust_statistics_are_interrupted_at_every_stage(void)
+{
+    clrs_handle *const handle = open_with_threads(1);
+    const rows in = make_rows(KEYS, 1, false), out = make_rows(KEYS, 1, false);
+    for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
+        const clrs_job *const job =
+            CLRS_JOB(.type = CLRS_I32, .length = lengths[i], .count = KEYS / lengths[i], .sigma_lower = 1.5,
+                     .sigma_upper = 1.5, .keys = clrs_host(in.keys), .mask_out = clrs_host(out.keys));
+        countdown whole = {pthread_self(), 0, 0};
+        clrs_set_interrupt(handle, count_down, &whole);
+        CHECK(clrs_run(handle, CLRS_SIGMA_CLIP, job) == CLRS_OK && whole.polls >= 4);
+        for (unsigned stop_at = 1; stop_at <= whole.polls; stop_at += 1 + whole.polls / 6) {
+            countdown part = {pthread_self(), 0, stop_at};
+            clrs_set_interrupt(handle, count_down, &part);
+            CHECK(clrs_run(handle, CLRS_SIGMA_CLIP, job) == CLRS_INTERRUPTED);
+        }
+    }
+}
+
 /* The row is one key over and over, so that it can be long and take no memory. */
 static void the_selection_of_one_row_polls_throughout(void)
 {
@@ -155,6 +174,7 @@ int main(void)
     const child_test tests[] = {
         CHILD_TEST(an_interrupted_sort_in_place_loses_nothing),
         CHILD_TEST(selections_and_filters_are_interrupted),
+        CHILD_TEST(robust_statistics_are_interrupted_at_every_stage),
         CHILD_TEST(the_selection_of_one_row_polls_throughout),
         CHILD_TEST(the_poll_may_run_a_job),
         CHILD_TEST(a_child_of_the_poll_does_not_wait_for_lost_threads),

@@ -189,6 +189,42 @@ static void fields_that_the_call_has_no_use_for(void **state)
     INVALID("network", CLRS_SORT, .offsets = out, .offset_type = CLRS_U32, .network = CLRS_NETWORK_BATCHER);
 }
 
+static void robust_fields_that_make_no_sense(void **state)
+{
+    (void)state;
+    const clrs_view out = at(b, 0), other = at(c, 0);
+#define BAD_CLIP(word, ...)                                                                                            \
+    INVALID(word, CLRS_SIGMA_CLIP, .sigma_lower = 3, .sigma_upper = 3, .mask_out = out, __VA_ARGS__)
+    BAD_CLIP("sigma_lower is -1", .sigma_lower = -1);
+    BAD_CLIP("sigma_upper", .sigma_upper = NAN);
+    BAD_CLIP("both 0", .sigma_lower = 0, .sigma_upper = 0);
+    BAD_CLIP("center is 2", .center = 2);
+    BAD_CLIP("deviation is 2", .deviation = 2);
+    BAD_CLIP("statistics is 32", .statistics = 32, .keys_out = other);
+    BAD_CLIP("keys_out is missing", .statistics = CLRS_CLIP_STD);
+    BAD_CLIP("statistics is 0", .keys_out = other);
+    BAD_CLIP("both given", .clipped_out = other);
+    BAD_CLIP("all missing", .mask_out = at(NULL, 0));
+    BAD_CLIP("skip_nan", .skip_nan = true);
+    BAD_CLIP("centers", .centers = other);
+    OVERLAPS("keys_out", CLRS_SIGMA_CLIP, .sigma_lower = 3, .length = 1, .statistics = 1, .keys_out = at(a, 0));
+    OVERLAPS("clipped_out", CLRS_SIGMA_CLIP, .sigma_lower = 3, .clipped_out = at(a, 1));
+    INVALID("scale", CLRS_MAD, .keys_out = out, .scale = INFINITY);
+    INVALID("result_type", CLRS_MAD, .keys_out = out, .type = CLRS_I32);
+    INVALID("proportion is 0.5", CLRS_TRIMMED_MEAN, .keys_out = out, .proportion = 0.51);
+    INVALID("proportion", CLRS_TRIMMED_MEAN, .keys_out = out, .proportion = NAN);
+    INVALID("tuning is 0", CLRS_BIWEIGHT, .keys_out = out);
+    INVALID("result_type", CLRS_MODE, .keys_out = out, .result_type = CLRS_F32);
+    INVALID("proportion", CLRS_MEDIAN, .keys_out = out, .proportion = 0.1);
+    INVALID("rounds", CLRS_MAD, .keys_out = out, .rounds = 1);
+
+    clrs_profile small = the.native;
+    small.has_doubles = false;
+    rig_pretend(&the, small);
+    REFUSED(CLRS_UNSUPPORTED, "doubles", CLRS_TRIMMED_MEAN, .keys_out = out, .type = CLRS_F64, .count = 1);
+    rig_pretend(&the, the.native);
+}
+
 static void views_at_odds(void **state)
 {
     (void)state;
@@ -367,6 +403,7 @@ int main(int argc, char **argv)
         TEST(weights_and_labels_that_do_not_fit),
         TEST(views_that_are_missing),
         TEST(fields_that_the_call_has_no_use_for),
+        TEST(robust_fields_that_make_no_sense),
         TEST(views_at_odds),
         TEST(buffers_that_cannot_serve),
         TEST(views_one_element_too_far),

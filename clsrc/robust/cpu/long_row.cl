@@ -45,7 +45,7 @@ INLINE equal_run longest_run(sorted_row *row, ranks count)
     global const KEY *const codes = row->codes;
     const uint end = (uint)FIRST_LANE(count);
     uint start = 0, length = 1;
-    for (uint i = 0; i + length < end;) {
+    for (uint i = 0, unpolled = 0; i + length < end && !stops_before(&unpolled, 1);) {
         if (i + length + LANES <= end && !any(CODES_FROM(codes + i) == CODES_FROM(codes + i + length))) {
             i += LANES;
         } else if (codes[i] != codes[i + length]) {
@@ -79,7 +79,7 @@ INLINE reals sum_of_reals(reals all)
 INLINE sums sum_keys(const sorted_row *row, uint from, uint to, const terms *of)
 {
     long_sums all = {{0, 0}, {0, 0}};
-    for (uint i = from; i < to;) {
+    for (uint i = from, unpolled = 0; i < to && !stops_before(&unpolled, 8 * LANES);) {
         sums part = {0, 0};
         ROLLED
         for (const uint end = i + min(to - i, 8u * LANES); i < end; i += LANES)

@@ -249,8 +249,7 @@ static clrs_status plan_long(long_passes *passes)
     passes->groups = clrs_cpu_groups(passes->profile, passes->plan->keys, 1);
     if (task->ragged)
         return take_ragged_arrays(passes);
-    return may_share && is_worth_sharing(task, passes->groups) ? share_arrays(passes)
-                                                                         : take_own_arrays(passes);
+    return may_share && is_worth_sharing(task, passes->groups) ? share_arrays(passes) : take_own_arrays(passes);
 }
 
 clrs_status clrs_plan_cpu_robust(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
