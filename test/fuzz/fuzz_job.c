@@ -44,11 +44,40 @@ static const double *read_quantiles(reader *in)
     return quantiles;
 }
 
+/* Usually `usual`, and otherwise a number that few fields allow. */
+static double read_factor(reader *in, double usual)
+{
+    static const double others[] = {0, 0.5, -1, 0x1p-1074, 1e20, 1e300, NAN, INFINITY};
+    const unsigned choice = byte(in);
+    return choice < 192 ? usual : others[choice % (sizeof others / sizeof *others)];
+}
+
+static void read_robust_fields(reader *in, clrs_operation operation, struct _cl_mem buffers[BUFFERS], clrs_job *job)
+{
+    const unsigned wants = byte(in);
+    job->scale = read_factor(in, 0);
+    job->proportion = read_factor(in, operation == CLRS_TRIMMED_MEAN ? 0.2 : 0);
+    job->tuning = read_factor(in, operation == CLRS_BIWEIGHT ? 6 : 0);
+    job->centers = read_view(in, buffers, operation == CLRS_BIWEIGHT && wants & 1, 4, NULL);
+    if (operation != CLRS_SIGMA_CLIP)
+        return;
+    job->sigma_lower = read_factor(in, 3);
+    job->sigma_upper = read_factor(in, 3);
+    job->statistics = wants / 4 ^ CLRS_CLIP_MEAN;
+    job->rounds = number(in, 6);
+    job->ddof = number(in, 2);
+    job->center = (clrs_center)number(in, 2);
+    job->deviation = (clrs_deviation)number(in, 2);
+    job->mask_out = read_view(in, buffers, wants & 1, 4, &job->keys);
+    job->clipped_out = read_view(in, buffers, wants & 2, 0, &job->keys);
+}
+
 static clrs_job read_job(reader *in, clrs_operation operation, struct _cl_mem buffers[BUFFERS])
 {
     const unsigned wants = byte(in), form = byte(in) % 4;
     const bool sorts = operation == CLRS_SORT, selects = operation == CLRS_SELECT, median = operation == CLRS_MEDIAN;
-    const bool quantile = operation == CLRS_QUANTILE, statistic = median || quantile;
+    const bool quantile = operation == CLRS_QUANTILE, robust = operation >= CLRS_SIGMA_CLIP && operation <= CLRS_MODE;
+    const bool statistic = median || quantile || robust;
     const bool values = wants & 1, out = wants & 2 || statistic || operation == CLRS_REARRANGE;
     const bool indices = wants & 4 || operation == CLRS_ARGSORT;
     const bool stray = wants >= 248; /* fields that the operation has no use for */
@@ -90,6 +119,8 @@ static clrs_job read_job(reader *in, clrs_operation operation, struct _cl_mem bu
         job.mask = read_view(in, buffers, absence & 2, 2, &job.keys);
         job.counts_out = read_view(in, buffers, absence & 4, 3, &job.keys_out);
     }
+    if (robust || stray)
+        read_robust_fields(in, operation, buffers, &job);
     if (quantile && job.method == CLRS_METHOD_INVERTED_CDF) {
         job.weight_type = (clrs_type)number(in, 13);
         job.weights = read_view(in, buffers, job.weight_type, 2, &job.keys);
@@ -106,11 +137,20 @@ static clrs_job read_job(reader *in, clrs_operation operation, struct _cl_mem bu
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static __typeof__(clrs_sort_small) *const calls[] = {
-        NULL,           clrs_sort_small,    clrs_argsort_small, clrs_select_small, clrs_median_small,
-        clrs_rearrange, clrs_quantile_small};
+    static __typeof__(clrs_sort_small) *const calls[] = {NULL,
+                                                         clrs_sort_small,
+                                                         clrs_argsort_small,
+                                                         clrs_select_small,
+                                                         clrs_median_small,
+                                                         clrs_rearrange,
+                                                         clrs_quantile_small,
+                                                         clrs_sigma_clip_small,
+                                                         clrs_mad_small,
+                                                         clrs_trimmed_mean_small,
+                                                         clrs_biweight_small,
+                                                         clrs_mode_small};
     reader in = {data, size};
-    const clrs_operation operation = CLRS_SORT + byte(&in) % CLRS_QUANTILE;
+    const clrs_operation operation = CLRS_SORT + byte(&in) % (sizeof calls / sizeof *calls - 1);
     struct _cl_mem buffers[BUFFERS];
     const clrs_job job = read_job(&in, operation, buffers);
     read_buffers(&in, buffers);

@@ -13,8 +13,11 @@ enum {
     VALUES_OUT,
     INDICES_OUT,
     MASK,
+    MASK_OUT,
+    CLIPPED_OUT,
     WEIGHTS,
     LABELS,
+    CENTERS,
     COUNTS_OUT,
     LENGTHS,
     OFFSETS,
@@ -31,8 +34,8 @@ typedef struct region {
     size_t element_size;
     bool written;
     bool is_strided;
-    bool by_offsets;        /* only the device knows which elements it has */
-    bool may_be_its_output; /* the next view may be the very same elements */
+    bool by_offsets; /* only the device knows which elements it has */
+    int its_output;  /* if not 0, a view that may be the very same elements */
 } region;
 
 size_t oracle_type_size(clrs_type type)
@@ -58,13 +61,19 @@ static region region_of(const clrs_view *view, bool written, size_t element_size
     return r;
 }
 
+static bool is_statistic(clrs_operation operation)
+{
+    return operation == CLRS_MEDIAN || (operation >= CLRS_QUANTILE && operation <= CLRS_MODE);
+}
+
 static void find_regions(clrs_operation operation, const clrs_job *job, region regions[VIEWS])
 {
     const size_t key = oracle_type_size(job->type), entry = oracle_type_size(job->offset_type);
     const size_t count = job->count, group = job->group_size ? job->group_size : count;
     const size_t out = operation == CLRS_SELECT || operation == CLRS_QUANTILE ? job->k
-                       : operation == CLRS_MEDIAN                             ? 1
-                                                                              : job->length;
+                       : operation == CLRS_SIGMA_CLIP ? (size_t)__builtin_popcount(job->statistics)
+                       : is_statistic(operation)      ? 1
+                                                      : job->length;
     const bool in_place = operation == CLRS_SORT && !job->keys_out.buffer;
     regions[KEYS] = region_of(&job->keys, in_place, key, job->length, count, group);
     regions[VALUES] = region_of(&job->values, in_place, job->value_size, job->length, count, group);
@@ -86,10 +95,15 @@ static void find_regions(clrs_operation operation, const clrs_job *job, region r
     regions[OFFSETS] = region_of(&job->offsets, false, entry, (wide)count + !job->ends.buffer, 1, 1);
     regions[ENDS] = region_of(&job->ends, false, entry, count, 1, 1);
     regions[SKIPPED] = region_of(&job->skipped, true, sizeof(cl_uint), 1, 1, 1);
-    regions[KEYS].may_be_its_output = regions[VALUES].may_be_its_output = true;
+    regions[CENTERS] = region_of(&job->centers, false, sizeof(double), 1, count, group);
+    regions[MASK_OUT] = region_of(&job->mask_out, true, 1, job->length, count, group);
+    regions[CLIPPED_OUT] =
+        region_of(&job->clipped_out, true, job->type >= CLRS_F16 ? key : sizeof(float), job->length, count, group);
+    regions[KEYS].its_output = operation == CLRS_SIGMA_CLIP ? CLIPPED_OUT : KEYS_OUT;
+    regions[VALUES].its_output = VALUES_OUT;
     for (int v = KEYS; v <= WEIGHTS; v++)
         regions[v].by_offsets =
-            job->offsets.buffer && (v == KEYS || v == VALUES || v == MASK || v == WEIGHTS || operation <= CLRS_ARGSORT);
+            job->offsets.buffer && (v == KEYS || v == VALUES || v >= MASK || operation <= CLRS_ARGSORT);
 }
 
 static bool has_known_elements(const region *r)
@@ -142,7 +156,7 @@ static bool collides(const region *r, int view, writer writers[ORACLE_BYTES])
         for (size_t b = 0; b < r->element_size; b++) {
             writer *const w = &writers[r->buffer->origin + (size_t)element * r->element_size + b];
             const size_t byte = index * r->element_size + b;
-            const bool own_output = r->may_be_its_output && w->view == view + 1;
+            const bool own_output = r->its_output && w->view == r->its_output;
             if (w->present && !(own_output && w->byte == byte))
                 return true;
             if (r->written)
@@ -237,9 +251,8 @@ static void judge(const region regions[VIEWS], size_t reach, clrs_status status)
 void oracle_judge(clrs_operation operation, const clrs_job *job, size_t reach, clrs_status status)
 {
     const bool has_no_keys = job->length == 0 && !job->lengths.buffer && !job->offsets.buffer;
-    const bool is_statistic = operation == CLRS_MEDIAN || operation == CLRS_QUANTILE;
     const bool has_k = operation == CLRS_SELECT || operation == CLRS_QUANTILE;
-    const bool is_empty = job->count == 0 || (has_no_keys && !is_statistic) || (has_k && job->k == 0);
+    const bool is_empty = job->count == 0 || (has_no_keys && !is_statistic(operation)) || (has_k && job->k == 0);
     if (is_empty || !is_about_buffers(status))
         return;
     require(job->group_size == 0 || job->count % job->group_size == 0, "a group size that is no divisor got through");

@@ -54,6 +54,7 @@ static clrs_profile read_device(reader *in, clrs_profile device)
     const unsigned kind = byte(in), limits = byte(in);
     device.target = kind & 1 ? CLRS_CPU : CLRS_GPU;
     device.has_int64 = !(kind & 2);
+    device.has_doubles = !(kind & 34);
     device.has_local_memory = !(kind & 16);
     device.register_bytes = limits & 128 ? 256 : 512;
     device.parameter_bytes = 1024;

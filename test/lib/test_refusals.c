@@ -208,7 +208,7 @@ static void robust_fields_that_make_no_sense(void **state)
     BAD_CLIP("skip_nan", .skip_nan = true);
     BAD_CLIP("centers", .centers = other);
     OVERLAPS("keys_out", CLRS_SIGMA_CLIP, .sigma_lower = 3, .length = 1, .statistics = 1, .keys_out = at(a, 0));
-    OVERLAPS("clipped_out", CLRS_SIGMA_CLIP, .sigma_lower = 3, .clipped_out = at(a, 1));
+    OVERLAPS("clipped_out", CLRS_SIGMA_CLIP, .sigma_lower = 3, .clipped_out = at(a, 1), .count = 1);
     INVALID("scale", CLRS_MAD, .keys_out = out, .scale = INFINITY);
     INVALID("result_type", CLRS_MAD, .keys_out = out, .type = CLRS_I32);
     INVALID("proportion is 0.5", CLRS_TRIMMED_MEAN, .keys_out = out, .proportion = 0.51);
