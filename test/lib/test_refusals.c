@@ -90,7 +90,7 @@ static void fields_out_of_range(void **state)
     (void)state;
     const clrs_view out = clrs_packed(b);
     INVALID("type", CLRS_SORT, .type = 0);
-    INVALID("type", CLRS_SORT, .type = CLRS_F64 + 1);
+    INVALID("type", CLRS_SORT, .type = CLRS_TIME + 1);
     INVALID("network", CLRS_SORT, .network = CLRS_NETWORK_BATCHER + 1);
     INVALID("median", CLRS_MEDIAN, .keys_out = out, .median = CLRS_MEDIAN_UPPER + 1);
     INVALID("layout", CLRS_SORT, .keys = {.buffer = a, .layout = CLRS_STRIDED + 1});
