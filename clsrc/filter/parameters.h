@@ -88,10 +88,3 @@ typedef struct {
 
 /* wavelet.cl resolves all of a rank but so many bits, and searches the rest. */
 #define LEAF_BITS 4
-
-/* bitset.cl sorts by digits of at most so many bits. */
-#define MAX_DIGIT_BITS 11
-
-/* network.cl sorts slices of so many keys, and merges them into windows of up to so many. */
-#define NETWORK_WIRES 16
-#define MOST_NETWORK_KEYS 64

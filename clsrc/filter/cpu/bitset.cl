@@ -1,53 +1,12 @@
-/* Large windows on a CPU, by Suomela's method. The window slides along each line of the patch, with a bit set for each
- * rank that it holds, so a step changes only the bits of its edges. The wanted rank is found from where the last one
- * was, by counting bits a word at a time. */
-#include "clsrc/filter/cpu/load.cl"
+/* Finds the wanted ranks in a sorted patch by Suomela's method, for windows of any shape. The window slides along each
+ * line of the patch, with a bit set for each rank that it holds, so a step changes only the bits of its edges. The wanted
+ * rank is found from where the last one was, by counting bits a word at a time. */
+#pragma once
+#include "clsrc/filter/cpu/lane_bits.cl"
+#include "clsrc/filter/cpu/sort_pixels.cl"
 
-#define KEY_BITS (8 * KEY_SIZE)
-#define PASSES ((KEY_BITS + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS)
-#define DIGIT_BITS ((KEY_BITS + PASSES - 1) / PASSES)
-#define DIGITS (1 << DIGIT_BITS)
-#define DIGIT_OF(value, pass) (uint)((UCODE)AT_TOP((value) ^ LEAST_PIXEL) >> (SHIFT + (pass)*DIGIT_BITS) & (DIGITS - 1))
-
-/* The pixels' values and their numbers, in one order. */
-typedef struct {
-    global KEY *values;
-    global uint *pixels;
-} pixel_list;
-
-/* A radix sort, least digit first, between two lists. It leaves the result in `*sorted`, and swaps the two to do so. */
-INLINE void sort_pixels(pixel_list *sorted, pixel_list *spare, uint count, global uint *restrict counters)
-{
-    for (uint i = 0; i < PASSES * DIGITS; i++)
-        counters[i] = 0;
-    SCALAR_LOOP
-    for (uint i = 0; i < count; i++) {
-        const KEY value = sorted->values[i];
-        sorted->pixels[i] = i;
-        UNROLLED
-        for (uint pass = 0; pass < PASSES; pass++)
-            counters[pass * DIGITS + DIGIT_OF(value, pass)]++;
-    }
-    ROLLED
-    for (uint pass = 0; pass < PASSES; pass++, counters += DIGITS) {
-        const pixel_list from = {sorted->values, sorted->pixels}, to = {spare->values, spare->pixels};
-        if (counters[DIGIT_OF(from.values[0], pass)] == count)
-            continue;
-        for (uint digit = 0, before = 0; digit < DIGITS; digit++) {
-            before += counters[digit];
-            counters[digit] = before - counters[digit];
-        }
-        SCALAR_LOOP
-        for (uint i = 0; i < count; i++) {
-            const KEY value = from.values[i];
-            const uint at = counters[DIGIT_OF(value, pass)]++;
-            to.values[at] = value;
-            to.pixels[at] = from.pixels[i];
-        }
-        *sorted = to;
-        *spare = from;
-    }
-}
+/* A pixel's mark is its rank. A missing pixel has one in a word after all others, and above that why it is missing. */
+#define FLAG_SHIFT 30
 
 /* The ranks that a window holds. Summaries let a search skip long stretches, which bounds it by the logarithm of the
  * patch where the window's edges are too short to pay for more. */
@@ -65,12 +24,12 @@ typedef struct {
 
 INLINE void empty(window *w, global uint *memory, uint count)
 {
-    uint words = count / 32 + 1;
+    uint words = count / 32 + 2;
     w->bits = memory;
     UNROLLED
     for (int level = 0; level < SUMMARIES && level < w->levels; level++) {
         w->summaries[level] = memory + words;
-        words += (count / 32 >> SUMMARY_SHIFT(level)) + 1;
+        words += ((count / 32 + 1) >> SUMMARY_SHIFT(level)) + 1;
     }
     for (uint i = 0; i < words; i++)
         memory[i] = 0;
@@ -79,28 +38,16 @@ INLINE void empty(window *w, global uint *memory, uint count)
 
 INLINE void toggle(window *w, uint mark, int change)
 {
-    const uint word = (w->has_flags ? RANK_IN(mark) : mark) / 32;
+    const uint word = (w->has_flags ? mark % (1u << FLAG_SHIFT) : mark) / 32;
     w->bits[word] ^= 1u << mark % 32;
     UNROLLED
     for (int level = 0; level < SUMMARIES && level < w->levels; level++)
         w->summaries[level][word >> SUMMARY_SHIFT(level)] += change;
     w->below += word < w->word ? change : 0;
-    if (w->has_flags)
-        count_missing(&w->missing, mark, change);
-}
-
-/* Which bit of the word is its `n`th one, from 0. */
-INLINE uint nth_one(uint bits, uint n)
-{
-    uint at = 0;
-    UNROLLED
-    for (uint width = 16; width > 0; width /= 2) {
-        const uint ones = popcount(bits >> at & ((1u << width) - 1));
-        const uint is_above = -(uint)(n >= ones);
-        at += width & is_above;
-        n -= ones & is_above;
+    if (w->has_flags) {
+        w->missing.nans += COUNTS_NANS ? change * (mark >> FLAG_SHIFT & IS_NAN) : 0;
+        w->missing.absent += change * ((mark >> FLAG_SHIFT) / IS_ABSENT);
     }
-    return at;
 }
 
 /* The patch's rank of the key that has `rank` in the window. */
@@ -135,21 +82,23 @@ INLINE uint find_rank(window *w, uint rank)
     return 32 * w->word + nth_one(w->bits[w->word], rank - w->below);
 }
 
-INLINE void filter_line(const filter *f, place out, global const patch_layout *restrict layout, const patch *b,
-                        global const KEY *restrict sorted, global const uint *restrict marks, window *w)
+INLINE void slide_bits(const filter *f, place out, global const cpu_layout *all, const patch *b, const ranked_patch *p,
+                       global const uint *restrict marks, window *w)
 {
-    global const uint *const leaving = LEAVING_OF(layout), *const entering = ENTERING_OF(layout);
-    const uint keys = layout->key_count, edge = layout->edge_count, step = layout->step;
+    const uint count = all->patch.key_count, edge = all->patch.edge_count, step = all->patch.step;
+    global const uint *restrict const leaving = LISTS_OF(all) + count, *restrict const entering = leaving + edge;
     const uint length = b->outputs[AXES_OF(b) - 1];
+    const place start = {0, 0}, stride = move_output(f, start, AXES_OF(b) - 1, 1);
+    last_wanted wanted = wanted_of_whole(f, count);
     ROLLED
-    for (uint i = 0; i < keys; i++)
-        toggle(w, marks[KEYS_OF(layout)[i]], 1);
-    for (uint along = 0;; marks += step) {
-        const window_ranks wanted = wanted_ranks(f, keys, w->missing);
-        const uint ranks = wanted.count, rank = wanted.rank;
-        const KEY lower = ranks > 0 ? sorted[find_rank(w, rank)] : 0;
-        const KEY upper = ranks > 1 ? sorted[find_rank(w, rank + 1)] : 0;
-        store_window(f, move_output(f, out, AXES_OF(b) - 1, along), &wanted, lower, upper);
+    for (uint i = 0; i < count; i++)
+        toggle(w, marks[LISTS_OF(all)[i]], 1);
+    for (uint along = 0;; marks += step, out.at += stride.at, out.mask_at += stride.mask_at) {
+        if (w->has_flags)
+            update_wanted(f, count, w->missing, &wanted);
+        const KEY lower = wanted.ranks.count > 0 ? pixel_of_rank(p, find_rank(w, wanted.ranks.rank)) : 0;
+        const KEY upper = wanted.ranks.count > 1 ? pixel_of_rank(p, find_rank(w, wanted.ranks.rank + 1)) : 0;
+        store_window(f, out, &wanted.ranks, lower, upper);
         if (++along == length)
             return;
         ROLLED
@@ -160,10 +109,10 @@ INLINE void filter_line(const filter *f, place out, global const patch_layout *r
     }
 }
 
-INLINE void filter_lines(const filter *f, global const patch_layout *restrict layout, const patch *b,
-                         global const KEY *restrict sorted, global const uint *restrict marks, global uint *bits,
-                         int levels, bool has_flags)
+INLINE void slide_lines(const filter *f, global const cpu_layout *all, const patch *b, const ranked_patch *p,
+                        global const uint *marks, global uint *bits, int levels, bool has_flags)
 {
+    global const patch_layout *const layout = &all->patch;
     window w;
     w.word = 0;
     w.levels = levels;
@@ -174,47 +123,27 @@ INLINE void filter_lines(const filter *f, global const patch_layout *restrict la
         place out;
         if (!locate_line(f, layout, b, line, &corner, &out))
             continue;
-        empty(&w, bits, layout->pixel_count);
-        filter_line(f, out, layout, b, sorted, marks + corner, &w);
+        empty(&w, bits, p->ranks);
+        slide_bits(f, out, all, b, p, marks + corner, &w);
     }
 }
 
-KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_numbers numbers)
+/* `bits` has room for a bit for each pixel, and their summaries. */
+INLINE void filter_by_bitset(const filter *f, global const cpu_layout *all, const patch *b, const ranked_patch *p,
+                             global uint *bits)
 {
-    global const patch_layout *const layout = (global const patch_layout *)table;
-    const grid_numbers *const grid = &numbers.grid;
-    const filter f = OPEN_FILTER(grid);
-    const uint worker = worker_id(&numbers);
-    const uint count = layout->pixel_count, region = layout->region_words;
-    global uint *const memory = scratch + (index_t)worker * numbers.scratch_words;
-    global uint *const counters = memory + 2 * (region + count);
+    global uint *restrict const marks = (global uint *)p->spare;
+    const uint after_all = (p->ranks / 32 + 1) * 32;
+    ROLLED
+    for (size_t pixel = 0; p->missing && pixel < all->patch.pixel_count; pixel++)
+        marks[pixel] = (uint)p->missing[pixel] << FLAG_SHIFT | after_all;
+    SCALAR_LOOP
+    for (size_t rank = 0; rank < p->ranks; rank++)
+        marks[p->sorted[rank].y] = rank;
 
-    for (index_t number = first_patch_of(&numbers, worker); number < numbers.end_patch && !IS_STOPPING();
-         number += numbers.workers) {
-        const patch b = locate_patch(&f, layout, number);
-        pixel_list sorted = {(global KEY *)memory, memory + 2 * region};
-        pixel_list spare = {(global KEY *)(memory + region), memory + 2 * region + count};
-        load_pixels(&f, &b, count, sorted.values);
-        sort_pixels(&sorted, &spare, count, counters);
-
-        global uint *const marks = spare.pixels;
-        uint flags = 0;
-        SCALAR_LOOP
-        for (uint rank = 0; rank < count; rank++)
-            marks[sorted.pixels[rank]] = rank;
-        /* Missing keys have the greatest pixels. */
-        ROLLED
-        for (uint rank = count;
-             rank-- > 0 && sorted.values[rank] > (IS_FLOAT ? LAST_NUMBER_PIXEL : GREATEST_PIXEL - 1);) {
-            const uint flag = flags_of(&f, &b, sorted.pixels[rank], sorted.values[rank]);
-            marks[sorted.pixels[rank]] |= flag;
-            flags |= flag;
-        }
-
-        /* Nearly all patches get the first loop, in which constants leave out what they do not need. */
-        if (flags == 0 && layout->summaries == 0)
-            filter_lines(&f, layout, &b, sorted.values, marks, counters, 0, false);
-        else
-            filter_lines(&f, layout, &b, sorted.values, marks, counters, (int)layout->summaries, true);
-    }
+    /* Nearly all patches get the first loop, in which constants leave out what they do not need. */
+    if (!p->missing && all->patch.summaries == 0)
+        slide_lines(f, all, b, p, marks, bits, 0, false);
+    else
+        slide_lines(f, all, b, p, marks, bits, (int)all->patch.summaries, true);
 }

@@ -1,115 +1,141 @@
 /* Large rectangles of 8-bit keys on a CPU, at a cost that does not depend on their size, after Perreault and Hebert.
- * Each column of the patch has a histogram of its keys in the window's rows. A step to the right adds one column's
- * histogram to the window's and takes one away. The histograms are cumulative, so the key of a rank is the number of
- * bins that do not exceed it, and a whole step is one loop of vector instructions with no branch. */
-#include "clsrc/common/stop.cl"
-#include "clsrc/filter/ranked/patch.cl"
+ *
+ * Each column of the patch has histograms of its keys in the window's rows: a coarse one of their upper four bits, and
+ * for each bin of that a fine one of the lower four. A step to the right adds one column's coarse histogram to the
+ * window's and takes one away. A fine histogram of the window catches up only when a wanted rank falls in it. All are
+ * cumulative and fill a vector, so the bin of a rank is the number of lanes that do not exceed it. */
+#include "clsrc/filter/cpu/lane_bits.cl"
+#include "clsrc/filter/cpu/load.cl"
 
-/* A vector of bins is a register of bytes. OpenCL C's vectors end at 16 lanes, but clang has longer ones. */
-#ifdef __clang__
-#define WIDTH VECTOR_BYTES
-typedef uchar column_counts __attribute__((ext_vector_type(WIDTH)));
-typedef short window_counts __attribute__((ext_vector_type(WIDTH)));
-#define WIDEN(counts) __builtin_convertvector(counts, window_counts)
-#else
-#define WIDTH 16
-typedef uchar16 column_counts;
-typedef short16 window_counts;
-#define WIDEN convert_short16
-#endif
+#define ALL_BINS (short16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 
-#define BINS_AT(space, vector, pointer)                                                                                \
-    (((space struct __attribute__((packed, may_alias)) { vector items; } *)(pointer))->items)
+/* Each kind of histogram is an array with one for each column, so that catching up reads on through memory. */
+typedef struct {
+    global short16 *coarse;
+    global short16 *fine; /* for bin 0, and `pitch` further on for each next */
+    uint pitch;
+    uint count;
+} column_histograms;
 
-/* Few CPUs compare unsigned vectors, so the window's counts start from here. */
-#define NO_COUNT (-0x8000)
-
-INLINE int sum_of_lanes(window_counts counts)
+/* `change` is 1 for a row that enters the windows, and -1 for one that leaves. A missing key has the bin BINS, which the
+ * coarse histogram does not count. */
+INLINE void count_row(const column_histograms *columns, global const KEY *restrict values,
+                      global const uchar *restrict missing, local const short16 *restrict stairs, short change)
 {
-#if WIDTH == 64
-    const short16 folded = (counts.lo + counts.hi).lo + (counts.lo + counts.hi).hi;
-#elif WIDTH == 32
-    const short16 folded = counts.lo + counts.hi;
-#else
-    const short16 folded = counts;
-#endif
-    const short4 four = (folded.lo + folded.hi).lo + (folded.lo + folded.hi).hi;
-    return (short)((four.lo + four.hi).x + (four.lo + four.hi).y);
-}
-
-#define BINS 256
-
-/* The bin of a pixel's key, or BINS if it is absent. */
-INLINE uint bin_at(const filter *f, const patch *b, place row, uint column)
-{
-    const place from = find_in_row(f, b, row, column);
-    return f->shrinks && from.at == NOWHERE ? BINS : (uchar)(load_pixel(f, from) ^ LEAST_PIXEL);
-}
-
-/* Adds one key's histogram to a column's and removes another's, and then moves the window on to that column. Returns
- * the bins of the ranks `lower` and `upper`. */
-INLINE uint2 slide(local const uchar *restrict added, local const uchar *restrict removed,
-                   global uchar *restrict entering, global const uchar *restrict leaving, local short *restrict window,
-                   ushort lower, ushort upper)
-{
-    window_counts above_lower = 0, above_upper = 0;
-    UNROLLED
-    for (uint i = 0; i < BINS; i += WIDTH) {
-        const column_counts in_column = BINS_AT(global, column_counts, entering + i) +
-                                        BINS_AT(local, column_counts, added + i) -
-                                        BINS_AT(local, column_counts, removed + i);
-        const window_counts in_window = BINS_AT(local, window_counts, window + i) +
-                                        (WIDEN(in_column) - WIDEN(BINS_AT(global, column_counts, leaving + i)));
-        BINS_AT(global, column_counts, entering + i) = in_column;
-        BINS_AT(local, window_counts, window + i) = in_window;
-        above_lower += in_window > (short)(NO_COUNT + lower);
-        above_upper += in_window > (short)(NO_COUNT + upper);
+    ROLLED SCALAR_LOOP
+    for (size_t x = 0; x < columns->count; x++) {
+        const uint key = missing && missing[x] ? BINS * BINS : (uchar)(values[x] ^ LEAST_PIXEL);
+        columns->coarse[x] += stairs[key / BINS] * change;
+        columns->fine[key / BINS * columns->pitch + x] += stairs[key % BINS] * change;
     }
-    /* Each comparison that held added -1. */
-    return (uint2)(BINS + sum_of_lanes(above_lower),
-                   BINS + sum_of_lanes(MEDIAN == MEDIAN_MEAN ? above_upper : above_lower));
+}
+
+/* The fine histograms of the window, each as it was at some place in the row. */
+typedef struct {
+    int16 counts[BINS];
+    int at[BINS];
+} fine_histograms;
+
+INLINE int16 sum_columns(global const short16 *first, uint count)
+{
+    int16 sum = 0;
+    ROLLED
+    for (size_t i = 0; i < count; i++)
+        sum += convert_int16(first[i]);
+    return sum;
+}
+
+INLINE uint bins_within(int16 counts, uint rank)
+{
+    return BINS - popcount(lane_bits(convert_char16(counts > (int)rank)));
+}
+
+/* The key of a rank in the window whose first column is `x`. `below` has 0 and then its coarse histogram. */
+INLINE KEY find_key(const column_histograms *columns, local fine_histograms *fine, int x, int width, int16 coarse,
+                    local const int *below, uint rank)
+{
+    const uint bin = bins_within(coarse, rank);
+    global const short16 *const of_bin = columns->fine + bin * columns->pitch;
+    int16 counts = fine->counts[bin];
+    if (2 * (x - fine->at[bin]) > width) {
+        counts = sum_columns(of_bin + x, width);
+    } else {
+        ROLLED
+        for (int left = fine->at[bin]; left < x; left++)
+            counts += convert_int16(of_bin[left + width] - of_bin[left]);
+    }
+    fine->counts[bin] = counts;
+    fine->at[bin] = x;
+    return (KEY)(bin * BINS + bins_within(counts, rank - below[bin])) ^ LEAST_PIXEL;
+}
+
+typedef struct {
+    fine_histograms fine;
+    short16 stairs[BINS + 1]; /* the histogram of one key in each bin */
+    int below[2 * BINS];
+} workspace;
+
+INLINE void filter_row(const filter *f, place out, uint outputs, uint width, uint count, const column_histograms *columns,
+                       local workspace *own)
+{
+    for (uint bin = 0; bin < BINS; bin++)
+        own->fine.at[bin] = -(int)width;
+    int16 coarse = sum_columns(columns->coarse, width);
+    uint present = UINT_MAX;
+    window_ranks wanted;
+    ROLLED
+    for (uint x = 0; x < outputs; x++, out = move_output(f, out, 0, 1)) {
+        *(local int16 *)(own->below + BINS) = coarse;
+        if (present != (uint)coarse.sf) {
+            present = coarse.sf;
+            const missing_count missing = {0, count - present};
+            wanted = wanted_ranks(f, count, missing);
+        }
+        KEY lower = 0, upper = 0;
+        if (wanted.count > 0)
+            lower = find_key(columns, &own->fine, x, width, coarse, own->below + BINS - 1, wanted.rank);
+        if (wanted.count > 1)
+            upper = find_key(columns, &own->fine, x, width, coarse, own->below + BINS - 1, wanted.rank + 1);
+        store_window(f, out, &wanted, lower, upper);
+        coarse += convert_int16(columns->coarse[x + width] - columns->coarse[x]);
+    }
 }
 
 KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_numbers numbers)
 {
+    LOCAL_ARRAY(workspace, own, 1);
     global const patch_layout *const layout = (global const patch_layout *)table;
-    const grid_numbers *const grid = &numbers.grid;
-    const filter f = OPEN_FILTER(grid);
-    const uint worker = worker_id(&numbers);
+    const filter f = OPEN_FILTER(&numbers.grid);
+    const uint worker = worker_id(&numbers), pitch = (layout->pixels[0] + 1) | 1; /* odd, to spread over the cache */
     const uint width = layout->pixels[0] - layout->outputs[0] + 1, height = layout->pixels[1] - layout->outputs[1] + 1;
-    LOCAL_ARRAY(short, window, BINS);
-    LOCAL_ARRAY(uchar, stair, 2 * BINS); /* the histogram of one key in bin i begins at BINS - i */
-    for (uint i = 0; i < 2 * BINS; i++)
-        stair[i] = i >= BINS;
-
-    /* An empty histogram, and then those of the columns. */
-    global uchar *const empty = (global uchar *)(scratch + (index_t)worker * numbers.scratch_words);
-    global uchar *const columns = empty + BINS;
+    global uchar *memory = (global uchar *)(scratch + (index_t)worker * numbers.scratch_words);
+    global short16 *const histograms = take_bytes(&memory, pitch * COLUMN_BYTES);
+    global KEY *const values = take_bytes(&memory, pitch);
+    global uchar *const missing = take_bytes(&memory, pitch);
+    own->below[BINS - 1] = 0;
+    for (short bin = 0; bin <= BINS; bin++)
+        own->stairs[bin] = -(ALL_BINS >= bin);
 
     for (index_t number = first_patch_of(&numbers, worker); number < numbers.end_patch && !IS_STOPPING();
          number += numbers.workers) {
         const patch b = locate_patch(&f, layout, number);
-        for (uint i = 0; i < (b.outputs[0] + width) * BINS; i++)
-            empty[i] = 0;
+        const column_histograms columns = {histograms, histograms + pitch, pitch, b.outputs[0] + width - 1};
+        for (uint i = 0; i < pitch * (BINS + 2); i++)
+            histograms[i] = 0;
         for (uint y = 0; y < b.outputs[1] + height - 1 && !IS_STOPPING(); y++) {
-            const place new_row = find_row(&f, &b, y), old_row = find_row(&f, &b, y < height ? y : y - height);
-            const interval rows = part_inside(b.start[1] + y + 1 - height, height, grid->axes[1].inputs);
-            for (uint i = 0; i < BINS; i++)
-                window[i] = NO_COUNT;
-            for (uint x = 0; x < b.outputs[0] + width - 1; x++) {
-                const interval part = part_inside(b.start[0] + x + 1 - width, width, grid->axes[0].inputs);
-                const missing_count missing = {
-                    0, f.shrinks ? width * height - (part.to - part.from) * (rows.to - rows.from) : 0};
-                const window_ranks wanted = wanted_ranks(&f, width * height, missing);
-                const uint rank = wanted.rank;
-                const uint2 bins =
-                    slide(stair + BINS - bin_at(&f, &b, new_row, x),
-                          stair + BINS - (y < height ? BINS : bin_at(&f, &b, old_row, x)), columns + x * BINS,
-                          x < width ? empty : columns + (x - width) * BINS, window, rank, rank + 1);
-                if (y + 1 >= height && x + 1 >= width)
-                    store_window(&f, move_output(&f, move_output(&f, b.out, 0, x + 1 - width), 1, y + 1 - height),
-                                 &wanted, (KEY)bins.x ^ LEAST_PIXEL, (KEY)bins.y ^ LEAST_PIXEL);
+            ROLLED
+            for (uint enters = y < height; enters < 2; enters++) {
+                const patch_row row = locate_row(&f, &b, enters ? y : y - height);
+                load_row(&f, &b, &row, values);
+                if (f.is_median && find_missing(&f, &b, &row, values, missing))
+                    count_row(&columns, values, missing, own->stairs, enters ? 1 : -1);
+                else if (enters)
+                    count_row(&columns, values, 0, own->stairs, 1);
+                else
+                    count_row(&columns, values, 0, own->stairs, -1);
             }
+            if (y + 1 >= height)
+                filter_row(&f, move_output(&f, b.out, 1, y + 1 - height), b.outputs[0], width, width * height, &columns, own);
         }
     }
 }

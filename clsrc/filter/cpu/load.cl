@@ -1,36 +1,127 @@
-/* Copies a patch's pixels, with their border, into a CPU's scratch memory. */
+/* Copies a patch's pixels, with their border, into a CPU's scratch memory, and finds the missing ones. */
 #pragma once
 #include "clsrc/common/stop.cl"
+#include "clsrc/filter/cpu/parameters.h"
 #include "clsrc/filter/ranked/patch.cl"
 
 /* The vector at any address that suits one of its items. */
-#define UNALIGNED(vector, pointer)                                                                                     \
-    (((global struct __attribute__((packed, may_alias)) { vector items; } *)(pointer))->items)
+#define UNALIGNED_IN(space, vector, pointer)                                                                           \
+    (((space struct __attribute__((packed, may_alias)) { vector items; } *)(pointer))->items)
+#define UNALIGNED(vector, pointer) UNALIGNED_IN(global, vector, pointer)
 
-INLINE void load_pixels(const filter *f, const patch *b, uint count, global KEY *restrict values)
+/* Returns the next array of a worker's scratch memory, and moves on past it. */
+INLINE global void *take_bytes(global uchar **memory, uint bytes)
 {
-    global const KEY *const in = f->in;
-    const grid_numbers *const grid = f->grid;
-    const uint columns = b->pixels[0];
-    const index_t stride = grid->axes[0].in_stride;
-    const interval inside = part_inside(b->start[0], columns, grid->axes[0].inputs);
-    for (uint row = 0; row * columns < count; row++, values += columns) {
-        const place start = find_row(f, b, row);
-        const index_t row_at = start.at;
-        const uint present = row_at == NOWHERE || f->has_mask || f->has_nodata ? 0 : inside.to - inside.from;
-        const index_t first = row_at + (b->start[0] + inside.from) * stride;
-        uint done = 0;
-        ROLLED
-        for (; LANES > 1 && stride == 1 && done + LANES <= present; done += LANES)
-            UNALIGNED(keys, values + inside.from + done) =
-                CONVERT(KEY, encode(UNALIGNED(keys, in + (index_t)(first + done))));
-        ROLLED
-        for (; done < present; done++)
-            values[inside.from + done] = pixel_of(in[(index_t)(first + done * stride)]);
-        ROLLED
-        for (uint i = 0; i < columns - present; i++) {
-            const uint column = i < inside.from ? i : i + present;
-            values[column] = load_pixel(f, find_in_row(f, b, start, column));
-        }
+    *memory += WITH_OVERRUN(bytes);
+    return *memory - WITH_OVERRUN(bytes);
+}
+
+/* A row of a patch. Its pixels [from, to) are elements of the input, from `first` on, and the others its border. */
+typedef struct {
+    place start, first;
+    uint from, to;
+} patch_row;
+
+INLINE patch_row locate_row(const filter *f, const patch *b, uint number)
+{
+    const interval inside = part_inside(b->start[0], b->pixels[0], f->grid->axes[0].inputs);
+    patch_row row;
+    row.start = find_row(f, b, number);
+    row.first = move_input(f, row.start, 0, b->start[0] + inside.from);
+    row.from = inside.from;
+    row.to = row.start.at == NOWHERE ? inside.from : inside.to;
+    return row;
+}
+
+/* Absent keys are loaded like any others. */
+INLINE void load_row(const filter *f, const patch *b, const patch_row *row, global KEY *restrict values)
+{
+    const index_t stride = f->grid->axes[0].in_stride;
+    const size_t count = row->to - row->from;
+    global const KEY *restrict const first = f->in + (count ? row->first.at : 0);
+    global KEY *restrict const inside = values + row->from;
+    size_t done = 0;
+#if LANES > 1
+    ROLLED
+    for (; stride == 1 && done + LANES <= count; done += LANES)
+        UNALIGNED(keys, inside + done) = CONVERT(KEY, encode(UNALIGNED(keys, first + done)));
+#else
+    if (stride == 1)
+        for (; done < count; done++)
+            inside[done] = pixel_of(first[done]);
+#endif
+    ROLLED SCALAR_LOOP
+    for (; done < count; done++)
+        inside[done] = pixel_of(first[(distance_t)(done * stride)]);
+    ROLLED SCALAR_LOOP
+    for (uint i = 0; i < b->pixels[0] - count; i++) {
+        const uint column = i < row->from ? i : i + count;
+        values[column] = pixel_of(read_key(f, find_in_row(f, b, row->start, column)));
     }
+}
+
+/* Why a pixel is missing. */
+#define IS_NAN 1
+#define IS_ABSENT 2
+
+/* Sets a byte for each pixel of a loaded row: 0, or why it is missing. Returns the bits that any of them has. */
+INLINE uint find_missing(const filter *f, const patch *b, const patch_row *row, global const KEY *restrict values,
+                         global uchar *restrict missing)
+{
+    const size_t columns = b->pixels[0], count = row->to - row->from;
+    const KEY nodata = pixel_of(f->nodata), other_zero = pixel_of(f->nodata | ~f->nodata_bits);
+    const KEY last_number = COUNTS_NANS && f->is_median ? LAST_NUMBER_PIXEL : GREATEST_PIXEL;
+    const uchar of_nodata = f->has_nodata ? IS_ABSENT : 0;
+    ROLLED
+    for (size_t i = 0; i < columns; i++)
+        missing[i] = (values[i] > last_number ? IS_NAN : 0) |
+                     ((values[i] == nodata) | (values[i] == other_zero) ? of_nodata : 0);
+
+    if (f->has_mask && count > 0) {
+        const index_t stride = index_in(&f->details->mask.strides[0]);
+        global const uchar *restrict const mask = f->mask + row->first.mask_at;
+        global uchar *restrict const inside = missing + row->from;
+        size_t done = 0;
+        ROLLED
+        for (; stride == 1 && done + 16 <= count; done += 16)
+            UNALIGNED(uchar16, inside + done) =
+                UNALIGNED(uchar16, mask + done) != (uchar)0 ? (uchar16)IS_ABSENT : UNALIGNED(uchar16, inside + done);
+        ROLLED SCALAR_LOOP
+        for (; done < count; done++)
+            inside[done] = mask[(distance_t)(done * stride)] ? IS_ABSENT : inside[done];
+    }
+    ROLLED SCALAR_LOOP
+    for (uint i = 0; (f->shrinks || f->has_mask) && i < columns - count; i++) {
+        const uint column = i < row->from ? i : i + count;
+        const place from = find_in_row(f, b, row->start, column);
+        missing[column] = is_absent(f, from, read_key(f, from)) ? IS_ABSENT : missing[column];
+    }
+
+    uchar found = 0;
+    ROLLED
+    for (size_t i = 0; i < columns; i++)
+        found |= missing[i];
+    return found;
+}
+
+/* Loads all `count` pixels. For a median or a quantile it fills in `missing` too, and returns the bits that any has. */
+INLINE uint load_pixels(const filter *f, const patch *b, uint count, global KEY *values, global uchar *missing)
+{
+    uint found = 0;
+    ROLLED
+    for (uint number = 0, at = 0; at < count; number++, at += b->pixels[0]) {
+        const patch_row row = locate_row(f, b, number);
+        load_row(f, b, &row, values + at);
+        if (f->is_median)
+            found |= find_missing(f, b, &row, values + at, missing + at);
+    }
+    return found;
+}
+
+/* Makes every missing pixel this one. */
+INLINE void replace_missing(global KEY *restrict values, global const uchar *restrict missing, size_t count, KEY pixel)
+{
+    ROLLED
+    for (size_t i = 0; i < count; i++)
+        values[i] = missing[i] ? pixel : values[i];
 }
