@@ -136,7 +136,8 @@ static void add_general_variants(listing *list, clrs_type type)
     for (size_t r = 0; r < sizeof result_types / sizeof *result_types; r++) {
         const clrs_type result = result_types[r];
         add_filter(list, CLRS_FILTER_JOB(.type = type, .result_type = result, .axes = 1, .window = {2}));
-        add_filter(list, CLRS_FILTER_JOB(.type = type, .result_type = result, .axes = 1, .window = {2}, .has_quantile = true, .skip_nan = true));
+        add_filter(list, CLRS_FILTER_JOB(.type = type, .result_type = result, .axes = 1, .window = {2},
+                                         .has_quantile = true, .skip_nan = true));
         add_filter(list, CLRS_FILTER_JOB(.type = type, .result_type = result, .axes = 1, .window = {LONG}));
         add_filter(list, CLRS_FILTER_JOB(.type = type, .result_type = result, .axes = 2, .window = {LONG, LONG}));
     }

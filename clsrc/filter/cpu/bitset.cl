@@ -1,6 +1,6 @@
 /* Finds the wanted ranks in a sorted patch by Suomela's method, for windows of any shape. The window slides along each
- * line of the patch, with a bit set for each rank that it holds, so a step changes only the bits of its edges. The wanted
- * rank is found from where the last one was, by counting bits a word at a time. */
+ * line of the patch, with a bit set for each rank that it holds, so a step changes only the bits of its edges. The
+ * wanted rank is found from where the last one was, by counting bits a word at a time. */
 #pragma once
 #include "clsrc/filter/cpu/lane_bits.cl"
 #include "clsrc/filter/cpu/sort_pixels.cl"
@@ -88,18 +88,24 @@ INLINE void slide_bits(const filter *f, place out, global const cpu_layout *all,
     const uint count = all->patch.key_count, edge = all->patch.edge_count, step = all->patch.step;
     global const uint *restrict const leaving = LISTS_OF(all) + count, *restrict const entering = leaving + edge;
     const uint length = b->outputs[AXES_OF(b) - 1];
-    const place start = {0, 0}, stride = move_output(f, start, AXES_OF(b) - 1, 1);
-    last_wanted wanted = wanted_of_whole(f, count);
+    local ranked_batch *const batch = p->batch;
+    output_line to = line_from(f, out, AXES_OF(b) - 1);
+    last_wanted wanted = {{0, 0}, p->whole};
     ROLLED
     for (uint i = 0; i < count; i++)
         toggle(w, marks[LISTS_OF(all)[i]], 1);
-    for (uint along = 0;; marks += step, out.at += stride.at, out.mask_at += stride.mask_at) {
-        if (w->has_flags)
+    for (uint along = 0;; marks += step) {
+        const uint at = along % BATCH;
+        if (w->has_flags) {
             update_wanted(f, count, w->missing, &wanted);
-        const KEY lower = wanted.ranks.count > 0 ? pixel_of_rank(p, find_rank(w, wanted.ranks.rank)) : 0;
-        const KEY upper = wanted.ranks.count > 1 ? pixel_of_rank(p, find_rank(w, wanted.ranks.rank + 1)) : 0;
-        store_window(f, out, &wanted.ranks, lower, upper);
-        if (++along == length)
+            NOTE_WANTED(&batch->windows, at, wanted.ranks);
+        }
+        batch->lower[at] = batch->upper[at] = wanted.ranks.count > 0 ? find_rank(w, wanted.ranks.rank) : 0;
+        if (wanted.ranks.count > 1)
+            batch->upper[at] = find_rank(w, wanted.ranks.rank + 1);
+        if (++along == length || at == BATCH - 1)
+            store_ranks(f, &to, at + 1, p);
+        if (along == length)
             return;
         ROLLED
         for (uint i = 0; i < edge; i++) {
@@ -142,7 +148,7 @@ INLINE void filter_by_bitset(const filter *f, global const cpu_layout *all, cons
         marks[p->sorted[rank].y] = rank;
 
     /* Nearly all patches get the first loop, in which constants leave out what they do not need. */
-    if (!p->missing && all->patch.summaries == 0)
+    if (!p->has_gaps && all->patch.summaries == 0)
         slide_lines(f, all, b, p, marks, bits, 0, false);
     else
         slide_lines(f, all, b, p, marks, bits, (int)all->patch.summaries, true);

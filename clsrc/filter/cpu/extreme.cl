@@ -2,8 +2,9 @@
  *
  * The planner lists steps, each of which takes the extreme of a few shifted copies of the patch. One step turns the
  * extremes of runs of some length into those of longer runs, so a box takes a number of steps that grows with the
- * logarithm of its sides. Any other window is cut into runs along axis 0, each of which is two shorter ones that overlap,
- * after Urbach and Wilkinson. Unlike van Herk's running extremes, every step fills whole vectors along any axis. */
+ * logarithm of its sides. Any other window is cut into runs along axis 0, each of which is two shorter ones that
+ * overlap, after Urbach and Wilkinson. Unlike van Herk's running extremes, every step fills whole vectors along any
+ * axis. */
 #include "clsrc/filter/cpu/rows.cl"
 
 #define BLOCK (OVERRUN_BYTES / KEY_SIZE / LANES) /* vectors that share the reading of a term */
@@ -34,8 +35,8 @@ INLINE void take_step(global KEY *pixels, global const extreme_step *step, bool 
     }
 }
 
-/* For the quantiles 0 and 1 of a box. Turns `missing` into a 1 for each window that has enough keys, at its first pixel,
- * and otherwise a 0. Along each axis in turn, a window's count is the difference of two running sums. */
+/* For the quantiles 0 and 1 of a box. Turns `missing` into a 1 for each window that has enough keys, at its first
+ * pixel, and otherwise a 0. Along each axis in turn, a window's count is the difference of two running sums. */
 INLINE void find_full_windows(const filter *f, global const patch_layout *layout, global uchar *restrict missing,
                               global uint *restrict counts)
 {
@@ -47,10 +48,12 @@ INLINE void find_full_windows(const filter *f, global const patch_layout *layout
     for (size_t axis = 0, step = 1; axis < layout->window_axes; step *= layout->pixels[axis++]) {
         const size_t reach = (layout->pixels[axis] - layout->outputs[axis] + 1) * step;
         uint sum = 0;
-        ROLLED SCALAR_LOOP
+        ROLLED
+        SCALAR_LOOP
         for (size_t i = count; step == 1 && i-- > 0;)
             counts[i] = sum += counts[i];
-        ROLLED SCALAR_LOOP
+        ROLLED
+        SCALAR_LOOP
         for (size_t i = count - step; step > 1 && i-- > 0;)
             counts[i] += counts[i + step];
         ROLLED
@@ -77,8 +80,8 @@ KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_n
     const share mine = share_of_patches(&numbers, worker);
     for (index_t number = mine.from; number < mine.to && !IS_STOPPING(); number++) {
         const patch b = locate_patch(&f, layout, number);
-        const bool has_gaps = load_pixels(&f, &b, count, pixels, missing) || f.has_mask_out ||
-                              f.grid->min_count > layout->key_count;
+        const bool has_gaps =
+            load_pixels(&f, &b, count, pixels, missing) || f.has_mask_out || f.grid->min_count > layout->key_count;
         if (has_gaps) {
             replace_missing(pixels, missing, count, is_greatest ? LEAST_PIXEL : GREATEST_PIXEL);
             find_full_windows(&f, layout, missing, (global uint *)memory);
@@ -96,11 +99,12 @@ KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_n
 
         for (row_walk row = first_output_row(&b); row.exists; next_output_row(&f, &b, &row)) {
             global const KEY *const found = pixels + all->result_at + row.corner;
+            output_line to = line_from(&f, row.out, 0);
             if (!has_gaps)
-                store_pixels(&f, row.out, b.outputs[0], found);
+                STORE_PIXELS(global, &f, to, b.outputs[0], found);
             ROLLED
-            for (uint x = 0; has_gaps && x < b.outputs[0]; x += LANES)
-                store_with_gaps(&f, move_output(&f, row.out, 0, x), b.outputs[0] - x, result_of(UNALIGNED(keys, found + x)),
+            for (uint x = 0; has_gaps && x < b.outputs[0]; x += LANES, skip_outputs(&to, LANES))
+                store_with_gaps(&f, &to, b.outputs[0] - x, result_of(UNALIGNED(keys, found + x)),
                                 UNALIGNED(VECTOR(uchar), missing + row.corner + x));
         }
     }

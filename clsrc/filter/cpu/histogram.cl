@@ -5,7 +5,7 @@
  * window's and takes one away. A fine histogram of the window catches up only when a wanted rank falls in it. All are
  * cumulative and fill a vector, so the bin of a rank is the number of lanes that do not exceed it. */
 #include "clsrc/filter/cpu/lane_bits.cl"
-#include "clsrc/filter/cpu/load.cl"
+#include "clsrc/filter/cpu/store.cl"
 
 #define ALL_BINS (short16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 
@@ -17,12 +17,13 @@ typedef struct {
     uint count;
 } column_histograms;
 
-/* `change` is 1 for a row that enters the windows, and -1 for one that leaves. A missing key has the bin BINS, which the
- * coarse histogram does not count. */
+/* `change` is 1 for a row that enters the windows, and -1 for one that leaves. A missing key has the bin BINS, which
+ * the coarse histogram does not count. */
 INLINE void count_row(const column_histograms *columns, global const KEY *restrict values,
                       global const uchar *restrict missing, local const short16 *restrict stairs, short change)
 {
-    ROLLED SCALAR_LOOP
+    ROLLED
+    SCALAR_LOOP
     for (size_t x = 0; x < columns->count; x++) {
         const uint key = missing && missing[x] ? BINS * BINS : (uchar)(values[x] ^ LEAST_PIXEL);
         columns->coarse[x] += stairs[key / BINS] * change;
@@ -70,34 +71,41 @@ INLINE KEY find_key(const column_histograms *columns, local fine_histograms *fin
 }
 
 typedef struct {
+    window_batch batch;
     fine_histograms fine;
     short16 stairs[BINS + 1]; /* the histogram of one key in each bin */
     int below[2 * BINS];
 } workspace;
 
-INLINE void filter_row(const filter *f, place out, uint outputs, uint width, uint count, const column_histograms *columns,
-                       local workspace *own)
+/* `has_missing` says whether any key of the patch has been so far. */
+INLINE void filter_row(const filter *f, output_line to, uint outputs, uint width, uint count,
+                       const column_histograms *columns, bool has_missing, local workspace *own)
 {
     for (uint bin = 0; bin < BINS; bin++)
         own->fine.at[bin] = -(int)width;
     int16 coarse = sum_columns(columns->coarse, width);
-    uint present = UINT_MAX;
-    window_ranks wanted;
-    ROLLED
-    for (uint x = 0; x < outputs; x++, out = move_output(f, out, 0, 1)) {
-        *(local int16 *)(own->below + BINS) = coarse;
-        if (present != (uint)coarse.sf) {
-            present = coarse.sf;
-            const missing_count missing = {0, count - present};
-            wanted = wanted_ranks(f, count, missing);
+    const window_ranks whole = ranks_of_whole(f, count);
+    const bool has_gaps = leaves_gaps(f, &whole, has_missing);
+    last_wanted wanted = {{0, 0}, whole};
+    local const int *const below = own->below + BINS - 1;
+    for (uint first = 0; first < outputs; first += BATCH) {
+        const uint batched = min(outputs - first, (uint)BATCH);
+        ROLLED
+        for (uint i = 0, x = first; i < batched; i++, x++) {
+            UNALIGNED_IN(local, int16, own->below + BINS) = coarse;
+            if (has_gaps) {
+                const missing_count missing = {0, count - coarse.sf};
+                update_wanted(f, count, missing, &wanted);
+                NOTE_WANTED(&own->batch, i, wanted.ranks);
+            }
+            if (wanted.ranks.count > 0)
+                own->batch.lower[i] = own->batch.upper[i] =
+                    find_key(columns, &own->fine, x, width, coarse, below, wanted.ranks.rank);
+            if (wanted.ranks.count > 1)
+                own->batch.upper[i] = find_key(columns, &own->fine, x, width, coarse, below, wanted.ranks.rank + 1);
+            coarse += convert_int16(columns->coarse[x + width] - columns->coarse[x]);
         }
-        KEY lower = 0, upper = 0;
-        if (wanted.count > 0)
-            lower = find_key(columns, &own->fine, x, width, coarse, own->below + BINS - 1, wanted.rank);
-        if (wanted.count > 1)
-            upper = find_key(columns, &own->fine, x, width, coarse, own->below + BINS - 1, wanted.rank + 1);
-        store_window(f, out, &wanted, lower, upper);
-        coarse += convert_int16(columns->coarse[x + width] - columns->coarse[x]);
+        store_batch(f, &to, batched, &own->batch, &whole, has_gaps);
     }
 }
 
@@ -116,18 +124,21 @@ KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_n
     for (short bin = 0; bin <= BINS; bin++)
         own->stairs[bin] = -(ALL_BINS >= bin);
 
-    for (index_t number = first_patch_of(&numbers, worker); number < numbers.end_patch && !IS_STOPPING();
-         number += numbers.workers) {
+    const share mine = share_of_patches(&numbers, worker);
+    for (index_t number = mine.from; number < mine.to && !IS_STOPPING(); number++) {
         const patch b = locate_patch(&f, layout, number);
         const column_histograms columns = {histograms, histograms + pitch, pitch, b.outputs[0] + width - 1};
         for (uint i = 0; i < pitch * (BINS + 2); i++)
             histograms[i] = 0;
+        bool has_missing = false;
         for (uint y = 0; y < b.outputs[1] + height - 1 && !IS_STOPPING(); y++) {
             ROLLED
             for (uint enters = y < height; enters < 2; enters++) {
                 const patch_row row = locate_row(&f, &b, enters ? y : y - height);
                 load_row(&f, &b, &row, values);
-                if (f.is_median && find_missing(&f, &b, &row, values, missing))
+                const bool lacks_keys = f.is_median && find_missing(&f, &b, &row, values, missing);
+                has_missing |= lacks_keys;
+                if (lacks_keys)
                     count_row(&columns, values, missing, own->stairs, enters ? 1 : -1);
                 else if (enters)
                     count_row(&columns, values, 0, own->stairs, 1);
@@ -135,7 +146,8 @@ KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_n
                     count_row(&columns, values, 0, own->stairs, -1);
             }
             if (y + 1 >= height)
-                filter_row(&f, move_output(&f, b.out, 1, y + 1 - height), b.outputs[0], width, width * height, &columns, own);
+                filter_row(&f, line_from(&f, move_output(&f, b.out, 1, y + 1 - height), 0), b.outputs[0], width,
+                           width * height, &columns, has_missing, own);
         }
     }
 }

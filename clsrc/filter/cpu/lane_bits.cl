@@ -1,4 +1,4 @@
-/* From the result of a comparison of vectors to an integer. */
+/* Sets of lanes or of ranks, as the bits of a word. */
 #pragma once
 #include "clsrc/common/base.cl"
 
@@ -13,9 +13,24 @@ INLINE uint lane_bits(char16 holds)
 #endif
 }
 
+/* The same for the 32 lanes of two vectors. */
+INLINE uint lane_bits_of_two(short16 low, short16 high)
+{
+#if defined(__clang__) && defined(__AVX2__)
+    typedef char all_bytes __attribute__((vector_size(32)));
+    const long4 packed = __builtin_astype(__builtin_ia32_packsswb256(low, high), long4);
+    return (uint)__builtin_ia32_pmovmskb256(__builtin_astype(packed.s0213, all_bytes));
+#else
+    return lane_bits(convert_char16(low)) | lane_bits(convert_char16(high)) << 16;
+#endif
+}
+
 /* Which bit of the word is its `n`th one, from 0. */
 INLINE uint nth_one(uint bits, uint n)
 {
+#if defined(__clang__) && defined(__BMI2__)
+    return __builtin_ctz(__builtin_ia32_pdep_si(1u << n, bits));
+#else
     uint at = 0;
     UNROLLED
     for (uint width = 16; width > 0; width /= 2) {
@@ -25,4 +40,5 @@ INLINE uint nth_one(uint bits, uint n)
         n -= ones & is_above;
     }
     return at;
+#endif
 }

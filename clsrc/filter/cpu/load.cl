@@ -16,6 +16,16 @@ INLINE global void *take_bytes(global uchar **memory, uint bytes)
     return *memory - WITH_OVERRUN(bytes);
 }
 
+/* A worker takes a run of neighbouring patches, which a CPU fetches ahead best, and which may share cache lines. */
+INLINE share share_of_patches(const ranked_numbers *numbers, uint worker)
+{
+    const index_t count = numbers->end_patch - numbers->first_patch, each = count / numbers->workers;
+    const index_t longer = count % numbers->workers,
+                  from = numbers->first_patch + worker * each + min((index_t)worker, longer);
+    const share mine = {from, worker < numbers->workers ? from + each + (worker < longer) : from};
+    return mine;
+}
+
 /* A row of a patch. Its pixels [from, to) are elements of the input, from `first` on, and the others its border. */
 typedef struct {
     place start, first;
@@ -41,19 +51,15 @@ INLINE void load_row(const filter *f, const patch *b, const patch_row *row, glob
     global const KEY *restrict const first = f->in + (count ? row->first.at : 0);
     global KEY *restrict const inside = values + row->from;
     size_t done = 0;
-#if LANES > 1
     ROLLED
     for (; stride == 1 && done + LANES <= count; done += LANES)
-        UNALIGNED(keys, inside + done) = CONVERT(KEY, encode(UNALIGNED(keys, first + done)));
-#else
-    if (stride == 1)
-        for (; done < count; done++)
-            inside[done] = pixel_of(first[done]);
-#endif
-    ROLLED SCALAR_LOOP
+        UNALIGNED(keys, inside + done) = encode(UNALIGNED(keys, first + done));
+    ROLLED
+    SCALAR_LOOP
     for (; done < count; done++)
         inside[done] = pixel_of(first[(distance_t)(done * stride)]);
-    ROLLED SCALAR_LOOP
+    ROLLED
+    SCALAR_LOOP
     for (uint i = 0; i < b->pixels[0] - count; i++) {
         const uint column = i < row->from ? i : i + count;
         values[column] = pixel_of(read_key(f, find_in_row(f, b, row->start, column)));
@@ -86,11 +92,13 @@ INLINE uint find_missing(const filter *f, const patch *b, const patch_row *row, 
         for (; stride == 1 && done + 16 <= count; done += 16)
             UNALIGNED(uchar16, inside + done) =
                 UNALIGNED(uchar16, mask + done) != (uchar)0 ? (uchar16)IS_ABSENT : UNALIGNED(uchar16, inside + done);
-        ROLLED SCALAR_LOOP
+        ROLLED
+        SCALAR_LOOP
         for (; done < count; done++)
             inside[done] = mask[(distance_t)(done * stride)] ? IS_ABSENT : inside[done];
     }
-    ROLLED SCALAR_LOOP
+    ROLLED
+    SCALAR_LOOP
     for (uint i = 0; (f->shrinks || f->has_mask) && i < columns - count; i++) {
         const uint column = i < row->from ? i : i + count;
         const place from = find_in_row(f, b, row->start, column);

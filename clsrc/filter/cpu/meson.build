@@ -10,5 +10,6 @@ kernel_files += files(
   'ranked.cl',
   'rows.cl',
   'sort_pixels.cl',
+  'store.cl',
   'tile.cl',
 )

@@ -8,12 +8,12 @@
 
 #include "clsrc/sort/cpu/short/slices.cl"
 
-/* A row of windows, and where the pixels of their wanted ranks go. */
+/* The windows of a batch. */
 typedef struct {
     global const KEY *corner;
     global const uint *distances;
     uint keys, width;
-    global KEY *lower, *upper;
+    local window_batch *batch;
 } window_row;
 
 /* With a constant `count`, the compiler drops the comparators of the padding. */
@@ -48,12 +48,12 @@ INLINE void sort_windows(local word_row *rows, global const KEY *corner, global 
 
 INLINE void take_ranks(local const word_row *rows, const window_row *row, size_t x, const window_ranks *wanted)
 {
-    UNALIGNED(keys, row->lower + x) = rows[wanted->rank].all.code;
+    UNALIGNED_IN(local, keys, row->batch->lower + x) = rows[wanted->rank].all.code;
     if (wanted->count == 2)
-        UNALIGNED(keys, row->upper + x) = rows[wanted->rank + 1].all.code;
+        UNALIGNED_IN(local, keys, row->batch->upper + x) = rows[wanted->rank + 1].all.code;
 }
 
-/* For a row without missing keys. False if its windows have too many keys for a loop of their own. */
+/* For a batch without missing keys. False if its windows have too many keys for a loop of their own. */
 INLINE bool find_ranks_of_few(local word_row *rows, const window_row *row, const window_ranks *wanted)
 {
     UNROLLED
@@ -74,7 +74,7 @@ INLINE bool find_ranks_of_few(local word_row *rows, const window_row *row, const
 }
 
 /* How many keys each window's result is taken of, or 0 if a NaN spreads. */
-INLINE VECTOR(uchar) count_numbers(const filter *f, const window_row *row, global const uchar *missing)
+INLINE uchar16 count_numbers(const filter *f, const window_row *row, global const uchar *missing)
 {
     uchar16 numbers = (uchar)row->keys, reasons = 0;
     ROLLED
@@ -83,8 +83,7 @@ INLINE VECTOR(uchar) count_numbers(const filter *f, const window_row *row, globa
         numbers += as_uchar16(next != (uchar)0);
         reasons |= next;
     }
-    numbers = (reasons & (uchar)(f->skip_nan ? 0 : IS_NAN)) != (uchar)0 ? (uchar16)0 : numbers;
-    return UNALIGNED_IN(private, VECTOR(uchar), &numbers);
+    return (reasons & (uchar)(f->skip_nan ? 0 : IS_NAN)) != (uchar)0 ? (uchar16)0 : numbers;
 }
 
 /* The ranks that windows want, by how many keys their results are taken of. */
@@ -99,101 +98,77 @@ INLINE void list_wanted_ranks(const filter *f, uint count, local window_ranks *w
 }
 
 /* For sorted windows that want different ranks. */
-INLINE void take_own_ranks(local const word_row *rows, const window_row *row, size_t x, global const uchar *numbers,
+INLINE void take_own_ranks(local const word_row *rows, const window_row *row, size_t x, uchar16 numbers,
                            local const window_ranks *by_numbers)
 {
-    UNROLLED
+    const union {
+        uchar16 all;
+        uchar lane[16];
+    } each = {numbers};
+    ROLLED
+    SCALAR_LOOP
     for (uint lane = 0; lane < LANES; lane++) {
-        local const window_ranks *const wanted = &by_numbers[numbers[lane]];
-        row->lower[x + lane] = rows[wanted->rank].lane.code[lane];
-        row->upper[x + lane] = rows[wanted->rank + wanted->count / 2].lane.code[lane];
+        local const window_ranks *const wanted = &by_numbers[each.lane[lane]];
+        row->batch->lower[x + lane] = rows[wanted->rank].lane.code[lane];
+        row->batch->upper[x + lane] = rows[wanted->rank + wanted->count / 2].lane.code[lane];
+        NOTE_WANTED(row->batch, x + lane, *wanted);
     }
 }
 
-/* `numbers` is null if all the windows are `whole`. */
-INLINE void store_row(const filter *f, place to, const window_row *row, const window_ranks *whole,
-                      global const uchar *numbers, local const window_ranks *by_numbers)
+typedef struct {
+    window_batch batch;
+    word_row rows[MOST_NETWORK_KEYS];
+    window_ranks by_numbers[MOST_NETWORK_KEYS + 1];
+} workspace;
+
+/* `missing` begins at the windows' corner, and is null if the batch has no gaps. */
+INLINE void fill_batch(const filter *f, const window_row *row, global const uchar *missing, const window_ranks *whole,
+                       local workspace *own)
 {
-    weights weight;
-    UNROLLED
-    for (uint i = 0; i < 4; i++)
-        weight.part[i] = whole->weight[i];
+    if (!missing && find_ranks_of_few(own->rows, row, whole))
+        return;
     ROLLED
-    for (uint x = 0; x < row->width; x += LANES) {
-        LANES_OF(uchar) ranks;
-        if (numbers) {
-            LANES_OF(uint) parts[4];
-            UNROLLED
-            for (uint lane = 0; lane < LANES; lane++) {
-                local const window_ranks *const wanted = &by_numbers[numbers[x + lane]];
-                ranks.lane[lane] = wanted->count;
-                UNROLLED
-                for (uint i = 0; i < 4; i++)
-                    parts[i].lane[lane] = wanted->weight[i];
-            }
-            UNROLLED
-            for (uint i = 0; i < 4; i++)
-                weight.part[i] = parts[i].all;
-        }
-        const codes lower = UNALIGNED(keys, row->lower + x), upper = UNALIGNED(keys, row->upper + x);
-        const results made = f->is_quantile ? quantile_between(lower, upper, &weight) : median_between(lower, upper);
-        if (numbers)
-            store_with_gaps(f, move_output(f, to, 0, x), row->width - x, made, ranks.all);
+    for (size_t x = 0; x < row->width; x += LANES) {
+        sort_windows(own->rows, row->corner + x, row->distances, row->keys);
+        if (missing)
+            take_own_ranks(own->rows, row, x, count_numbers(f, row, missing + x), own->by_numbers);
         else
-            store_results(f, move_output(f, to, 0, x), row->width - x, made);
+            take_ranks(own->rows, row, x, whole);
     }
 }
 
 KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_numbers numbers)
 {
-    typedef struct {
-        word_row rows[MOST_NETWORK_KEYS];
-        window_ranks by_numbers[MOST_NETWORK_KEYS + 1];
-    } workspace;
     LOCAL_ARRAY(workspace, own, 1);
     global const cpu_layout *const all = (global const cpu_layout *)table;
     global const patch_layout *const layout = &all->patch;
     const filter f = OPEN_FILTER(&numbers.grid);
-    const uint worker = worker_id(&numbers), count = layout->pixel_count, width = layout->outputs[0];
+    const uint worker = worker_id(&numbers), count = layout->pixel_count;
     global uchar *memory = (global uchar *)(scratch + (index_t)worker * numbers.scratch_words);
     global KEY *const pixels = take_bytes(&memory, count * KEY_SIZE);
-    global uchar *const missing = take_bytes(&memory, count), *const counted = take_bytes(&memory, width);
-    window_row row = {pixels, LISTS_OF(all), layout->key_count};
-    row.lower = take_bytes(&memory, width * KEY_SIZE);
-    row.upper = take_bytes(&memory, width * KEY_SIZE);
-    const missing_count none = {0, 0};
-    const window_ranks whole = wanted_ranks(&f, row.keys, none);
+    global uchar *const missing = memory;
+    const window_ranks whole = ranks_of_whole(&f, layout->key_count);
     bool has_list = false;
 
     const share mine = share_of_patches(&numbers, worker);
     uint unpolled = 0;
     for (index_t number = mine.from; number < mine.to && !stops_before(&unpolled, count); number++) {
         const patch b = locate_patch(&f, layout, number);
-        const bool has_gaps = load_pixels(&f, &b, count, pixels, missing) || f.has_mask_out || whole.count == 0;
+        const bool has_gaps = leaves_gaps(&f, &whole, load_pixels(&f, &b, count, pixels, missing));
         if (has_gaps)
             replace_missing(pixels, missing, count, GREATEST_PIXEL);
         if (has_gaps && !has_list)
-            list_wanted_ranks(&f, row.keys, own->by_numbers);
+            list_wanted_ranks(&f, layout->key_count, own->by_numbers);
         has_list |= has_gaps;
 
-        row.width = b.outputs[0];
         for (row_walk walk = first_output_row(&b); walk.exists; next_output_row(&f, &b, &walk)) {
-            row.corner = pixels + walk.corner;
-            const bool is_done = !has_gaps && find_ranks_of_few(own->rows, &row, &whole);
-            ROLLED
-            for (size_t x = 0; !is_done && x < row.width; x += LANES) {
-                sort_windows(own->rows, row.corner + x, row.distances, row.keys);
-                if (has_gaps) {
-                    UNALIGNED(VECTOR(uchar), counted + x) = count_numbers(&f, &row, missing + walk.corner + x);
-                    take_own_ranks(own->rows, &row, x, counted + x, own->by_numbers);
-                } else {
-                    take_ranks(own->rows, &row, x, &whole);
-                }
+            output_line to = line_from(&f, walk.out, 0);
+            for (uint x = 0; x < b.outputs[0]; x += BATCH) {
+                const window_row row = {pixels + walk.corner + x, LISTS_OF(all), layout->key_count,
+                                        min(b.outputs[0] - x, (uint)BATCH), &own->batch};
+                fill_batch(&f, &row, has_gaps ? missing + walk.corner + x : 0, &whole, own);
+                store_batch(&f, &to, row.width, &own->batch, &whole, has_gaps);
             }
-            if (has_gaps || whole.count == 2)
-                store_row(&f, walk.out, &row, &whole, has_gaps ? counted : 0, own->by_numbers);
-            else
-                store_pixels(&f, walk.out, row.width, row.lower);
         }
     }
 }

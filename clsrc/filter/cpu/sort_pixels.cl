@@ -1,6 +1,6 @@
 /* Sorts the pixels of a patch that are not missing, which gives each a rank of its own. */
 #pragma once
-#include "clsrc/filter/cpu/load.cl"
+#include "clsrc/filter/cpu/store.cl"
 
 #define UKEY UNSIGNED(KEY_SIZE)
 
@@ -58,7 +58,8 @@ INLINE void sort_run(global sorted_pixel *run, global sorted_pixel *spare, size_
 {
     enum { MOST_INSERTED = 32 };
     uint differing = 0;
-    ROLLED SCALAR_LOOP
+    ROLLED
+    SCALAR_LOOP
     for (size_t i = 0; i < count; i++) {
         run[i].x = (uint)((UKEY)values[run[i].y] - (UKEY)least) & ~0u >> (32 - bits);
         differing |= run[i].x ^ run[0].x;
@@ -97,17 +98,36 @@ INLINE uint choose_row_step(uint rows)
     }
 }
 
+/* A batch, with the patch's ranks of its windows' wanted keys. Fetching the keys apart keeps the searches short. */
+typedef struct {
+    window_batch windows;
+    uint lower[BATCH], upper[BATCH];
+} ranked_batch;
+
 typedef struct {
     global const KEY *values;    /* of each pixel */
     global const uchar *missing; /* likewise, or null if none is */
     uint reasons;                /* the bits that any of those has */
     global sorted_pixel *sorted, *spare;
     uint ranks; /* pixels that are not missing */
+    window_ranks whole;
+    bool has_gaps;
+    local ranked_batch *batch;
 } ranked_patch;
 
-INLINE KEY pixel_of_rank(const ranked_patch *p, uint rank)
+/* A window without a result has rank 0, which is a pixel even if all are missing. */
+INLINE void store_ranks(const filter *f, output_line *to, uint count, const ranked_patch *p)
 {
-    return p->values[p->sorted[rank].y];
+    local ranked_batch *const batch = p->batch;
+    global const KEY *const values = p->values;
+    global const sorted_pixel *const sorted = p->sorted;
+    SCALAR_LOOP
+    for (size_t i = 0; i < count; i++)
+        batch->windows.lower[i] = values[sorted[batch->lower[i]].y];
+    SCALAR_LOOP
+    for (size_t i = 0; i < (p->has_gaps || p->whole.count == 2 ? count : 0); i++)
+        batch->windows.upper[i] = values[sorted[batch->upper[i]].y];
+    store_batch(f, to, count, &batch->windows, &p->whole, p->has_gaps);
 }
 
 /* Sets `ranks`, and may swap `sorted` and `spare`. Only the bits in which the values differ are sorted, and of those
@@ -119,13 +139,18 @@ INLINE void sort_pixels(ranked_patch *p, uint count, uint columns, uint row_step
     global const uchar *restrict const missing = p->missing;
     KEY least = GREATEST_PIXEL, greatest = LEAST_PIXEL;
     ROLLED
-    for (size_t i = 0; i < count; i++) {
-        const bool is_missing = missing && missing[i];
-        least = min(least, is_missing ? GREATEST_PIXEL : values[i]);
-        greatest = max(greatest, is_missing ? LEAST_PIXEL : values[i]);
+    for (size_t i = 0; i < (missing ? 0 : count); i++) {
+        least = min(least, values[i]);
+        greatest = max(greatest, values[i]);
     }
-    const UCODE range = least < greatest ? (UKEY)((UKEY)greatest - (UKEY)least) : 0;
-    const uint bits = UCODE_BITS - clz(range), low_bits = KEY_SIZE == 8 && bits > 32 ? bits - 32 : 0;
+    ROLLED
+    for (size_t i = 0; i < (missing ? count : 0); i++) {
+        const KEY value = values[i];
+        least = min(least, (KEY)(missing[i] ? GREATEST_PIXEL : value));
+        greatest = max(greatest, (KEY)(missing[i] ? LEAST_PIXEL : value));
+    }
+    const UWIDE range = least < greatest ? (UKEY)((UKEY)greatest - (UKEY)least) : 0;
+    const uint bits = WIDE_BITS - clz(range), low_bits = KEY_SIZE == 8 && bits > 32 ? bits - 32 : 0;
 
     global sorted_pixel *next = p->sorted;
     for (uint done = 0, first = 0; done < count; done += columns, first = (first + row_step * columns) % count) {
@@ -157,25 +182,4 @@ INLINE void sort_pixels(ranked_patch *p, uint count, uint columns, uint row_step
         sort_run(sorted + start, p->spare, end - start, values, least, low_bits, counts);
     }
 #endif
-}
-
-/* What the last window wanted, which the next usually wants too. */
-typedef struct {
-    missing_count missing;
-    window_ranks ranks;
-} last_wanted;
-
-INLINE last_wanted wanted_of_whole(const filter *f, uint count)
-{
-    const missing_count none = {0, 0};
-    const last_wanted wanted = {none, wanted_ranks(f, count, none)};
-    return wanted;
-}
-
-INLINE void update_wanted(const filter *f, uint count, missing_count missing, last_wanted *wanted)
-{
-    if (missing.nans != wanted->missing.nans || missing.absent != wanted->missing.absent) {
-        wanted->missing = missing;
-        wanted->ranks = wanted_ranks(f, count, missing);
-    }
 }

@@ -116,12 +116,13 @@ clrs_status clrs_plan_ranked(const clrs_filter_task *task, const clrs_filter_axe
     clrs_ranked r = {
         .task = task, .profile = profile, .constants = {.filter = clrs_filter_constants_for(task, profile)}};
     if (profile->target == CLRS_CPU) {
-        clrs_choose_cpu_ranked(&r, axes);
-    } else {
-        clrs_arrange_axes(&r, axes, false);
-        clrs_slide_along_longest(&r);
-        clrs_choose_gpu_ranked(&r);
+        unsigned variant = 0;
+        const clrs_status status = clrs_add_cpu_filter(&r, axes, plan, &variant);
+        return status == CLRS_OK && !plan->is_ahead ? add_passes(&r, variant, plan) : status;
     }
+    clrs_arrange_axes(&r, axes, false);
+    clrs_slide_along_longest(&r);
+    clrs_choose_gpu_ranked(&r);
     const unsigned variant = clrs_add_variant(plan, r.kernel, &r.constants, sizeof r.constants);
     if (plan->is_ahead)
         return CLRS_OK;

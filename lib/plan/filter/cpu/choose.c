@@ -4,7 +4,8 @@
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
 
-static const clrs_kernel extreme = CLRS_RANKED_KERNEL("cpu/extreme.cl"), histogram = CLRS_RANKED_KERNEL("cpu/histogram.cl"),
+static const clrs_kernel extreme = CLRS_RANKED_KERNEL("cpu/extreme.cl"),
+                         histogram = CLRS_RANKED_KERNEL("cpu/histogram.cl"),
                          ranked = CLRS_RANKED_KERNEL("cpu/ranked.cl");
 
 static unsigned generate_networks(clrs_text *text, const char *name, const void *constants)
@@ -30,11 +31,13 @@ enum { NETWORK_AXES = 3 };
 /* Where no graph can be compiled, sorting each window in a lane beats ranking the patch while the windows are small. */
 static bool suits_network(const clrs_ranked *r, size_t lanes)
 {
-    enum { MOST_BOX = 512, LOCAL_BYTES = 8 << 10 };
+    enum { MOST_BOX = 512, LOCAL_BYTES = 16 << 10 };
+    const size_t keys_a_lane =
+        r->box == r->axes.at[r->constants.window_axes - 1].window ? 5 : 8; /* a line slides cheaply */
     /* A small job on a driver takes the kernel that serves the most others too. */
     return (r->profile->has_catalog || !r->profile->shares_programs) && r->profile->local_bytes >= LOCAL_BYTES &&
-           r->task->keys <= clrs_smaller(KNOB("NK", 8) * lanes, MOST_NETWORK_KEYS) && r->constants.window_axes <= NETWORK_AXES &&
-           r->box <= MOST_BOX;
+           r->task->keys <= clrs_smaller(keys_a_lane * lanes, MOST_NETWORK_KEYS) &&
+           r->constants.window_axes <= NETWORK_AXES && r->box <= MOST_BOX;
 }
 
 /* A column counts its keys in 16 bits. */
@@ -52,12 +55,13 @@ static const clrs_kernel *choose_kernel(clrs_ranked *r, const clrs_filter_axes *
     clrs_base_constants *const base = &r->constants.filter.base;
     const size_t lanes = clrs_smaller(r->profile->vector_bytes / base->key_size, MOST_LANES);
     const bool is_usual_result = !base->converted_size || (base->converted_size == 8 && !base->fraction_bits);
+    base->code_size = base->key_size;
+    base->lanes = (uint32_t)lanes;
     clrs_arrange_axes(r, given, given->at[0].nominal >= lanes);
-    if (is_usual_result && (clrs_wants_cpu_extreme(r) || suits_network(r, lanes))) {
-        base->code_size = base->key_size;
-        base->lanes = (uint32_t)lanes;
-        return clrs_wants_cpu_extreme(r) ? &extreme : &network;
-    }
+    if (is_usual_result && clrs_wants_cpu_extreme(r))
+        return &extreme;
+    if (is_usual_result && suits_network(r, lanes))
+        return &network;
     clrs_arrange_axes(r, given, false);
     if (suits_histogram(r))
         return &histogram;
@@ -88,8 +92,8 @@ static clrs_status lay_out_network(clrs_ranked *r, clrs_plan *plan)
         wanted[i] = patches[r->layout.window_axes - 1][i] * (i == 0 ? 1 : r->axes.at[i].window);
     r->pixel_cost = 1;
     clrs_set_cpu_patch(r, wanted);
-    const size_t size = r->constants.filter.base.key_size, pixels = r->layout.pixel_count, width = r->layout.outputs[0];
-    r->scratch_words = (WITH_OVERRUN(pixels * size) + WITH_OVERRUN(pixels) + WITH_OVERRUN(width) + 2 * WITH_OVERRUN(width * size)) / 4;
+    const size_t size = r->constants.filter.base.key_size, pixels = r->layout.pixel_count;
+    r->scratch_words = (WITH_OVERRUN(pixels * size) + WITH_OVERRUN(pixels)) / 4;
 
     cpu_layout *const table = clrs_add_cpu_table(r, r->task->keys, plan);
     if (!table)
@@ -106,7 +110,8 @@ static clrs_status lay_out_histogram(clrs_ranked *r, clrs_plan *plan)
 {
     enum { LEAST_SIDE = 512 };
     const clrs_filter_axis *const axes = r->axes.at;
-    const size_t wanted[GRID_AXES] = {clrs_larger(KNOB("HW", LEAST_SIDE), 3 * axes[0].window), clrs_larger(LEAST_SIDE, 8 * axes[1].window)};
+    const size_t wanted[GRID_AXES] = {clrs_larger(LEAST_SIDE, 3 * axes[0].window),
+                                      clrs_larger(LEAST_SIDE, 8 * axes[1].window)};
     r->pixel_cost = 2;
     clrs_set_cpu_patch(r, wanted);
     const size_t pitch = (r->layout.pixels[0] + 1) | 1;

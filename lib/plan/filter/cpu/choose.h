@@ -8,12 +8,10 @@
  * scratch memory. */
 clrs_status clrs_add_cpu_filter(clrs_ranked *r, const clrs_filter_axes *axes, clrs_plan *plan, unsigned *variant);
 
-#include <stdlib.h>
-#define KNOB(n, d) (getenv(n) ? (size_t)atol(getenv(n)) : (size_t)(d))
 /* ---- For the planners of this folder ---- */
 
-/* Sets the patch to about so many outputs along each axis that the window spans: evenly over the grid, and fewer if that
- * keeps more cores busy. */
+/* Sets the patch to about so many outputs along each axis that the window spans: evenly over the grid, and fewer if
+ * that keeps more cores busy. */
 void clrs_set_cpu_patch(clrs_ranked *r, const size_t wanted[GRID_AXES]);
 
 /* The same for a patch of at most so many pixels. */

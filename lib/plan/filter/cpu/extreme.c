@@ -122,17 +122,19 @@ static void choose_patch(clrs_ranked *r)
     const size_t size = r->constants.filter.base.key_size, count = r->layout.window_axes;
     const size_t least = count == 1 ? 8 : count == 2 ? 2 : 1; /* windows along each axis */
     const size_t row_bytes = count == 1 ? 4 * (size_t)ROW_BYTES : count == 2 ? ROW_BYTES : ROW_BYTES / 8;
-    size_t wanted[GRID_AXES] = {clrs_larger(row_bytes / size, clrs_smaller(least * axes[0].window, 2 * CLRS_MAX_WINDOW))};
+    size_t wanted[GRID_AXES] = {
+        clrs_larger(row_bytes / size, clrs_smaller(least * axes[0].window, 2 * CLRS_MAX_WINDOW))};
     for (size_t windows = MOST_WINDOWS; windows >= least; windows--) {
         size_t bytes = size * (clrs_smaller(wanted[0], axes[0].outputs) + axes[0].window);
         for (unsigned i = 1; i < count; i++) {
             wanted[i] = windows * axes[i].window;
             bytes = clrs_saturated_product(bytes, clrs_smaller(wanted[i], axes[i].outputs) + axes[i].window);
         }
-        if (bytes <= KNOB("EP", PATCH_BYTES))
+        if (bytes <= PATCH_BYTES)
             break;
         /* A very tall window gets short rows. */
-        while (windows == least && bytes > 4 * (size_t)PATCH_BYTES && wanted[0] >= 2 * least * axes[0].window && wanted[0] * size > OVERRUN_BYTES) {
+        while (windows == least && bytes > 4 * (size_t)PATCH_BYTES && wanted[0] >= 2 * least * axes[0].window &&
+               wanted[0] * size > OVERRUN_BYTES) {
             wanted[0] /= 2;
             bytes /= 2;
         }

@@ -29,7 +29,8 @@ void clrs_set_cpu_patch(clrs_ranked *r, const size_t wanted[GRID_AXES])
         work = clrs_saturated_product(work, axes[i].outputs);
     }
     const size_t cores = clrs_cpu_groups(r->profile, work, 1);
-    for (unsigned i; all < ENOUGH_FOR_A_CORE * cores && all % cores && (i = best_cut(r, patches)) < GRID_AXES; patches[i]++)
+    for (unsigned i; all < ENOUGH_FOR_A_CORE * cores && all % cores && (i = best_cut(r, patches)) < GRID_AXES;
+         patches[i]++)
         all = all / patches[i] * (patches[i] + 1);
 
     for (unsigned i = 0; i < GRID_AXES; i++) {
