@@ -88,12 +88,13 @@ static void draw_filters(catalog *in, rng *r)
         if (!has_filter(in, &what.job))
             fail_msg("filter %zu, of %s", i, key_name(what.job.type));
     }
-    /* Too few of those are large rectangles of bytes. */
+    /* Too few of those are large rectangles of bytes, or convert their least keys. */
     static const clrs_type result_types[] = {0, CLRS_F32, CLRS_F64};
-    for (clrs_type type = CLRS_I8; type <= CLRS_U8; type++)
-        for (size_t i = 0; i < COUNT_OF(result_types); i++)
-            assert_true(has_filter(in, CLRS_FILTER_JOB(.type = type, .result_type = result_types[i], .axes = 2,
-                                                       .shape = {500, 500}, .window = {30, 30})));
+    for (clrs_type type = CLRS_I8; type <= CLRS_U64; type++)
+        for (size_t i = 0; i < 2 * COUNT_OF(result_types); i++)
+            assert_true(
+                has_filter(in, CLRS_FILTER_JOB(.type = type, .result_type = result_types[i / 2], .axes = 2,
+                                               .shape = {500, 500}, .window = {30, 30}, .has_quantile = i % 2)));
     assert_true(has_filter(in, CLRS_FILTER_JOB(.type = CLRS_F32, .axes = 1, .shape = {1 << 24}, .window = {1 << 20})));
     assert_true(
         has_filter(in, CLRS_FILTER_JOB(.type = CLRS_U8, .axes = 2, .shape = {5000, 5000}, .window = {999, 999})));

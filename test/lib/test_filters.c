@@ -169,6 +169,60 @@ static void large_grids_are_right_in_every_kernel(void **state)
     }
 }
 
+/* Its keys are `key_at(row, column, &random)`, and its mask, if it has one, leaves out a third. */
+static void assert_filters(const clrs_filter_job *job, double key_at(size_t, size_t, rng *))
+{
+    host_filter f = host_filter_of(job);
+    rng r = {filter_box(job)};
+    for (size_t i = 0, width = job->shape[job->axes - 1]; i < filter_elements(job); i++) {
+        key_store(job->type, host_filter_buffer(&f, KEYS)->before + i * key_size(job->type),
+                  key_from(job->type, key_at(i / width, i % width, &r)));
+        if (filter_has(job, MASK_GRID))
+            host_filter_buffer(&f, MASK_GRID)->before[i] = rng_one_in(&r, 3);
+    }
+    assert_true(host_filter_run(&the, &f, stderr));
+    host_job_free(&f.memory);
+}
+
+/* In the stripes, the median of an odd number of rows leaps over all the grey pixels at every step. */
+static double stripes_beside_grey(size_t row, size_t column, rng *r)
+{
+    return (double)rng_below(r, 50) + (column % 128 >= 64 ? 100 : (double)(row % 2 * 200));
+}
+
+/* A few outliers leave the other keys to differ only in their lowest bits, in runs both short and long. */
+static double close_beside_outliers(size_t row, size_t column, rng *r)
+{
+    return rng_one_in(r, 300) ? (row % 2 ? -1e300 : NAN)
+                              : 1 + ldexp((double)rng_below(r, 1 << 24), column % 2 ? -52 : -32);
+}
+
+static void hard_keys_are_right_in_large_windows(void **state)
+{
+    (void)state;
+    if (fixture_shape() == SHAPE_GPU && !fixture_is_thorough())
+        skip();
+    static unsigned char ball[31 * 31];
+    assert_filters(FILTER(.type = CLRS_F64, .axes = 2, .shape = {150, 260}, .window = {41, 41}), stripes_beside_grey);
+    assert_filters(FILTER(.type = CLRS_U8, .axes = 2, .shape = {330, 400}, .window = {301, 290}), stripes_beside_grey);
+    clrs_filter_job jobs[] = {
+        *FILTER(.type = CLRS_F64, .axes = 2, .shape = {90, 110}, .window = {31, 31}, .footprint = ball),
+        *FILTER(.type = CLRS_F64, .axes = 3, .shape = {20, 25, 30}, .window = {9, 9, 9}, .footprint = ball),
+    };
+    for (clrs_filter_job *job = jobs; job < jobs + COUNT_OF(jobs); job++) {
+        const size_t keys = filter_make_ball(job, ball);
+        const size_t ranks[] = {0, keys / 3, keys - 1};
+        for (size_t i = 0; i < COUNT_OF(ranks); i++) {
+            clrs_filter_job of_rank = *job;
+            of_rank.has_rank = CL_TRUE;
+            of_rank.rank = ranks[i];
+            assert_filters(&of_rank, close_beside_outliers);
+        }
+        job->mask.buffer = SOME_BUFFER;
+        assert_filters(job, close_beside_outliers);
+    }
+}
+
 static void the_largest_window_runs(void **state)
 {
     (void)state;
@@ -318,6 +372,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_moving_quantile_rounds_as_the_plain_one),
         cmocka_unit_test(absent_keys_are_left_out_and_empty_windows_marked),
         cmocka_unit_test(large_grids_are_right_in_every_kernel),
+        cmocka_unit_test(hard_keys_are_right_in_large_windows),
         cmocka_unit_test(the_largest_window_runs),
         cmocka_unit_test(a_median_over_a_sliding_view_runs_as_a_filter),
         cmocka_unit_test(a_prepared_filter_builds_nothing_more),

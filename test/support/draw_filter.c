@@ -64,6 +64,8 @@ static size_t draw_footprint(rng *r, filter_recipe *what)
     what->has_footprint = box <= MAX_DRAWN_FOOTPRINT && rng_one_in(r, 4);
     if (!what->has_footprint)
         return box;
+    if (rng_one_in(r, 3))
+        return filter_make_ball(&what->job, what->footprint);
     size_t keys = 0;
     for (size_t i = 0; i < box; i++) {
         what->footprint[i] = rng_one_in(r, one_in) && (keys || i + 1 < box) ? 0 : (unsigned char)rng_between(r, 1, 255);

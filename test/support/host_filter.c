@@ -57,6 +57,20 @@ size_t filter_box(const clrs_filter_job *job)
     return product(job->window, job->axes);
 }
 
+size_t filter_make_ball(const clrs_filter_job *job, unsigned char *footprint)
+{
+    size_t radius = 0, count = 0;
+    for (size_t i = 0; i < job->axes; i++)
+        radius = job->window[i] / 2 > radius ? job->window[i] / 2 : radius;
+    for (size_t cell = 0; cell < filter_box(job); cell++) {
+        size_t squares = 0;
+        for (size_t i = job->axes, rest = cell; i-- > 0; rest /= job->window[i])
+            squares += (rest % job->window[i] - job->window[i] / 2) * (rest % job->window[i] - job->window[i] / 2);
+        count += footprint[cell] = squares <= radius * radius;
+    }
+    return count;
+}
+
 size_t filter_locate(const clrs_filter_job *job, role which, size_t element)
 {
     const clrs_grid *grid = grid_of(job, which);

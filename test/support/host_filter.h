@@ -26,6 +26,9 @@ size_t filter_element_size(const clrs_filter_job *job, role which);
 size_t filter_elements(const clrs_filter_job *job);
 size_t filter_box(const clrs_filter_job *job);
 
+/* Fills the window's box with the largest ball that fits along its longest side, and returns the keys in that. */
+size_t filter_make_ball(const clrs_filter_job *job, unsigned char *footprint);
+
 /* Where an element of a grid is in its buffer, in bytes. Elements are numbered with the last axis fastest. */
 size_t filter_locate(const clrs_filter_job *job, role which, size_t element);
 
