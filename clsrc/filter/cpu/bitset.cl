@@ -88,7 +88,7 @@ INLINE void slide_bits(const filter *f, place out, global const cpu_layout *all,
     const uint count = all->patch.key_count, edge = all->patch.edge_count, step = all->patch.step;
     global const uint *restrict const leaving = LISTS_OF(all) + count, *restrict const entering = leaving + edge;
     const uint length = b->outputs[AXES_OF(b) - 1];
-    local ranked_batch *const batch = p->batch;
+    ranked_batch *const batch = p->batch;
     output_line to = line_from(f, out, AXES_OF(b) - 1);
     last_wanted wanted = {{0, 0}, p->whole};
     ROLLED

@@ -71,7 +71,6 @@ INLINE KEY find_key(const column_histograms *columns, local fine_histograms *fin
 }
 
 typedef struct {
-    window_batch batch;
     fine_histograms fine;
     short16 stairs[BINS + 1]; /* the histogram of one key in each bin */
     int below[2 * BINS];
@@ -86,6 +85,7 @@ INLINE void filter_row(const filter *f, output_line to, uint outputs, uint width
     int16 coarse = sum_columns(columns->coarse, width);
     const window_ranks whole = ranks_of_whole(f, count);
     const bool has_gaps = leaves_gaps(f, &whole, has_missing);
+    window_batch batch;
     last_wanted wanted = {{0, 0}, whole};
     local const int *const below = own->below + BINS - 1;
     for (uint first = 0; first < outputs; first += BATCH) {
@@ -96,16 +96,16 @@ INLINE void filter_row(const filter *f, output_line to, uint outputs, uint width
             if (has_gaps) {
                 const missing_count missing = {0, count - coarse.sf};
                 update_wanted(f, count, missing, &wanted);
-                NOTE_WANTED(&own->batch, i, wanted.ranks);
+                NOTE_WANTED(&batch, i, wanted.ranks);
             }
             if (wanted.ranks.count > 0)
-                own->batch.lower[i] = own->batch.upper[i] =
+                batch.lower[i] = batch.upper[i] =
                     find_key(columns, &own->fine, x, width, coarse, below, wanted.ranks.rank);
             if (wanted.ranks.count > 1)
-                own->batch.upper[i] = find_key(columns, &own->fine, x, width, coarse, below, wanted.ranks.rank + 1);
+                batch.upper[i] = find_key(columns, &own->fine, x, width, coarse, below, wanted.ranks.rank + 1);
             coarse += convert_int16(columns->coarse[x + width] - columns->coarse[x]);
         }
-        store_batch(f, &to, batched, &own->batch, &whole, has_gaps);
+        store_batch(f, &to, batched, &batch, &whole, has_gaps);
     }
 }
 

@@ -81,7 +81,7 @@ INLINE uint find_missing(const filter *f, const patch *b, const patch_row *row, 
     ROLLED
     for (size_t i = 0; i < columns; i++)
         missing[i] = (values[i] > last_number ? IS_NAN : 0) |
-                     ((values[i] == nodata) | (values[i] == other_zero) ? of_nodata : 0);
+                     (((values[i] == nodata) | (values[i] == other_zero)) ? of_nodata : 0);
 
     if (f->has_mask && count > 0) {
         const index_t stride = index_in(&f->details->mask.strides[0]);

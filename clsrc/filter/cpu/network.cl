@@ -13,7 +13,7 @@ typedef struct {
     global const KEY *corner;
     global const uint *distances;
     uint keys, width;
-    local window_batch *batch;
+    window_batch *batch;
 } window_row;
 
 /* With a constant `count`, the compiler drops the comparators of the padding. */
@@ -48,9 +48,9 @@ INLINE void sort_windows(local word_row *rows, global const KEY *corner, global 
 
 INLINE void take_ranks(local const word_row *rows, const window_row *row, size_t x, const window_ranks *wanted)
 {
-    UNALIGNED_IN(local, keys, row->batch->lower + x) = rows[wanted->rank].all.code;
+    UNALIGNED_IN(private, keys, row->batch->lower + x) = rows[wanted->rank].all.code;
     if (wanted->count == 2)
-        UNALIGNED_IN(local, keys, row->batch->upper + x) = rows[wanted->rank + 1].all.code;
+        UNALIGNED_IN(private, keys, row->batch->upper + x) = rows[wanted->rank + 1].all.code;
 }
 
 /* For a batch without missing keys. False if its windows have too many keys for a loop of their own. */
@@ -116,7 +116,6 @@ INLINE void take_own_ranks(local const word_row *rows, const window_row *row, si
 }
 
 typedef struct {
-    window_batch batch;
     word_row rows[MOST_NETWORK_KEYS];
     window_ranks by_numbers[MOST_NETWORK_KEYS + 1];
 } workspace;
@@ -140,6 +139,7 @@ INLINE void fill_batch(const filter *f, const window_row *row, global const ucha
 KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_numbers numbers)
 {
     LOCAL_ARRAY(workspace, own, 1);
+    window_batch batch;
     global const cpu_layout *const all = (global const cpu_layout *)table;
     global const patch_layout *const layout = &all->patch;
     const filter f = OPEN_FILTER(&numbers.grid);
@@ -165,9 +165,9 @@ KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_n
             output_line to = line_from(&f, walk.out, 0);
             for (uint x = 0; x < b.outputs[0]; x += BATCH) {
                 const window_row row = {pixels + walk.corner + x, LISTS_OF(all), layout->key_count,
-                                        min(b.outputs[0] - x, (uint)BATCH), &own->batch};
+                                        min(b.outputs[0] - x, (uint)BATCH), &batch};
                 fill_batch(&f, &row, has_gaps ? missing + walk.corner + x : 0, &whole, own);
-                store_batch(&f, &to, row.width, &own->batch, &whole, has_gaps);
+                store_batch(&f, &to, row.width, &batch, &whole, has_gaps);
             }
         }
     }

@@ -184,7 +184,7 @@ INLINE bool slide_strip(const filter *f, global const cpu_layout *all, const pat
             uint below_pivot[STRIP], numbers[STRIP], present[STRIP];
         } lane;
     } counts = {{0, 0, 0}};
-    local ranked_batch *const batch = p->batch;
+    ranked_batch *const batch = p->batch;
     last_wanted wanted = {{0, 0}, p->whole};
     count_keys(&counts.all, p, words, LISTS_OF(all), count, pivots.all, 1);
 

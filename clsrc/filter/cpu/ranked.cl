@@ -5,7 +5,7 @@
 
 KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_numbers numbers)
 {
-    LOCAL_ARRAY(ranked_batch, batch, 1);
+    ranked_batch batch;
     global const cpu_layout *const all = (global const cpu_layout *)table;
     global const patch_layout *const layout = &all->patch;
     const filter f = OPEN_FILTER(&numbers.grid);
@@ -24,7 +24,7 @@ KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_n
         const patch b = locate_patch(&f, layout, number);
         const uint reasons = load_pixels(&f, &b, count, values, missing);
         ranked_patch p = {
-            values, reasons ? missing : 0, reasons, sorted, spare, 0, whole, leaves_gaps(&f, &whole, reasons), batch};
+            values, reasons ? missing : 0, reasons, sorted, spare, 0, whole, leaves_gaps(&f, &whole, reasons), &batch};
         sort_pixels(&p, count, columns, row_step, counts);
         if (!all->uses_pivots || !filter_by_pivots(&f, all, &b, &p))
             filter_by_bitset(&f, all, &b, &p, counts);

@@ -112,13 +112,13 @@ typedef struct {
     uint ranks; /* pixels that are not missing */
     window_ranks whole;
     bool has_gaps;
-    local ranked_batch *batch;
+    ranked_batch *batch;
 } ranked_patch;
 
 /* A window without a result has rank 0, which is a pixel even if all are missing. */
 INLINE void store_ranks(const filter *f, output_line *to, uint count, const ranked_patch *p)
 {
-    local ranked_batch *const batch = p->batch;
+    ranked_batch *const batch = p->batch;
     global const KEY *const values = p->values;
     global const sorted_pixel *const sorted = p->sorted;
     SCALAR_LOOP

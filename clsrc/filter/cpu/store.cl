@@ -52,7 +52,8 @@ INLINE void store_with_gaps(const filter *f, const output_line *to, uint count, 
     STORE_LANES(RESULT, (f)->out + (index_t)((to).first.at + x * (to).stride.at), (to).stride.at, (count)-x,           \
                 result_of(UNALIGNED_IN(space, keys, (pixels) + x)))
 
-/* Windows whose results are yet to be made. */
+/* Windows whose results are yet to be made. A batch is private, because PoCL 3.1 crashes on local memory in a function
+ * that is not inlined. */
 #define BATCH 256
 
 typedef struct __attribute__((aligned(64))) {
@@ -84,14 +85,13 @@ INLINE window_ranks ranks_of_whole(const filter *f, uint count)
 
 /* Stores the first `count` of a batch, and moves the line on. Making a result takes much code, so there is one copy. */
 static __attribute__((noinline)) void store_batch(const filter *given, output_line *line, uint count,
-                                                  local const window_batch *batch, const window_ranks *whole,
-                                                  bool has_gaps)
+                                                  const window_batch *batch, const window_ranks *whole, bool has_gaps)
 {
     const filter own = *given, *const f = &own;
     output_line to = *line;
     skip_outputs(line, count);
     if (!has_gaps && whole->count == 1) {
-        STORE_PIXELS(local, f, to, count, batch->lower);
+        STORE_PIXELS(private, f, to, count, batch->lower);
         return;
     }
     ROLLED
@@ -99,12 +99,12 @@ static __attribute__((noinline)) void store_batch(const filter *given, output_li
         weights weight;
         UNROLLED
         for (uint i = 0; i < 4; i++)
-            weight.part[i] = has_gaps ? UNALIGNED_IN(local, VECTOR(uint), batch->weight[i] + x) : whole->weight[i];
-        const codes lower = UNALIGNED_IN(local, keys, batch->lower + x),
-                    upper = UNALIGNED_IN(local, keys, batch->upper + x);
+            weight.part[i] = has_gaps ? UNALIGNED_IN(private, VECTOR(uint), batch->weight[i] + x) : whole->weight[i];
+        const codes lower = UNALIGNED_IN(private, keys, batch->lower + x),
+                    upper = UNALIGNED_IN(private, keys, batch->upper + x);
         store_with_gaps(f, &to, count - x,
                         f->is_quantile ? quantile_between(lower, upper, &weight) : median_between(lower, upper),
-                        has_gaps ? UNALIGNED_IN(local, VECTOR(uchar), batch->ranks + x) : (uchar)2);
+                        has_gaps ? UNALIGNED_IN(private, VECTOR(uchar), batch->ranks + x) : (uchar)2);
     }
 }
 

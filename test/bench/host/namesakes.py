@@ -184,7 +184,7 @@ CASES = [
     ),
     *[median_filter(0.01, width, width) for width in (3, 5, 7)],
     median_filter(0.02, 3, 3, 3),
-    *[median_filter(0.03, *window) for window in [(1, 5), (4, 4), (3, 9), (11, 11), (5, 5, 5)]],
+    *[median_filter(0.03, *window) for window in [(1, 2), (1, 3), (2, 2), (1, 5), (4, 4), (3, 9), (11, 11), (5, 5, 5)]],
     Case(
         "`median_filter`, 3 by 3 of bytes, against OpenCV",
         1.25,
