@@ -32,6 +32,15 @@ INLINE ulong make_double(ulong digits, int scale, bool to_nearest)
     return min(((ulong)(scale + excess) << DOUBLE_FRACTION_BITS) + rounded, DOUBLE_INFINITY);
 }
 
+#if IS_GENERAL
+/* A general variant's CPU has doubles, which give the same sum several times as soon. */
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+INLINE ulong add_doubles(ulong a, ulong b)
+{
+    return __builtin_astype(__builtin_astype(a, double) + __builtin_astype(b, double), ulong);
+}
+#else
 /* If bits of the lesser term are shifted out, the last is set in their place, so that a tie is a true one. */
 INLINE ulong add_doubles(ulong a, ulong b)
 {
@@ -43,6 +52,7 @@ INLINE ulong add_doubles(ulong a, ulong b)
     const ulong sum = (digits_of_float(greater, DOUBLE_FRACTION_BITS) << guard_bits) + (kept | (kept << gap != digits));
     return make_double(sum, scale - guard_bits, true);
 }
+#endif
 
 /* `whole` times digits / 2^scale, rounded down. `whole` is above 0, and the digits' top bit is set unless all are 0. */
 INLINE ulong part_of_double(ulong whole, ulong digits, int scale)

@@ -3,6 +3,7 @@
  * The slots become running sums of the weights, within each piece. Where an array has several pieces, their last slots
  * are summed in the same way, and so on up, until the array's last slot has its whole weight. A search then descends
  * through those levels. A CPU's array is one piece, so its sums are those of NumPy to the last bit. */
+#include "clsrc/common/fetch.cl"
 #include "clsrc/quantile/doubles.cl"
 #include "clsrc/quantile/pieces.cl"
 
@@ -21,11 +22,14 @@ INLINE ulong weight_from(ulong bits, const sorted_numbers *given, bool counts)
     const ulong magnitude = bits & (sign - 1), infinity = (sign - 1) >> fraction_bits << fraction_bits;
     if ((bits > sign && magnitude <= infinity) || (counts && magnitude >= infinity))
         return DOUBLE_INFINITY;
+    if (fraction_bits == DOUBLE_FRACTION_BITS || !counts)
+        return counts ? magnitude : 0;
     const int least_power = 1 - (int)fraction_bits - (int)(infinity >> fraction_bits >> 1);
     const int scale = scale_of_float(magnitude, fraction_bits) + least_power + SCALE_OF_ONE;
-    const ulong digits = digits_of_float(magnitude, fraction_bits);
-    return !counts ? 0 : fraction_bits == DOUBLE_FRACTION_BITS ? magnitude : make_double(digits, scale, true);
+    return make_double(digits_of_float(magnitude, fraction_bits), scale, true);
 }
+
+#define FETCHED_AHEAD 24
 
 /* Turns positions into weights, and tallies the keys that count and the NaNs among them. This is a loop of its own so
  * that many of its loads can be under way at once. */
@@ -37,6 +41,11 @@ INLINE void fetch_weights(const job_t *job, const sorted_numbers *given, const p
     uint counted = 0, nans = 0, unpolled = 0;
     for (uint i = now->start; i < now->end && !stops_before(&unpolled, 1); i++) {
         const uint position = (uint)min(slots[i], (ulong)now->of.length - 1); /* anything, if arrays overlap */
+#if TARGET == TARGET_CPU
+        const index_t later =
+            first + (index_t)slots[min(i + FETCHED_AHEAD, now->end - 1)] * job->weights.element_stride;
+        FETCH_AHEAD(job->weights.data, later * given->weight_size);
+#endif
         const bool is_nan = is_nan_key(job, sorted[i]);
         const bool counts = !is_absent(job, now->of, position, sorted[i]) && !(is_nan && SKIPS_NANS(job));
         const index_t at = first + position * job->weights.element_stride;

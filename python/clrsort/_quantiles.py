@@ -30,6 +30,7 @@ from ._types import (
 from ._weights import check_weights, least_shares, take_weights
 
 _FLOAT32 = np.dtype(np.float32)
+_FEW_QUANTILES = 8  # For more, the library may sort a copy of the keys.
 
 
 def take_fractions(q: Any, whole: int) -> tuple[bytes, tuple[int, ...], DType]:
@@ -146,7 +147,7 @@ def _quantile(
         run_sorted_rows(memory, job, keys, results, weights=weights, mask=mask, counts_out=counts, skipped=skipped)
         if skipped is not None:
             check_weights(memory, weights, skipped)
-    elif len(doubles) > _native.MAX_QUANTILES * FLOAT64.itemsize:
+    elif len(doubles) > _FEW_QUANTILES * FLOAT64.itemsize:
         run_sorted_rows(memory, job, keys, results, mask=mask, counts_out=counts)
     else:
         run_selection(memory, job, keys, results, None, mask, counts)

@@ -17,6 +17,7 @@ enum {
     COPIED_PIECE_BITS = 11, /* GPU: a warp copies so many keys */
     RESULTS_EACH = 16,      /* that repay a work-item's search for the first NaN */
     FEW_QUANTILES = 8,      /* that a selection always finds faster than a sort */
+    KEYS_A_QUANTILE = 64,   /* CPU: that are copied in the time that a selection takes over one result */
     SMALL_COPY = 8 << 20,   /* bytes, which with the sort's own scratch are within what any selection may take */
 };
 
@@ -37,10 +38,17 @@ typedef struct planning {
     size_t pieces; /* at most */
 } planning;
 
+/* A CPU's selection works out one quantile at a time, which can cost far more than its sort. The built-in device has
+ * the kernels for both ways, so there the choice may follow the count. */
 bool clrs_takes_sorted_quantiles(const clrs_task *task, const clrs_profile *profile)
 {
-    (void)profile;
-    return clrs_sorts_for_quantiles(task);
+    const clrs_job *const job = &task->job;
+    if (clrs_sorts_for_quantiles(task))
+        return true;
+    return profile->has_catalog && job->k > FEW_QUANTILES && task->ragged != CLRS_BY_OFFSETS &&
+           job->length <= KEYS_A_QUANTILE * job->k && job->count >= CPU_LANES &&
+           clrs_count_slots(task) <= SMALL_COPY / clrs_item_size(job, CLRS_KEYS) &&
+           !clrs_takes_short_on_cpu(task, profile);
 }
 
 static clrs_item_constants constants_for(const clrs_task *task, const clrs_profile *profile)
