@@ -142,6 +142,46 @@ static void ends_may_be_the_offsets_from_the_second_on(void **state)
     take_way(the.handle, WAY_NATIVE, 0, 0);
 }
 
+static void bad_weights_are_refused_or_counted(void **state)
+{
+    (void)state;
+    static const cl_char weights[ITEMS] = {1, -1, 1, 0, 0, 0};
+    cl_int out[3];
+    clrs_job job = *CLRS_JOB(.type = CLRS_I32, .length = 2, .count = 3, .k = 1, .quantiles = &(const double){0.5},
+                             .method = CLRS_METHOD_INVERTED_CDF, .weight_type = CLRS_I8, .keys = clrs_host(given),
+                             .weights = clrs_host(weights), .keys_out = clrs_host(out));
+    for (way which = 0; which < WAY_CRAMPED; which++) {
+        take_way(the.handle, which, sizeof given, 3);
+        job.skipped = clrs_host(NULL);
+        assert_int_equal(clrs_run(the.handle, CLRS_QUANTILE, &job), CLRS_INVALID_ARGUMENT);
+        assert_error_mentions("the weights of 2 arrays");
+        cl_uint skipped = 5;
+        job.skipped = clrs_host(&skipped);
+        memset(out, 1, sizeof out);
+        assert_int_equal(clrs_run(the.handle, CLRS_QUANTILE, &job), CLRS_OK);
+        assert_memory_equal(out, ((cl_int[]){0, 4, 0}), sizeof out);
+        assert_int_equal(skipped, 7);
+    }
+    take_way(the.handle, WAY_NATIVE, 0, 0);
+
+    job.offset_type = CLRS_I32;
+    job.offsets = clrs_host((cl_int[]){0, 3, 2, 6});
+    assert_int_equal(clrs_run(the.handle, CLRS_QUANTILE, &job), CLRS_OVERLAP);
+}
+
+static void a_label_beyond_the_groups_is_named(void **state)
+{
+    (void)state;
+    cl_int out[2] = {0};
+    assert_int_equal(clrs_run(the.handle, CLRS_MEDIAN,
+                              CLRS_JOB(.type = CLRS_I32, .length = ITEMS, .count = 1, .groups = 2,
+                                       .label_type = CLRS_I16, .labels = clrs_host((cl_short[]){0, -9, 1, 1, 2, 0}),
+                                       .keys = clrs_host(given), .keys_out = clrs_host(out))),
+                     CLRS_INVALID_ARGUMENT);
+    assert_error_mentions("labels[4] is 2, but there are only 2 groups");
+    assert_memory_equal(out, (cl_int[2]){0}, sizeof out);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -149,6 +189,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_sort_refuses_arrays_that_overlap),
         cmocka_unit_test(sound_arrays_run_in_any_order_and_bad_ones_are_counted_on_request),
         cmocka_unit_test(ends_may_be_the_offsets_from_the_second_on),
+        cmocka_unit_test(bad_weights_are_refused_or_counted),
+        cmocka_unit_test(a_label_beyond_the_groups_is_named),
     };
     return RUN_TESTS(tests, argc, argv);
 }
