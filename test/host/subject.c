@@ -87,7 +87,8 @@ static reach segments_reach(const host_job *h)
 /* Whether the job has a bad array and nowhere to count it, or sorts an element as part of two arrays. */
 static bool must_be_refused(const host_job *h)
 {
-    const bool has_offsets = host_job_has(h, OFFSETS), sorts = job_sorts(h->operation, &h->job);
+    const bool has_offsets = host_job_has(h, OFFSETS),
+               sorts = job_sorts(h->operation, &h->job) || host_job_has(h, MASK_OUT) || host_job_has(h, CLIPPED_OUT);
     const bool is_idle = h->job.k == 0 && (h->operation == CLRS_SELECT || h->operation == CLRS_QUANTILE);
     if (is_idle || (!has_offsets && !host_job_has(h, LENGTHS)))
         return false;

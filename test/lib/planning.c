@@ -24,6 +24,15 @@ void plan_job(clrs_operation operation, const clrs_job *job, const clrs_profile 
         fail_msg("%s", clrs_last_error());
 }
 
+bool has_variant(const clrs_plan *plan, const clrs_variant *variant)
+{
+    for (unsigned i = 0; i < plan->variant_count; i++)
+        if (plan->variants[i].kernel == variant->kernel &&
+            memcmp(plan->variants[i].constants, variant->constants, sizeof variant->constants) == 0)
+            return true;
+    return false;
+}
+
 bool add_variant(variant_set *set, const clrs_variant *variant)
 {
     for (size_t i = 0; i < set->count; i++)

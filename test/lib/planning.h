@@ -15,6 +15,8 @@ void plan_job(clrs_operation operation, const clrs_job *job, const clrs_profile 
 /* A drawn recipe as a job with packed or interleaved views. */
 clrs_job job_of(const recipe *what);
 
+bool has_variant(const clrs_plan *plan, const clrs_variant *variant);
+
 typedef struct variant_set {
     size_t count;
     clrs_variant variants[400];

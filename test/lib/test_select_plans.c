@@ -6,17 +6,11 @@
 #include "lib/plan/families.h"
 #include "lib/plan/select/gpu/long.h"
 #include "test/lib/fixture.h"
+#include "test/lib/planning.h"
 
 #define MIB ((size_t)1 << 20)
 
 static const double quantiles[CLRS_MAX_QUANTILES];
-
-/* Stands for any buffer. Planning never looks behind it. */
-static cl_mem any_buffer(void)
-{
-    static char nothing;
-    return (cl_mem)(void *)&nothing;
-}
 
 static clrs_profile gpu(cl_uint vendor_id, cl_uint compute_units)
 {
@@ -32,19 +26,10 @@ static clrs_profile gpu(cl_uint vendor_id, cl_uint compute_units)
                                                 .has_int64 = true});
 }
 
-static bool has_variant(const clrs_plan *plan, const clrs_variant *variant)
-{
-    for (unsigned i = 0; i < plan->variant_count; i++)
-        if (plan->variants[i].kernel == variant->kernel &&
-            memcmp(plan->variants[i].constants, variant->constants, sizeof variant->constants) == 0)
-            return true;
-    return false;
-}
-
 /* The scratch memory of a job whose keys fill a buffer of `keys`. Its plan must need only what clrs_prepare builds. */
 static size_t scratch_of(clrs_operation operation, clrs_job job, size_t keys, const clrs_profile *profile)
 {
-    job.keys = job.keys_out = clrs_packed(any_buffer());
+    job.keys = job.keys_out = ANY;
     if (operation == CLRS_SELECT)
         job.indices_out = job.keys;
     clrs_task task;
@@ -102,7 +87,7 @@ static void scratch_is_a_quarter_of_the_keys_at_most(void **state)
     static const clrs_type types[] = {CLRS_U8, CLRS_BF16, CLRS_F32, CLRS_F64};
     const clrs_profile profiles[] = {gpu(CLRS_VENDOR_NVIDIA, 132), gpu(CLRS_VENDOR_AMD, 304),
                                      gpu(CLRS_VENDOR_INTEL, 24)};
-    const clrs_view entries = clrs_packed(any_buffer());
+    const clrs_view entries = ANY;
     for (size_t i = 0; i < COUNT_OF(profiles) * COUNT_OF(types); i++)
         for (size_t length = 129; length <= CLRS_MAX_LENGTH; length = 3 * length + 1)
             for (size_t count = 1; count <= UINT32_MAX / length; count *= 3) {
@@ -119,8 +104,7 @@ static void a_small_batch_in_a_large_buffer_takes_little(void **state)
 {
     (void)state;
     const clrs_profile profile = gpu(CLRS_VENDOR_NVIDIA, 132);
-    clrs_job job =
-        *CLRS_JOB(.type = CLRS_U8, .count = 100, .offsets = clrs_packed(any_buffer()), .offset_type = CLRS_U32);
+    clrs_job job = *CLRS_JOB(.type = CLRS_U8, .count = 100, .offsets = ANY, .offset_type = CLRS_U32);
     assert_in_range(scratch_of(CLRS_MEDIAN, job, 256 * MIB, &profile), 0, MIB);
     job.type = CLRS_F32;
     assert_in_range(scratch_of(CLRS_MEDIAN, job, 256 * MIB, &profile), 0, 6 * MIB);
@@ -136,7 +120,7 @@ static void a_long_array_in_a_huge_buffer_is_split(void **state)
 {
     (void)state;
     const clrs_profile profile = gpu(CLRS_VENDOR_NVIDIA, 132);
-    const clrs_view any = clrs_packed(any_buffer());
+    const clrs_view any = ANY;
     for (size_t k = 0; k <= 2000; k += 1000) {
         const clrs_job *job = CLRS_JOB(.type = CLRS_F32, .count = 100, .k = k, .keys = any, .keys_out = any,
                                        .offsets = any, .offset_type = CLRS_U32);
@@ -163,8 +147,8 @@ static void the_smallest_device_can_run_any_job(void **state)
     profile.has_int64 = false;
     for (profile.max_group = 1; profile.max_group <= 256; profile.max_group *= 16)
         for (size_t length = 65; length < 1 << 28; length *= 4) {
-            clrs_job job = *CLRS_JOB(.type = CLRS_F32, .length = length, .count = 1,
-                                     .offsets = clrs_packed(any_buffer()), .offset_type = CLRS_U32);
+            clrs_job job =
+                *CLRS_JOB(.type = CLRS_F32, .length = length, .count = 1, .offsets = ANY, .offset_type = CLRS_U32);
             clrs_profile embedded = profile;
             embedded.parameter_bytes = 256;
             assert_in_range(scratch_of(CLRS_MEDIAN, job, length, &embedded), 0, 16 * MIB);
@@ -180,7 +164,7 @@ static void a_top_k_never_wants_more_than_half_its_candidates(void **state)
     clrs_profile profile = gpu(CLRS_VENDOR_AMD, 8);
     for (profile.local_bytes = 1024; profile.local_bytes <= 64 << 10; profile.local_bytes += 1024)
         for (size_t k = 1; k <= 1100; k++) {
-            const clrs_view any = clrs_packed(any_buffer());
+            const clrs_view any = ANY;
             const clrs_job *job = CLRS_JOB(.type = k % 2 ? CLRS_F32 : CLRS_U64, .length = 2200, .count = 1, .k = k,
                                            .keys = any, .keys_out = any);
             clrs_task task;

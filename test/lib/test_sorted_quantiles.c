@@ -1,6 +1,5 @@
 /* Weights, labels, and more quantiles than a selection takes: the jobs that work on a copy of their keys. */
 #include <math.h>
-#include <string.h>
 
 #include "test/lib/fixture.h"
 #include "test/lib/planning.h"
@@ -68,14 +67,6 @@ static void groups_follow_each_other_in_the_output(void **state)
 static bool works_on_a_copy(const recipe *what)
 {
     return what->job.groups || (what->operation == CLRS_QUANTILE && job_sorts(what->operation, &what->job));
-}
-
-static bool has_variant(const clrs_plan *plan, const clrs_variant *variant)
-{
-    for (unsigned i = 0; i < plan->variant_count; i++)
-        if (memcmp(&plan->variants[i], variant, sizeof *variant) == 0)
-            return true;
-    return false;
 }
 
 /* These plans hold those of other families, so they are the ones that could outgrow a plan's lists. */

@@ -56,7 +56,7 @@ static size_t affordable_parts(const clrs_long_selection *it)
     const clrs_select_constants *const constants = it->constants;
     /* Each step of a split search is two passes. Three come before them, and a select leaves half a plan to its sort.
      */
-    const size_t most_steps = (CLRS_MAX_PASSES / (chooses_keys(it) ? 2U : 1U) - 6) / 2;
+    const size_t most_steps = (it->most_passes / (chooses_keys(it) ? 2U : 1U) - 6) / 2;
     if (!constants->is_top && (constants->steps > most_steps || constants->in_batches))
         return 0;
     /* Parts share a search in twos at least, and in a ragged batch in fours. */
@@ -157,6 +157,7 @@ clrs_long_selection clrs_begin_long_selection(const clrs_task *task, const clrs_
                                               const clrs_select_constants *constants, clrs_plan *plan)
 {
     clrs_long_selection it = {.task = task, .profile = profile, .constants = constants};
+    it.most_passes = CLRS_MAX_PASSES - plan->pass_count;
     it.numbers.chosen_capacity = clrs_smaller(task->job.k, clrs_length_bound(task));
     if (plan->is_ahead)
         return it;

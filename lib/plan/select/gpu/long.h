@@ -8,8 +8,9 @@ typedef struct clrs_long_selection {
     const clrs_profile *profile;
     const clrs_select_constants *constants;
     unsigned variant;
-    size_t whole_groups; /* to launch for whole arrays; 0 if every array is split */
-    size_t splits;       /* the most arrays that can be split */
+    unsigned most_passes; /* that the plan has room for */
+    size_t whole_groups;  /* to launch for whole arrays; 0 if every array is split */
+    size_t splits;        /* the most arrays that can be split */
     struct {
         job_buffers job;
         LONG_SELECT_BUFFERS
