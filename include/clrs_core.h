@@ -291,7 +291,8 @@ typedef struct clrs_job {
      *
      * clrs_run refuses a job with a bad array, unless the job has `skipped`, and always refuses a sort of arrays that
      * overlap. The calls that enqueue never wait, so they cannot read these views. There a bad array is skipped, which
-     * means that nothing is written for it, and a sort gives arrays that overlap undefined contents. */
+     * means that nothing is written for it, and a sort gives arrays that overlap undefined contents.
+     * In this, a job with `mask_out` or `clipped_out` is like a sort. */
     clrs_view lengths;
     clrs_view offsets;
     clrs_view ends;

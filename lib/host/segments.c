@@ -128,9 +128,10 @@ clrs_status clrs_check_disjoint(const clrs_segments *segments)
     clrs_status status = CLRS_OK;
     for (size_t i = 1; i < count && status == CLRS_OK; i++)
         if (arrays[i].begin < arrays[i - 1].begin + arrays[i - 1].length)
-            status = clrs_fail(CLRS_OVERLAP,
-                               "array %" PRIu32 " and array %" PRIu32 " both hold offset %zu, so they cannot be sorted",
-                               arrays[i - 1].number, arrays[i].number, arrays[i].begin);
+            status =
+                clrs_fail(CLRS_OVERLAP,
+                          "array %" PRIu32 " and array %" PRIu32 " both hold offset %zu, which this job does not allow",
+                          arrays[i - 1].number, arrays[i].number, arrays[i].begin);
     free(arrays);
     return status;
 }
