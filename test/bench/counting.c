@@ -71,7 +71,8 @@ bool counting_can_check(const host_job *h)
     const bool is_known = h->operation == CLRS_SELECT
                               ? h->job.rank == 0 && host_job_has(h, INDICES_OUT)
                               : h->operation == CLRS_MEDIAN && h->job.median == CLRS_MEDIAN_LOWER;
-    return is_known && h->job.count == 1 && h->job.keys.layout == CLRS_PACKED && !host_job_has(h, OFFSETS);
+    return is_known && !host_job_has(h, MASK) && !h->job.nodata && h->job.count == 1 &&
+           h->job.keys.layout == CLRS_PACKED && !host_job_has(h, OFFSETS);
 }
 
 bool counting_check(const host_job *h, FILE *report)

@@ -20,7 +20,7 @@ arena arena_open(const test_device *device, size_t bytes)
 
 void arena_close(arena *a)
 {
-    for (role which = KEYS; which <= INDICES_OUT; which++)
+    for (role which = KEYS; which <= MASK; which++)
         if (a->buffers[which])
             device_release(a->device, a->buffers[which]);
     device_release_kernel(a->device, a->fill);
@@ -47,7 +47,8 @@ static void fill_keys(arena *a, const bench_case *c)
 {
     const clrs_type type = c->type;
     const cl_uint exponent_top = !key_is_float(type) ? 0 : key_size(type) == 2 ? 0x40004000U : 0x40000000U;
-    fill(a, KEYS, ~exponent_top, exponent_top >> 1, c->family->skip_nan ? NAN_ONE_IN : 0);
+    fill(a, KEYS, ~exponent_top, exponent_top >> 1,
+         c->family->skip_nan || (c->family->has_nodata && !key_is_float(type)) ? NAN_ONE_IN : 0);
 }
 
 /* Turns the random keys into the case's pattern, which repeats every N keys. Robust statistics of evenly
@@ -108,6 +109,12 @@ static clrs_job workload_job(const bench_case *c, cl_mem stand_in)
         set_robust_fields(f, &job);
     if (f->operation != CLRS_ARGSORT)
         job.keys_out = view;
+    if (f->has_mask)
+        job.mask = view;
+    if (f->has_nodata) {
+        static const uint64_t zero = 0, all_ones = UINT64_MAX;
+        job.nodata = key_is_float(c->type) ? &zero : &all_ones;
+    }
     if (f->value_size)
         job.values = job.values_out = view;
     if (f->operation == CLRS_ARGSORT || f->k)
@@ -157,7 +164,7 @@ static bool has(const workload *w, role which)
 static bool is_cut_up(const workload *w, role which)
 {
     const clrs_operation operation = w->c->family->operation;
-    return w->offsets && (which == KEYS || which == VALUES || operation == CLRS_SORT || operation == CLRS_ARGSORT);
+    return w->offsets && (!role_is_output(which) || operation == CLRS_SORT || operation == CLRS_ARGSORT);
 }
 
 /* The work and scratch of a job with offsets follow its buffers' size, so a small one gets small buffers. */
@@ -191,7 +198,7 @@ bool workload_open(arena *a, const bench_case *c, workload *w)
     const bool ragged = c->family->lengths != LENGTHS_FIXED;
     *w = (workload){.arena = a, .c = c, .job = workload_job(c, arena_buffer(a, KEYS))};
     size_t widest = 1; /* bytes for an array, or where ragged for a key, in the largest view */
-    for (role which = KEYS; which <= INDICES_OUT; which++) {
+    for (role which = KEYS; which <= MASK; which++) {
         const size_t bytes = job_element_size(&w->job, which) * (ragged ? 1 : row_of(c, &w->job, which));
         widest = has(w, which) && bytes > widest ? bytes : widest;
     }
@@ -203,7 +210,7 @@ bool workload_open(arena *a, const bench_case *c, workload *w)
             return false;
         w->keys = w->job.count * c->n;
     }
-    for (role which = KEYS; which <= INDICES_OUT; which++)
+    for (role which = KEYS; which <= MASK; which++)
         if (has(w, which)) {
             const size_t elements =
                 is_cut_up(w, which) ? w->keys : w->job.count * job_slots(c->family->operation, &w->job, which);
@@ -213,6 +220,8 @@ bool workload_open(arena *a, const bench_case *c, workload *w)
     fill_keys(a, c);
     if (c->pattern != PATTERN_RANDOM || is_robust(c->family->operation))
         arrange_keys(a, c);
+    if (has(w, MASK))
+        fill(a, MASK, 0x01010101U, 0, 0);
     if (has(w, VALUES))
         fill(a, VALUES, UINT32_MAX, 0, 0);
     return true;
@@ -242,15 +251,10 @@ void workload_close(workload *w)
     free(w->offsets);
 }
 
-static bool is_output(role which)
-{
-    return which != KEYS && which != VALUES;
-}
-
 void workload_poison(const workload *w)
 {
-    for (role which = KEYS; which <= INDICES_OUT; which++)
-        if (has(w, which) && is_output(which))
+    for (role which = KEYS; which <= MASK; which++)
+        if (has(w, which) && role_is_output(which))
             fill(w->arena, which, 0, POISON * 0x01010101U, 0);
     device_finish(w->arena->device);
 }
@@ -272,7 +276,7 @@ static void fetch(const workload *w, role which, size_t first, host_job *h)
     for (size_t run = 0; run < runs; run++)
         device_read(w->arena->device, job_const_view(&w->job, which)->buffer, from + run * w->job.count * size,
                     run_bytes, buffer->after + run * run_bytes);
-    if (is_output(which))
+    if (role_is_output(which))
         memset(buffer->before, POISON, buffer->bytes);
     else
         memcpy(buffer->before, buffer->after, buffer->bytes);
@@ -282,7 +286,7 @@ static bool verify_window(const workload *w, size_t first, size_t count)
 {
     host_job h = {.operation = w->c->family->operation, .job = w->job};
     h.job.count = count;
-    for (role which = KEYS; which <= INDICES_OUT; which++)
+    for (role which = KEYS; which <= MASK; which++)
         if (has(w, which))
             fetch(w, which, first, &h);
     if (w->offsets) {

@@ -8,7 +8,7 @@
 typedef struct arena {
     const test_device *device;
     size_t bytes; /* in each buffer */
-    cl_mem buffers[INDICES_OUT + 1];
+    cl_mem buffers[MASK + 1];
     cl_kernel fill;
     cl_kernel arrange; /* built when a case first has a pattern */
 } arena;
