@@ -260,7 +260,8 @@ typedef struct clrs_job {
     clrs_view indices_out; /* of `index_type`: where in its own input array each output key stood */
 
     /* Absent keys, which a median or another statistic leaves out as if the array were shorter. A NaN that is not
-     * absent still makes the result NaN, unless the job has `skip_nan`. All three are optional. */
+     * absent still makes the result NaN, unless the job has `skip_nan`. Where no key is left, an integer result is
+     * `nodata` if there is one. All three are optional. */
     clrs_view mask;       /* a byte for each key, which is absent unless that is 0. Offsets cut it up like `keys`. */
     const void *nodata;   /* one key, in host memory that is read during the call. Keys that tie with it are absent. */
     clrs_view counts_out; /* one `index_type` for each array: its keys that are neither absent nor skipped NaNs */
