@@ -306,7 +306,8 @@ typedef struct clrs_job {
     const double *quantiles; /* quantile: `k` numbers in [0, 1], in any order. Host memory, read during the call. */
     clrs_method method;      /* quantile */
     clrs_type result_type;   /* statistics but the mode: CLRS_F32 or CLRS_F64 for `keys_out`; 0: the keys' type */
-    clrs_type index_type;    /* of `indices_out` and `counts_out`: CLRS_U32 or CLRS_I64; 0: CLRS_U32 */
+    clrs_type index_type;    /* of `indices_out` and `counts_out`: CLRS_U32 or CLRS_I64; 0: CLRS_U32. The counts of a
+                                median or a quantile may also be CLRS_U8, and then stop at 255. */
 
     /* Sigma clipping. */
     uint32_t statistics;             /* the sum of the CLRS_CLIP_ results that `keys_out` gets; 0 without that view */

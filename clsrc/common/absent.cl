@@ -14,16 +14,23 @@
 /* What comparing keys gives: all ones in the lanes where it holds, or 1 if there is only one lane. */
 typedef VECTOR(SIGNED(KEY_SIZE)) key_flags;
 
-/* The bits in which a key must agree with `nodata`. The zeros of floats tie, so there the sign is not among them. */
+/* A key is absent if its `nodata_bits` are `nodata_within_bits`. That needs no branch: in a job without `nodata` they
+ * never are. The zeros of floats tie, so there the sign is not among the bits. */
 INLINE KEY nodata_bits(const job_t *job)
 {
     const KEY magnitude = (KEY)(SIGN_BIT - 1);
-    return OPTION_OR(job, fraction_bits, FRACTION_BITS) > 0 && (job->nodata & magnitude) == 0 ? magnitude : (KEY)-1;
+    const bool is_zero = OPTION_OR(job, fraction_bits, FRACTION_BITS) > 0 && (job->nodata & magnitude) == 0;
+    return !USES_NODATA(job) ? 0 : is_zero ? magnitude : (KEY)-1;
+}
+
+INLINE KEY nodata_within_bits(const job_t *job)
+{
+    return USES_NODATA(job) ? job->nodata & nodata_bits(job) : 1;
 }
 
 INLINE bool is_nodata(const job_t *job, KEY key)
 {
-    return USES_NODATA(job) && ((key ^ job->nodata) & nodata_bits(job)) == 0;
+    return (key & nodata_bits(job)) == nodata_within_bits(job);
 }
 
 INLINE bool is_masked(const job_t *job, array of, uint position)
@@ -39,7 +46,7 @@ INLINE bool is_absent(const job_t *job, array of, uint position, KEY key)
 
 INLINE key_flags are_nodata(const job_t *job, keys key)
 {
-    return USES_NODATA(job) ? (key_flags)(((key ^ job->nodata) & nodata_bits(job)) == (KEY)0) : (key_flags)0;
+    return (key & nodata_bits(job)) == nodata_within_bits(job);
 }
 
 /* `mask` holds the keys' bytes of the mask, or zeros if the job has none. */
@@ -52,15 +59,14 @@ INLINE key_flags are_absent(const job_t *job, keys key, VECTOR(uchar) mask)
 typedef struct {
     global const uchar *mask; /* NULL if the job has none */
     index_t origin, stride;
-    KEY bits, nodata; /* a key is absent if those bits of it are `nodata`, which without one they never are */
+    KEY bits, nodata; /* nodata_bits and nodata_within_bits */
 } absence;
 
 INLINE absence absence_of(const job_t *job, array of)
 {
-    const KEY bits = USES_NODATA(job) ? nodata_bits(job) : 0;
     const absence found = {MASKS_KEYS(job) ? job->mask.data : 0,
-                           MASKS_KEYS(job) ? input_origin(job, &job->mask, of) : 0, job->mask.element_stride, bits,
-                           (KEY)(USES_NODATA(job) ? job->nodata & bits : 1)};
+                           MASKS_KEYS(job) ? input_origin(job, &job->mask, of) : 0, job->mask.element_stride,
+                           nodata_bits(job), nodata_within_bits(job)};
     return found;
 }
 
@@ -76,7 +82,9 @@ INLINE void store_count(const job_t *job, array of, uint count)
         return;
     const view *const out = &job->counts_out;
     const index_t at = origin(job, out, of.number);
-    if (OUT_INDEX_SIZE_IN(job) == 4)
+    if (OUT_INDEX_SIZE_IN(job) == 1)
+        out->data[at] = (uchar)min(count, 255U);
+    else if (OUT_INDEX_SIZE_IN(job) == 4)
         ITEMS_OF(uint, out)[at] = count;
     else
         ITEMS_OF(OUT_INDEX, out)[at] = count;

@@ -8,31 +8,103 @@
 /* Whether all the wires always hold keys, or else a NaN spoils the array. */
 #define FILLS_WIRES (EXACT && !SKIP_NAN && !MAY_LACK_KEYS)
 
-#if GIVES_STATISTICS && !IS_MEDIUM
-/* How many wires hold keys that count, where `length` hold keys and the others padding. 0 if a NaN spoils the array.
- * Only absent keys put padding before a key. */
-INLINE codes count_numbers(const job_t *job, const word *wire, codes length)
+#if GIVES_STATISTICS
+/* What comparing codes gives: all ones in the lanes where it holds, or 1 if there is only one lane. */
+typedef VECTOR(SIGNED(CODE_SIZE)) code_flags;
+
+INLINE codes one_if(code_flags holds)
 {
-#if HAS_NANS && (SKIP_NAN || MAY_LACK_KEYS)
+    return holds ? (codes)1 : (codes)0;
+}
+
+/* Padding is among them. */
+INLINE code_flags are_nans(codes code)
+{
+    return HAS_NANS ? (code_flags)(code > LAST_NUMBER) : (code_flags)0;
+}
+
+/* Keys that are left out of a median give way to fillers, which are the greatest and the least code in turn. Then the
+ * middle stays where it is, so a network need only find two ranks. `filler` starts as PADDING. */
+INLINE codes fill_if(code_flags is_left_out, codes code, codes *filler)
+{
+    const codes filled = is_left_out ? *filler : code;
+    *filler ^= is_left_out ? (codes)KEY_MASK : (codes)0;
+    return filled;
+}
+
+/* Turns the codes of ranks length / 2 - 1 and length / 2, among `numbers` keys and their fillers, into the middle ones
+ * of those keys. Without any they are equal, which makes their mean quick. */
+INLINE void find_middle(codes *lower, codes *upper, codes numbers, uint length)
+{
+    const code_flags has_two = ((numbers & (CODE)1) == (CODE)0) & (numbers > (CODE)0);
+    if (length % 2)
+        *lower = has_two ? *lower : *upper;
+    else
+        *upper = has_two ? *upper : *lower;
+}
+
+/* Pads the wires from `first` to `end` that `lack` their keys, and returns how many of those wires have one. */
+INLINE codes pad_absent_keys(word *wire, const code_flags *lack, codes first, codes end)
+{
+    codes present = end - first;
+    UNROLLED
+    for (uint i = 0; i < WIRES && MAY_LACK_KEYS; i++) {
+        wire[i].code = lack[i] ? (codes)PADDING : wire[i].code;
+        present -= one_if(EXACT ? lack[i] : lack[i] & (first <= (CODE)i) & (end > (CODE)i));
+    }
+    return present;
+}
+#endif
+
+#if GIVES_STATISTICS && !IS_MEDIUM
+/* Of an array's keys: those that the job counts, and those that have ranks, which are none if a NaN spoils it. */
+typedef struct {
+    codes counted, numbers;
+} key_counts;
+
+INLINE void count_keys(key_counts *found, const job_t *job, codes present, codes numbers)
+{
+    found->counted = SKIPS_NANS(job) ? numbers : present;
+    found->numbers = numbers == found->counted ? numbers : (codes)0;
+}
+
+/* Readies the wires for the network. Those from `length` on hold padding, and `lack` says which keys are absent. */
+INLINE void leave_out_keys(key_counts *found, const job_t *job, word *wire, const code_flags *lack, codes length)
+{
+#if OPERATION == OPERATION_MEDIAN && !FILLS_WIRES
+    codes filler = PADDING, present = WIRES, numbers = WIRES;
+    UNROLLED
+    for (uint i = 0; i < WIRES; i++) {
+        const code_flags has_no_key =
+            (MAY_LACK_KEYS ? lack[i] : (code_flags)0) | (EXACT ? (code_flags)0 : length <= (CODE)i);
+        const code_flags is_left_out = has_no_key | are_nans(wire[i].code);
+        present -= one_if(has_no_key);
+        numbers -= one_if(is_left_out);
+        wire[i].code = fill_if(is_left_out, wire[i].code, &filler);
+    }
+    count_keys(found, job, MAY_LACK_KEYS ? present : length, HAS_NANS || MAY_LACK_KEYS ? numbers : length);
+#elif HAS_NANS && (SKIP_NAN || MAY_LACK_KEYS)
+    const codes present = pad_absent_keys(wire, lack, (codes)0, length);
     codes numbers = 0;
     UNROLLED
     for (uint i = 0; i < WIRES; i++)
-        numbers += wire[i].code <= LAST_NUMBER ? (codes)1 : (codes)0;
-    return SKIPS_NANS(job) ? numbers : numbers == length ? length : (codes)0;
+        numbers += one_if(wire[i].code <= LAST_NUMBER);
+    count_keys(found, job, present, numbers);
 #elif HAS_NANS
     codes greatest = wire[0].code;
     UNROLLED
     for (uint i = 1; i < WIRES; i++)
         greatest = max(greatest, EXACT ? wire[i].code : length > (CODE)i ? wire[i].code : greatest);
-    return greatest <= LAST_NUMBER ? length : (codes)0;
+    found->counted = length;
+    found->numbers = greatest <= LAST_NUMBER ? length : (codes)0;
 #else
-    return length;
+    found->counted = found->numbers = pad_absent_keys(wire, lack, (codes)0, length);
 #endif
 }
 #endif
 
 #if OPERATION == OPERATION_MEDIAN && !IS_MEDIUM
-/* Runs the network and returns the median of the least `numbers` wires. */
+/* Runs the network on wires that leave_out_keys has readied, and returns the median. */
 INLINE results median_of_wires(const job_t *job, word *wire, codes numbers)
 {
     /* This changes no result. It makes the count come first: Intel's compiler would put it last, and spill its inputs.
@@ -41,15 +113,9 @@ INLINE results median_of_wires(const job_t *job, word *wire, codes numbers)
         wire[0].code = numbers > (CODE)0 ? wire[0].code : (codes)PADDING;
     network(wire);
 
-    codes lower = wire[(WIRES - 1) / 2].code, upper = wire[WIRES / 2].code;
-#if !FILLS_WIRES
-    /* The ranks are known only now, and an index that is not a constant would put the wires in memory. */
-    UNROLLED
-    for (uint i = WIRES / 2; i-- > 0;) {
-        lower = numbers <= (CODE)(2 * i + 2) ? wire[i].code : lower;
-        upper = numbers <= (CODE)(2 * i + 1) ? wire[i].code : upper;
-    }
-#endif
+    codes lower = wire[FILLS_WIRES || WIRES == 1 ? (WIRES - 1) / 2 : WIRES / 2 - 1].code, upper = wire[WIRES / 2].code;
+    if (!FILLS_WIRES)
+        find_middle(&lower, &upper, numbers, WIRES);
     return if_any_numbers(job, numbers, median_between(lower, upper));
 }
 #endif

@@ -121,7 +121,8 @@ static clrs_status check_ranges(clrs_operation operation, const clrs_job *job)
                                                                        : clrs_check_types(job->type, job->result_type);
     if (status != CLRS_OK)
         return status;
-    if (job->index_type && job->index_type != CLRS_U32 && job->index_type != CLRS_I64)
+    const bool counts_in_bytes = job->index_type == CLRS_U8 && (operation == CLRS_MEDIAN || operation == CLRS_QUANTILE);
+    if (job->index_type && job->index_type != CLRS_U32 && job->index_type != CLRS_I64 && !counts_in_bytes)
         return INVALID("index_type is %u, not 0, CLRS_U32 or CLRS_I64", job->index_type);
     if (job->nodata && !(CLRS_IN_COUNTING >> operation & 1))
         return INVALID("nodata is given, but %s has no use for it", operation_names[operation]);

@@ -39,7 +39,7 @@ size_t clrs_item_size(const clrs_job *job, clrs_role role)
     case CLRS_ITEM_RESULT:
         return clrs_key_type_of(job->result_type ? job->result_type : job->type)->size;
     case CLRS_ITEM_INDEX:
-        return job->index_type == CLRS_I64 ? sizeof(int64_t) : sizeof(uint32_t);
+        return job->index_type ? clrs_key_type_of(job->index_type)->size : sizeof(uint32_t);
     case CLRS_ITEM_VALUE:
         return job->value_size;
     case CLRS_ITEM_OFFSET:

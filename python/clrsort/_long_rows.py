@@ -153,6 +153,6 @@ def run_selection(
             with np.errstate(invalid="ignore"):
                 counted = _fill_statistics(job, rows[index], None if masks is None else masks[index], results[index])
             if counts is not None:
-                counts[index] = counted
+                counts[index] = min(counted, np.iinfo(counts.dtype).max)
         else:
             _fill_top(job, rows[index], results[index], np.moveaxis(indices_out, job.result_axis, -1)[index])

@@ -14,7 +14,7 @@ from ._types import Array, DType
 
 Axes: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | None
 
-_COUNT = np.dtype(np.uint32)
+_COUNT, _BYTE = np.dtype(np.uint32), np.dtype(np.uint8)
 
 
 class Reduction:
@@ -51,9 +51,9 @@ class Reduction:
         shape = (math.prod(self._leading), *self._outer_shape) if self._leading else self._outer_shape
         return self._allocate(shape, dtype)
 
-    def allocate_counts(self, like: Any) -> Array | None:
-        """A job's `counts_out`, where `finish` needs that to mask the result."""
-        return self._allocate(self._outer_shape, _COUNT) if is_masked(like) else None
+    def allocate_counts(self, like: Any, in_bytes: bool = False) -> Array | None:
+        """A job's `counts_out`, where `finish` needs that to mask the result. Medians and quantiles take bytes."""
+        return self._allocate(self._outer_shape, _BYTE if in_bytes else _COUNT) if is_masked(like) else None
 
     def _allocate(self, shape: tuple[int, ...], dtype: DType) -> Array:
         if len(self._remaining) < 2 or not self._memory.is_host or is_in_c_order(self._keys):

@@ -28,7 +28,7 @@ def _median(a: Any, axis: Axes, out: Any, keepdims: bool, skip_nan: bool, nodata
         job = job.with_numbers(nodata=take_nodata(nodata, keys.dtype))
     if out is not None:
         reduction.take_output(out, dtype, like, broadcasts=skip_nan)  # as in NumPy
-    medians, counts = reduction.allocate(dtype), reduction.allocate_counts(like)
+    medians, counts = reduction.allocate(dtype), reduction.allocate_counts(like, in_bytes=True)
     run_selection(memory, job, keys, medians, None, mask, counts)
     return reduction.finish(medians, dtype, like, counts)
 

@@ -138,7 +138,9 @@ PyObject *run_rows(rows *all, target *to, const ptrdiff_t *along, int along_coun
             all->fields[which] = &view_fields[which];
         const bool holds_indices = which == INDICES_OUT || all->fields[which]->offset == offsetof(clrs_job, counts_out);
         if (holds_indices && all->arrays[which].is_present)
-            job->index_type = all->arrays[which].item_size == 8 ? CLRS_I64 : CLRS_U32;
+            job->index_type = all->arrays[which].item_size == 8   ? CLRS_I64
+                              : all->arrays[which].item_size == 4 ? CLRS_U32
+                                                                  : CLRS_U8;
     }
 
     bool can_follow = find_axes(all, along, along_count, result_axis);

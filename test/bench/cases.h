@@ -46,9 +46,8 @@ typedef struct case_family {
     case_lengths lengths;
     bool skip_nan;      /* and then one float in 20 is a NaN */
     bool until_settled; /* clipping has no bound on its rounds */
-    bool skip_nan;   /* and then one float in 20 is a NaN */
-    bool has_mask;   /* of half the keys */
-    bool has_nodata; /* which one integer in 20 is, and no float */
+    bool has_mask;      /* of half the keys */
+    bool has_nodata;    /* which one integer in 20 is, and no float */
     bool without_hint;
     bool with_longest; /* the job also gives its hint as a bound */
     bool scales;       /* the case before, with a smaller N, sets the target: no worse than N log^2 N */

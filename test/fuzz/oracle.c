@@ -80,7 +80,7 @@ static void find_regions(clrs_operation operation, const clrs_job *job, region r
     regions[KEYS_OUT] =
         region_of(&job->keys_out, true, job->result_type ? oracle_type_size(job->result_type) : key, out, count, group);
     regions[VALUES_OUT] = region_of(&job->values_out, true, job->value_size, out, count, group);
-    const size_t index = job->index_type == CLRS_I64 ? sizeof(cl_long) : sizeof(cl_uint);
+    const size_t index = job->index_type ? oracle_type_size(job->index_type) : sizeof(cl_uint);
     regions[INDICES_OUT] = region_of(&job->indices_out, true, index, out, count, group);
     regions[MASK] = region_of(&job->mask, false, 1, job->length, count, group);
     regions[COUNTS_OUT] = region_of(&job->counts_out, true, index, 1, count, group);

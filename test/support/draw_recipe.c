@@ -35,7 +35,9 @@ void draw_absence(rng *r, recipe *what)
     what->has_nodata = rng_one_in(r, 2);
     if (rng_one_in(r, 2)) {
         what->views[COUNTS_OUT] = PACKED;
-        what->job.index_type = rng_one_in(r, 3) ? CLRS_I64 : 0;
+        what->job.index_type = rng_one_in(r, 3)                                       ? CLRS_I64
+                               : what->operation <= CLRS_QUANTILE && rng_one_in(r, 2) ? CLRS_U8
+                                                                                      : 0;
     }
 }
 

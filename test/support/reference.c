@@ -240,9 +240,10 @@ static void set_aside(const host_job *h, array *a)
     }
 }
 
-static bool check_count(const checker *c, const array *a, size_t expected)
+static bool check_count(const checker *c, const array *a, size_t counted)
 {
     const unsigned char *count = claim(c, COUNTS_OUT, a, a->group);
+    const size_t expected = c->h->job.index_type == CLRS_U8 && counted > UINT8_MAX ? UINT8_MAX : counted;
     const uint64_t got = count ? key_load(job_index_type(&c->h->job), count) : expected;
     return got == expected || fault(c, a, COUNTS_OUT, 0, got, expected);
 }
@@ -309,7 +310,6 @@ static bool check_robust(const checker *c, const array *a)
     }
     for (size_t j = 0; j < job_slots(h->operation, &h->job, KEYS_OUT); j++)
         results[j] = key_load(job_result_type(&h->job), claim(c, KEYS_OUT, a, j));
-    const unsigned char *count = claim(c, COUNTS_OUT, a, 0);
     const uint64_t counted = count ? key_load(job_index_type(&h->job), count) : 0;
     double center = 0;
     if (host_job_has(h, CENTERS))

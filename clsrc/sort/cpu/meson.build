@@ -22,6 +22,7 @@ kernel_files += files(
   'short/short.cl',
   'short/slices.cl',
   'short/sort.cl',
+  'short/stack.cl',
   'short/store.cl',
   'short/views.cl',
 )

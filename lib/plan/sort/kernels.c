@@ -21,7 +21,7 @@ static uint64_t wanted_ranks(const clrs_sort_constants *constants)
     if (constants->job.operation != OPERATION_MEDIAN || constants->is_medium)
         return clrs_net_ranks(constants->first_rank, constants->ranks);
     if (clrs_may_lack_numbers(constants))
-        return clrs_net_ranks(0, upper + 1);
+        return upper ? clrs_net_ranks(upper - 1, 2) : clrs_net_ranks(0, 1);
     return (constants->base.median == MEDIAN_UPPER ? 0 : clrs_net_ranks(lower, 1)) |
            (constants->base.median == MEDIAN_LOWER ? 0 : clrs_net_ranks(upper, 1));
 }

@@ -3,6 +3,7 @@
 #include "clsrc/sort/cpu/short/sort.cl"
 
 #include "clsrc/sort/cpu/short/slices.cl"
+#include "clsrc/sort/cpu/short/stack.cl"
 
 typedef struct {
     local word_row *rows;
@@ -49,11 +50,26 @@ INLINE codes codes_at(local const word_row *rows, VECTOR(int) ranks)
 #undef CODE_IN
 }
 
-INLINE results medians_of(const job_t *job, local const word_row *rows, VECTOR(int) numbers)
+/* Rows whose `length` is not 0 hold that many keys and fillers. Otherwise the keys come first. */
+typedef struct {
+    local const word_row *rows;
+    uint length;
+} sorted_tile;
+
+INLINE results medians_of(const job_t *job, sorted_tile of, VECTOR(int) numbers)
 {
     const uint median = OPTION_OR(job, median, MEDIAN);
-    const codes lower = codes_at(rows, (numbers - (int)(median != MEDIAN_UPPER)) >> 1);
-    const codes upper = codes_at(rows, (numbers - (int)(median == MEDIAN_LOWER)) >> 1);
+    codes lower, upper;
+    if (of.length > 0) {
+        lower = of.rows[sub_sat(of.length / 2, 1U)].all.code;
+        upper = of.rows[of.length / 2].all.code;
+        find_middle(&lower, &upper, CONVERT(CODE, 2 - (numbers & 1)), of.length);
+    } else {
+        lower = codes_at(of.rows, (numbers - 1) >> 1);
+        upper = codes_at(of.rows, numbers >> 1);
+    }
+    lower = median == MEDIAN_UPPER ? upper : lower;
+    upper = median == MEDIAN_LOWER ? lower : upper;
 #if MEANS_IN_DOUBLES
     return mean_in_doubles(lower, upper);
 #else
@@ -61,12 +77,14 @@ INLINE results medians_of(const job_t *job, local const word_row *rows, VECTOR(i
 #endif
 }
 
-/* Statistic j of each lane, among the first `numbers` of its sorted rows, at least one. */
-INLINE results statistics_of(const job_t *job, uint j, local const word_row *rows, VECTOR(int) numbers)
+/* Statistic j of each lane, which has `numbers` keys, at least one. */
+INLINE results statistics_of(const job_t *job, uint j, sorted_tile of, VECTOR(int) numbers)
 {
+    const VECTOR(int) least_fillers = max((int)of.length - numbers, (VECTOR(int))0) >> 1;
     LANES_OF(CODE) lower, upper;
     LANES_OF(uint) parts[4];
-    if (all(numbers == FIRST_LANE(numbers))) {
+    if (!(GIVES_MEDIAN(job) && of.length > 0) && all(numbers == FIRST_LANE(numbers))) {
+        local const word_row *const rows = of.rows + FIRST_LANE(least_fillers);
         const quantile_point at = find_point(job, j, (uint)FIRST_LANE(numbers));
         lower.all = rows[at.lower].all.code;
         upper.all = rows[at.upper].all.code;
@@ -80,11 +98,12 @@ INLINE results statistics_of(const job_t *job, uint j, local const word_row *row
         for (uint i = 0; i < 4; i++)
             parts[i].all = at.weight[i];
     } else if (GIVES_MEDIAN(job)) {
-        return medians_of(job, rows, numbers);
+        return medians_of(job, of, numbers);
     } else {
-        const LANES_OF(int) each = {numbers};
+        const LANES_OF(int) each = {numbers}, first = {least_fillers};
         ROLLED
         for (uint lane = 0; lane < LANES; lane++) {
+            local const word_row *const rows = of.rows + first.lane[lane];
             const quantile_point at = find_point(job, j, (uint)each.lane[lane]);
             lower.lane[lane] = rows[at.lower].lane.code[lane];
             upper.lane[lane] = rows[at.upper].lane.code[lane];
@@ -97,27 +116,56 @@ INLINE results statistics_of(const job_t *job, uint j, local const word_row *row
     return statistic_between(job, lower.all, upper.all, &weight);
 }
 
-/* Each lane has `lengths` keys that are not absent. */
-INLINE void store_statistics(const job_t *job, const tile *of, local const word_row *rows, uint longest,
-                             VECTOR(int) lengths)
+/* Each lane has `present` keys that are not absent, of which `numbers` are not NaN. */
+INLINE void store_statistics(const job_t *job, const tile *of, sorted_tile sorted, VECTOR(int) present,
+                             VECTOR(int) numbers)
 {
-#if HAS_NANS
-    const VECTOR(int) numbers = count_sorted_numbers(rows, longest);
-#else
-    const VECTOR(int) numbers = lengths;
-#endif
-    const VECTOR(int) ranked = SKIPS_NANS(job) ? numbers : lengths;
+    const VECTOR(int) ranked = SKIPS_NANS(job) ? numbers : present;
     store_counts(job, of, ranked);
     const codes has_any = CONVERT(CODE, (numbers > 0) & (numbers == ranked)) & (CODE)1;
 
     view column = job->keys_out;
     ROLLED
     for (uint j = 0; j < count_statistics(job); j++, column.offset += column.element_stride) {
-        results found = if_any_numbers(job, has_any, statistics_of(job, j, rows, max(ranked, (VECTOR(int))1)));
+        results found = if_any_numbers(job, has_any, statistics_of(job, j, sorted, max(ranked, (VECTOR(int))1)));
         keys_out_store(job, &column, of, 0, &found);
     }
 }
 #endif
+
+INLINE void sort_slice(local word_row *slice, word *wire, uint longest)
+{
+    if (IS_GENERAL && longest <= WIRES / 2)
+        half_network(wire);
+    else
+        network(wire);
+    write_slice(slice, wire);
+}
+
+/* Fills `rows` with sorted slices, and returns how many keys each lane has that are not absent. Only whole slices are
+ * moved by shuffles, so the last one overlaps the one before, as it is loaded and stored. */
+INLINE VECTOR(int) load_slices(const job_t *job, const tile *of, local word_row *rows, uint longest)
+{
+    VECTOR(int) present = 0;
+    for (uint start = 0; start < longest; start += WIRES) {
+        const uint from = min(start, sub_sat(longest, (uint)WIRES));
+        word wire[WIRES];
+        keys loaded[WIRES];
+        const codes held = load_words(job, of, from, start - from, loaded, wire);
+#if OUTPUT == OUTPUT_STATISTICS
+        const codes first = (CODE)(start - from), end = max(held, first);
+        if (HAS_ABSENT_KEYS(job)) {
+            code_flags lack[WIRES];
+            find_absent_keys(lack, job, of, from, loaded);
+            present += CONVERT(int, pad_absent_keys(wire, lack, first, end));
+        } else {
+            present += CONVERT(int, end - first);
+        }
+#endif
+        sort_slice(rows + start, wire, longest);
+    }
+    return present;
+}
 
 INLINE void sort_tile(const job_t *job, const tile *of, local_memory memory)
 {
@@ -125,26 +173,36 @@ INLINE void sort_tile(const job_t *job, const tile *of, local_memory memory)
     for (uint lane = 0; RAGGED && lane < LANES; lane++)
         longest = max(longest, array_in(job, of, lane).length);
 
-    /* Only whole slices are moved by shuffles, so the last one overlaps the one before, as it is loaded and stored. */
-    word wire[WIRES];
-    VECTOR(int) lengths = 0;
-    for (uint start = 0; start < longest; start += WIRES) {
-        const uint from = min(start, sub_sat(longest, (uint)WIRES));
-        lengths += CONVERT(int, load_words(job, of, from, start - from, wire));
-        if (IS_GENERAL && longest <= WIRES / 2)
-            half_network(wire);
-        else
-            network(wire);
-        write_slice(memory.rows + start, wire);
+#if OUTPUT == OUTPUT_STATISTICS
+    const bool stacks = is_stack(job, of);
+    VECTOR(int) present, numbers;
+    if (stacks) {
+        stack from = open_stack(job, of);
+        for (uint start = 0; start < longest; start += WIRES) {
+            word wire[WIRES];
+            read_stack(job, &from, memory.rows + start, min(longest - start, (uint)WIRES));
+            read_slice(wire, memory.rows + start);
+            sort_slice(memory.rows + start, wire, longest);
+        }
+        present = (int)longest - from.absent;
+        numbers = (int)longest - from.left_out;
+    } else {
+        present = numbers = load_slices(job, of, memory.rows, longest);
     }
     merge_slices(memory.rows, longest);
-
-#if OUTPUT == OUTPUT_STATISTICS
-    store_statistics(job, of, memory.rows, longest, lengths);
+#if HAS_NANS
+    if (!stacks)
+        numbers = count_sorted_numbers(memory.rows, longest);
+#endif
+    const sorted_tile sorted = {memory.rows, stacks && fills_stacks(job) ? longest : 0};
+    store_statistics(job, of, sorted, present, numbers);
 #else
+    load_slices(job, of, memory.rows, longest);
+    merge_slices(memory.rows, longest);
     const uint end = OUTPUT == OUTPUT_RANKS ? min(longest, job->rank + job->k) : longest;
     for (uint start = OUTPUT == OUTPUT_RANKS ? job->rank : 0; start < end; start += WIRES) {
         const uint from = min(start, sub_sat(end, (uint)WIRES));
+        word wire[WIRES];
         read_slice(wire, memory.rows + from);
         store_words(job, of, from, wire);
     }

@@ -52,15 +52,19 @@ INLINE void store_quantiles(const job_t *job, const tile *of, word *wire, codes 
 INLINE void sort_tile(const job_t *job, const tile *of, uint start)
 {
     word wire[WIRES];
-    const codes lengths = load_words(job, of, start, 0, wire);
+    keys loaded[WIRES];
+    const codes lengths = load_words(job, of, start, 0, loaded, wire);
 #if GIVES_STATISTICS
-    const codes numbers = count_numbers(job, wire, lengths);
-    store_counts(job, of, CONVERT(int, SKIPS_NANS(job) ? numbers : lengths));
+    code_flags lack[WIRES];
+    find_absent_keys(lack, job, of, start, loaded);
+    key_counts found;
+    leave_out_keys(&found, job, wire, lack, lengths);
+    store_counts(job, of, CONVERT(int, found.counted));
 #endif
 #if OPERATION == OPERATION_QUANTILE
-    store_quantiles(job, of, wire, numbers);
+    store_quantiles(job, of, wire, found.numbers);
 #elif OPERATION == OPERATION_MEDIAN
-    results median = median_of_wires(job, wire, numbers);
+    results median = median_of_wires(job, wire, found.numbers);
     keys_out_store(job, &job->keys_out, of, 0, &median);
 #else
     network(wire);

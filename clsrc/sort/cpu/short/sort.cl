@@ -36,68 +36,60 @@ INLINE void pad_word(word *padded, VECTOR(SIGNED(CODE_SIZE)) where)
 #endif
 }
 
-#if PADS_ABSENT_KEYS
-/* Pads the wires from `first` to `held` whose keys are absent, and returns how many those are in each lane. */
-INLINE codes pad_absent_keys(const job_t *job, const tile *of, uint start, codes first, codes held, const keys *loaded,
-                             word *wire)
+/* Loads the slice from `start` on of each of the tile's arrays, as `loaded` and as words, and returns how many keys
+ * each lane got. The first `repeated` of them are in another slice too, and become padding here. */
+INLINE codes load_words(const job_t *job, const tile *of, uint start, uint repeated, keys *loaded, word *wire)
 {
-    key_flags lacks[WIRES];
-    UNROLLED
-    for (uint i = 0; i < WIRES; i++)
-        lacks[i] = are_nodata(job, loaded[i]);
-#if HAS_MASK
-    if (MASKS_KEYS(job)) {
-        VECTOR(uchar) mask[WIRES];
-        mask_load(job, &job->mask, of, start, mask);
-        UNROLLED
-        for (uint i = 0; i < WIRES; i++)
-            lacks[i] |= CONVERT(KEY, mask[i]) != (KEY)0;
-    }
-#endif
-    codes absent = 0;
-    UNROLLED
-    for (uint i = 0; i < WIRES; i++) {
-        pad_word(&wire[i], lacks[i]);
-        absent -= AS(CODE, EXACT ? lacks[i] : lacks[i] & (first <= (CODE)i) & (held > (CODE)i));
-    }
-    return absent;
-}
-#endif
-
-/* Loads the slice from `start` on of each of the tile's arrays, and returns how many keys each lane got. The
- * first `repeated` are in another slice too, and become padding here, as absent keys do. */
-INLINE codes load_words(const job_t *job, const tile *of, uint start, uint repeated, word *wire)
-{
-    keys loaded[WIRES];
     keys_load(job, &job->keys, of, start, loaded);
     const codes held = EXACT ? (codes)WIRES : lane_lengths(job, of, start);
     const key_order order = order_of(job);
     UNROLLED
     for (uint i = 0; i < WIRES; i++)
         make_word(&wire[i], code_of(&order, loaded[i]), start + i);
-    const codes first = (CODE)repeated, fresh = held > first ? held - first : (codes)0;
     if (RAGGED || repeated > 0 || FIRST_LANE(held) < WIRES) {
+        const codes first = (CODE)repeated;
         UNROLLED
         for (uint i = 0; i < WIRES; i++)
             pad_word(&wire[i], (first > (CODE)i) | (held <= (CODE)i));
     }
-#if PADS_ABSENT_KEYS
-    if (HAS_ABSENT_KEYS(job))
-        return fresh - pad_absent_keys(job, of, start, first, held, loaded, wire);
-#endif
-    return fresh;
+    return held;
 }
 
 #if GIVES_STATISTICS
+/* Tells which of the keys that were `loaded` from `start` on are absent. */
+INLINE void find_absent_keys(code_flags *lack, const job_t *job, const tile *of, uint start, const keys *loaded)
+{
+#if HAS_MASK
+    if (MASKS_KEYS(job)) {
+        VECTOR(uchar) mask[WIRES];
+        mask_load(job, &job->mask, of, start, mask);
+        UNROLLED
+        for (uint i = 0; i < WIRES; i++)
+            lack[i] = are_absent(job, loaded[i], mask[i]);
+        return;
+    }
+#endif
+    UNROLLED
+    for (uint i = 0; i < WIRES; i++)
+        lack[i] = are_nodata(job, loaded[i]);
+}
+
 INLINE void store_counts(const job_t *job, const tile *of, VECTOR(int) counts)
 {
     const view *const out = &job->counts_out;
     if (!WRITES_COUNTS(job))
         return;
-    if (OUT_INDEX_SIZE_IN(job) == sizeof(int) && out->array_stride == 1 && is_regular(job, of, ACCESS_DIRECT)) {
-#define ITEM int
-        VECTOR_AT(LANES, out, origin(job, out, array_in(job, of, 0).number)) = counts;
+    if (OUT_INDEX_SIZE_IN(job) < 8 && out->array_stride == 1 && is_regular(job, of, ACCESS_DIRECT)) {
+        const index_t first = origin(job, out, array_in(job, of, 0).number);
+        if (OUT_INDEX_SIZE_IN(job) == 1) {
+#define ITEM uchar
+            VECTOR_AT(LANES, out, first) = CONVERT(uchar, min(counts, (VECTOR(int))255));
 #undef ITEM
+        } else {
+#define ITEM int
+            VECTOR_AT(LANES, out, first) = counts;
+#undef ITEM
+        }
         return;
     }
     const LANES_OF(int) each = {counts};

@@ -70,19 +70,6 @@ INLINE void store_ranks(const job_t *job, const slice *mine, local_memory memory
 #endif
 
 #if GIVES_STATISTICS
-/* Pads the wires of an array's absent keys, and returns how many of its `length` keys are left. */
-INLINE uint pad_absent_keys(const job_t *job, word *wire, const KEY *loaded, const uchar *mask, uint length)
-{
-    uint present = length;
-    UNROLLED
-    for (uint i = 0; i < WIRES && MAY_LACK_KEYS; i++) {
-        const bool lacks = (EXACT || i < length) & ((HAS_MASK && mask[i] != 0) | is_nodata(job, loaded[i]));
-        wire[i].code = lacks ? PADDING : wire[i].code;
-        present -= lacks;
-    }
-    return present;
-}
-
 INLINE void store_statistics(const job_t *job, const slice *mine, local_memory memory, word *wire, const KEY *loaded,
                              uint length)
 {
@@ -90,21 +77,24 @@ INLINE void store_statistics(const job_t *job, const slice *mine, local_memory m
 #if HAS_MASK
     mask_load(job, &job->mask, mine, memory, mask);
 #endif
+    code_flags lack[IN_ITEMS];
+    UNROLLED
+    for (uint i = 0; i < IN_ITEMS && MAY_LACK_KEYS; i++)
+        lack[i] = (HAS_MASK && mask[i] != 0) | is_nodata(job, loaded[i]);
 #if OPERATION == OPERATION_MEDIAN
     RESULT medians[ARRAYS];
 #endif
     UNROLLED
     for (uint i = 0; i < ARRAYS; i++) {
         const array of = i == 0 ? mine->of : find_array(job, mine->of.number + i);
-        const uint first = i * WIRES,
-                   present = pad_absent_keys(job, wire + first, loaded + first, mask + first, length);
-        const CODE numbers = count_numbers(job, wire + first, present);
+        key_counts found;
+        leave_out_keys(&found, job, wire + i * WIRES, lack + i * WIRES, length);
         if (of.present)
-            store_count(job, of, SKIP_NAN ? (uint)numbers : present);
+            store_count(job, of, (uint)found.counted);
 #if OPERATION == OPERATION_MEDIAN
-        medians[i] = median_of_wires(job, wire + first, numbers);
+        medians[i] = median_of_wires(job, wire + i * WIRES, found.numbers);
 #else
-        store_quantiles(job, of, wire + first, numbers);
+        store_quantiles(job, of, wire + i * WIRES, found.numbers);
 #endif
     }
 #if OPERATION == OPERATION_MEDIAN
