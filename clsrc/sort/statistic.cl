@@ -14,7 +14,17 @@ typedef VECTOR(SIGNED(CODE_SIZE)) code_flags;
 
 INLINE codes one_if(code_flags holds)
 {
-    return holds ? (codes)1 : (codes)0;
+    return LANES == 1 ? AS(CODE, holds) : AS(CODE, -holds);
+}
+
+/* The same flags, of which clang no longer knows that each lane is one bit. Before AVX-512 it packs such bits together
+ * wherever they cross a branch, which costs more than all that is done with them. */
+INLINE code_flags in_whole_lanes(code_flags flags)
+{
+#if IS_GENERAL && defined(__AVX2__) && !defined(__AVX512F__) && (LANES * CODE_SIZE == 16 || LANES * CODE_SIZE == 32)
+    __asm__("" : "+x"(flags));
+#endif
+    return flags;
 }
 
 /* Padding is among them. */
@@ -28,7 +38,11 @@ INLINE code_flags are_nans(codes code)
 INLINE codes fill_if(code_flags is_left_out, codes code, codes *filler)
 {
     const codes filled = is_left_out ? *filler : code;
-    *filler ^= is_left_out ? (codes)KEY_MASK : (codes)0;
+#if LANES == 1
+    *filler ^= is_left_out ? KEY_MASK : 0;
+#else
+    *filler ^= AS(CODE, is_left_out);
+#endif
     return filled;
 }
 
@@ -68,20 +82,29 @@ INLINE void count_keys(key_counts *found, const job_t *job, codes present, codes
     found->numbers = numbers == found->counted ? numbers : (codes)0;
 }
 
-/* Readies the wires for the network. Those from `length` on hold padding, and `lack` says which keys are absent. */
-INLINE void leave_out_keys(key_counts *found, const job_t *job, word *wire, const code_flags *lack, codes length)
+/* Puts a filler in each wire that has no key or a NaN, and counts the keys, and the numbers among them. */
+INLINE void fill_wires(word *wire, const code_flags *lack, codes length, codes *present, codes *numbers)
 {
-#if OPERATION == OPERATION_MEDIAN && !FILLS_WIRES
-    codes filler = PADDING, present = WIRES, numbers = WIRES;
+    codes filler = PADDING, with_key = WIRES, with_number = WIRES;
     UNROLLED
     for (uint i = 0; i < WIRES; i++) {
         const code_flags has_no_key =
             (MAY_LACK_KEYS ? lack[i] : (code_flags)0) | (EXACT ? (code_flags)0 : length <= (CODE)i);
-        const code_flags is_left_out = has_no_key | are_nans(wire[i].code);
-        present -= one_if(has_no_key);
-        numbers -= one_if(is_left_out);
+        const code_flags is_left_out = in_whole_lanes(has_no_key | are_nans(wire[i].code));
+        with_key -= one_if(has_no_key);
+        with_number -= one_if(is_left_out);
         wire[i].code = fill_if(is_left_out, wire[i].code, &filler);
     }
+    *present = with_key;
+    *numbers = with_number;
+}
+
+/* Readies the wires for the network. Those from `length` on hold padding, and `lack` says which keys are absent. */
+INLINE void leave_out_keys(key_counts *found, const job_t *job, word *wire, const code_flags *lack, codes length)
+{
+#if OPERATION == OPERATION_MEDIAN && !FILLS_WIRES
+    codes present, numbers;
+    fill_wires(wire, lack, length, &present, &numbers);
     count_keys(found, job, MAY_LACK_KEYS ? present : length, HAS_NANS || MAY_LACK_KEYS ? numbers : length);
 #elif HAS_NANS && (SKIP_NAN || MAY_LACK_KEYS)
     const codes present = pad_absent_keys(wire, lack, (codes)0, length);

@@ -128,7 +128,7 @@ def _quantile(
         reduction.take_output(out, dtype, like, broadcasts=True)
 
     computed = computed_dtype(keys.dtype, dtype)
-    results, counts = reduction.allocate(computed), reduction.allocate_counts(like)
+    results, counts = reduction.allocate(computed), reduction.allocate_counts(like, in_bytes=True)
     job = RowJob(
         _native.QUANTILE,
         clrs_type,

@@ -310,6 +310,7 @@ static bool check_robust(const checker *c, const array *a)
     }
     for (size_t j = 0; j < job_slots(h->operation, &h->job, KEYS_OUT); j++)
         results[j] = key_load(job_result_type(&h->job), claim(c, KEYS_OUT, a, j));
+    const unsigned char *count = claim(c, COUNTS_OUT, a, 0);
     const uint64_t counted = count ? key_load(job_index_type(&h->job), count) : 0;
     double center = 0;
     if (host_job_has(h, CENTERS))

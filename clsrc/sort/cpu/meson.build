@@ -15,6 +15,7 @@ kernel_files += files(
   'long/words.cl',
   'short/tile.cl',
   'order.cl',
+  'short/few_frames.cl',
   'short/lanes.cl',
   'short/load.cl',
   'short/medium.cl',

@@ -1,5 +1,6 @@
 /* The short kernel on a CPU: arrays of up to WIRES keys. */
 
+#include "clsrc/sort/cpu/short/few_frames.cl"
 #include "clsrc/sort/cpu/short/sort.cl"
 
 #if ALL_PACKED && OUTPUT != OUTPUT_STATISTICS
@@ -101,6 +102,14 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS cpu_short_numbers given)
     for (index_t turn = ours.from; turn < ours.to && !stops_before(&unpolled, LANES * (WIRES + job.k)); turn++) {
         const index_t first = turn / slices * LANES;
         const uint start = (uint)(turn % slices) * WIRES;
+#if HAS_RUNS
+        const uint taken = take_run(&job, first, ours.to - turn);
+        if (taken > 0) {
+            turn += taken - 1;
+            unpolled += taken * LANES * WIRES;
+            continue;
+        }
+#endif
         tile next;
         take_tile(&job, first, start == 0, &next);
         sort_tile(&job, &next, start);

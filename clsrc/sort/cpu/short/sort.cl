@@ -59,37 +59,63 @@ INLINE codes load_words(const job_t *job, const tile *of, uint start, uint repea
 /* Tells which of the keys that were `loaded` from `start` on are absent. */
 INLINE void find_absent_keys(code_flags *lack, const job_t *job, const tile *of, uint start, const keys *loaded)
 {
+    VECTOR(uchar) mask[WIRES];
+    UNROLLED
+    for (uint i = 0; i < WIRES; i++)
+        mask[i] = 0;
 #if HAS_MASK
-    if (MASKS_KEYS(job)) {
-        VECTOR(uchar) mask[WIRES];
+    if (MASKS_KEYS(job))
         mask_load(job, &job->mask, of, start, mask);
-        UNROLLED
-        for (uint i = 0; i < WIRES; i++)
-            lack[i] = are_absent(job, loaded[i], mask[i]);
-        return;
-    }
 #endif
     UNROLLED
     for (uint i = 0; i < WIRES; i++)
-        lack[i] = are_nodata(job, loaded[i]);
+        lack[i] = in_whole_lanes(are_absent(job, loaded[i], mask[i]));
+}
+
+/* The few columns of the short kernel are used up sooner. */
+#define STACK_AHEAD (IS_MEDIUM ? COLUMN_AHEAD : 4 * COLUMN_AHEAD)
+
+/* The keys of LANES arrays that lie side by side, from index `at` of their view on, and whether they are masked. */
+INLINE keys column_of_keys(const job_t *job, index_t at)
+{
+#define ITEM KEY
+    FETCH_AHEAD(&VECTOR_AT(LANES, &job->keys, at), STACK_AHEAD);
+    return VECTOR_AT(LANES, &job->keys, at);
+#undef ITEM
+}
+
+INLINE code_flags column_of_mask(const job_t *job, index_t at)
+{
+#define ITEM uchar
+    FETCH_AHEAD(&VECTOR_AT(LANES, &job->mask, at), STACK_AHEAD);
+    return in_whole_lanes(CONVERT(SIGNED(CODE_SIZE), VECTOR_AT(LANES, &job->mask, at))) != (SIGNED(CODE_SIZE))0;
+#undef ITEM
+}
+
+INLINE bool has_adjacent_counts(const job_t *job)
+{
+    return OUT_INDEX_SIZE_IN(job) < 8 && job->counts_out.array_stride == 1;
+}
+
+INLINE void store_adjacent_counts(const job_t *job, index_t at, VECTOR(int) counts)
+{
+    if (OUT_INDEX_SIZE_IN(job) == 1) {
+#define ITEM uchar
+        VECTOR_AT(LANES, &job->counts_out, at) = CONVERT(uchar, min(counts, (VECTOR(int))255));
+#undef ITEM
+    } else {
+#define ITEM int
+        VECTOR_AT(LANES, &job->counts_out, at) = counts;
+#undef ITEM
+    }
 }
 
 INLINE void store_counts(const job_t *job, const tile *of, VECTOR(int) counts)
 {
-    const view *const out = &job->counts_out;
     if (!WRITES_COUNTS(job))
         return;
-    if (OUT_INDEX_SIZE_IN(job) < 8 && out->array_stride == 1 && is_regular(job, of, ACCESS_DIRECT)) {
-        const index_t first = origin(job, out, array_in(job, of, 0).number);
-        if (OUT_INDEX_SIZE_IN(job) == 1) {
-#define ITEM uchar
-            VECTOR_AT(LANES, out, first) = CONVERT(uchar, min(counts, (VECTOR(int))255));
-#undef ITEM
-        } else {
-#define ITEM int
-            VECTOR_AT(LANES, out, first) = counts;
-#undef ITEM
-        }
+    if (has_adjacent_counts(job) && is_regular(job, of, ACCESS_DIRECT)) {
+        store_adjacent_counts(job, origin(job, &job->counts_out, array_in(job, of, 0).number), counts);
         return;
     }
     const LANES_OF(int) each = {counts};

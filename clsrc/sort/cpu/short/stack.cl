@@ -35,21 +35,14 @@ INLINE stack open_stack(const job_t *job, const tile *of)
 /* The callers give the two conditions as constants, so that each gets a loop without what it has no need of. */
 INLINE void read_columns(const job_t *job, stack *from, local word_row *rows, uint count, bool fills, bool masks)
 {
-    const KEY bits = nodata_bits(job), nodata = nodata_within_bits(job);
     codes absent = 0, left_out = 0;
     ROLLED
     for (local word_row *row = rows; row < rows + count; row++) {
-#define ITEM KEY
-        FETCH_AHEAD(&VECTOR_AT(LANES, &job->keys, from->key_at), COLUMN_AHEAD);
-        const keys key = VECTOR_AT(LANES, &job->keys, from->key_at);
-#undef ITEM
+        const keys key = column_of_keys(job, from->key_at);
         from->key_at += job->keys.element_stride;
-        code_flags lacks = fills && HAS_NODATA ? (key & bits) == nodata : (code_flags)0;
+        code_flags lacks = fills ? are_nodata(job, key) : (code_flags)0;
         if (masks) {
-#define ITEM uchar
-            FETCH_AHEAD(&VECTOR_AT(LANES, &job->mask, from->mask_at), COLUMN_AHEAD);
-            lacks |= CONVERT(KEY, VECTOR_AT(LANES, &job->mask, from->mask_at)) != (KEY)0;
-#undef ITEM
+            lacks |= column_of_mask(job, from->mask_at);
             from->mask_at += job->mask.element_stride;
         }
         const codes code = encode(key);

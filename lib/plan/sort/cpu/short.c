@@ -39,12 +39,13 @@ static void generalise(const clrs_task *task, clrs_sort_constants *constants)
 }
 
 /* One exact variant of a catalog serves any mask, `nodata` and counts, with NaNs skipped or not. */
-static void generalise_absence(clrs_sort_constants *constants)
+static void generalise_absence(const clrs_profile *profile, clrs_sort_constants *constants)
 {
     constants->base.is_general = constants->job.has_mask = constants->job.has_nodata = constants->job.has_counts = true;
     constants->base.skip_nan = constants->job.all_packed = false;
     constants->job.out_index_size = sizeof(int64_t);
     constants->mask_access = ACCESS_DIRECT;
+    constants->base.lanes = (unsigned)clrs_smaller(profile->vector_bytes / constants->base.code_size, 16);
 }
 
 /* Its capacity follows from the device's local memory, and may be 0. */
@@ -110,7 +111,7 @@ static clrs_status choose_kernel(const clrs_task *task, const clrs_profile *prof
     if (!is_general(task, profile) && clrs_suits_short_kernel(task, profile)) {
         const clrs_status status = clrs_choose_short_kernel(task, profile, constants);
         if (profile->has_catalog && clrs_has_absent_keys(task))
-            generalise_absence(constants);
+            generalise_absence(profile, constants);
         return status;
     }
     *constants = task->operation == CLRS_REARRANGE ? general_rearrange(task, profile) : medium_kernel(task, profile);
