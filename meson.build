@@ -64,6 +64,7 @@ if opencl.found() and not meson.is_subproject()
   subdir('python/clrsort')
 endif
 if not meson.is_subproject() and not get_option('python')
+  subdir('cmake')
   subdir('test')
   if opencl.found()
     subdir('examples')
