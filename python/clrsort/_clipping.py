@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._absent import is_masked, present_masked, unmasked
+from ._lazy import lazy
 from ._memory import HOST
 from ._reduction import Axes
 from ._rows import RowJob, run_rows
@@ -104,6 +105,7 @@ def _as_masked(sample: Sample, is_clipped: Array, copy: bool) -> Any:
     return np.ma.MaskedArray(sample.memory.present(keys, sample.like), is_clipped)
 
 
+@lazy("clip")
 def sigma_clip(
     data: ArrayLike | DeviceArray,
     sigma: float = 3.0,
@@ -192,6 +194,7 @@ def _add_mask(sample: Sample, mask: Array) -> None:
         sample.mask = sample.memory.accept(first | second, "mask")
 
 
+@lazy("reduce")
 def sigma_clipped_stats(
     data: ArrayLike | DeviceArray,
     mask: ArrayLike | DeviceArray | None = None,

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ._absent import is_masked, present_masked, take_masked_keys
 from ._axes import is_in_c_order, memory_order, normalize_axis
+from ._lazy import lazy
 from ._memory import Memory
 from ._quantiles import job_with_float_results
 from ._rows import RowJob, read_extreme, sorted_blocks, try_rows
@@ -94,6 +95,7 @@ def _reduce_groups(
     return present_masked(memory, results, None if counts is None else np.moveaxis(counts == 0, -1, along), like)
 
 
+@lazy("reduce_groups")
 def group_median(
     values: ArrayLike | DeviceArray,
     labels: ArrayLike | DeviceArray,
@@ -115,6 +117,7 @@ def group_median(
     return _reduce_groups(values, labels, None, None, groups, axis, nodata, check)
 
 
+@lazy("reduce_groups")
 def group_quantile(
     values: ArrayLike | DeviceArray,
     labels: ArrayLike | DeviceArray,

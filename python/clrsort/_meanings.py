@@ -1,4 +1,4 @@
-"""Finds what an argument means beyond its numbers: a mask, a unit or a gradient, which `numpy.asarray` would drop.
+"""Finds what an argument means beyond its numbers: a mask, a unit, a gradient or laziness, which `numpy.asarray` would drop.
 
 No library is imported for that. Each is known by the attributes that such libraries have in common.
 """
@@ -20,6 +20,7 @@ _MASK = (
 )
 _UNIT = "has a unit, which would be lost: pass its bare numbers. Keys and values may also be one astropy Quantity"
 _GRADIENT = "requires a gradient, which would be lost: detach it first"
+_LAZY = "is lazy, and would be computed whole: call its compute first. The keys may also be one Dask array"
 
 
 def _own(a: Any, name: str) -> Any:
@@ -55,6 +56,11 @@ def is_quantity(a: Any) -> bool:
     return units is not None and isinstance(a, units.Quantity)
 
 
+def wrapped_array(a: Any) -> Any:
+    """The array, of any kind, that an object of xarray's wraps. Otherwise None."""
+    return _own(a, "data") if _own(a, "dims") is not None and not isinstance(a, np.ndarray) else None
+
+
 def _has_items(a: Any) -> bool:
     """Whether NumPy converts it an item at a time."""
     return isinstance(a, Sequence) and not isinstance(a, _FLAT_SEQUENCES) and not hasattr(a, "__array__")
@@ -79,9 +85,9 @@ def refuse_meanings(a: Any, name: str, keeps_unit: bool = False) -> None:
         refuse_unit(a, name)
     if _own(a, "requires_grad"):
         raise TypeError(f"{name} {_GRADIENT}")
-    # xarray's objects wrap an array of any kind, and Dask's keep an empty one of the kind that they will give.
-    inner = _own(a, "data") if _own(a, "dims") is not None and not isinstance(a, np.ndarray) else _own(a, "_meta")
-    if hasattr(inner, "shape"):
+    if hasattr(type(a), "__dask_graph__") and a.__dask_graph__() is not None:
+        raise TypeError(f"{name} {_LAZY}")
+    if hasattr(inner := wrapped_array(a), "shape"):
         refuse_meanings(inner, name)
 
 

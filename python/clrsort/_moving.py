@@ -10,6 +10,7 @@ from . import _native
 from ._absent import present_masked, take_masked_keys, take_nodata
 from ._axes import normalize_axis
 from ._filters import LARGEST_WINDOW, FilterJob, Window, allocate_mask, run_filter
+from ._lazy import lazy
 from ._methods import take_method
 from ._quantiles import take_fractions
 from ._types import Array, DeviceArray, array_call, is_float, median_dtype, native, refuse_times, result_type
@@ -69,6 +70,7 @@ def _move(
 
 
 @array_call
+@lazy("move")
 def move_median(
     a: ArrayLike | DeviceArray,
     window: SupportsIndex,
@@ -86,6 +88,7 @@ def move_median(
 
 
 @array_call
+@lazy("move")
 def move_quantile(
     a: ArrayLike | DeviceArray,
     window: SupportsIndex,

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._absent import take_masked_keys, take_nodata
+from ._lazy import lazy
 from ._long_rows import run_selection
 from ._meanings import plain_array
 from ._methods import Method, take_method
@@ -154,6 +155,7 @@ def _quantile(
     return reduction.finish(results, dtype, like, counts)
 
 
+@lazy("reduce")
 def quantile(
     a: ArrayLike | DeviceArray,
     q: ArrayLike,
@@ -178,6 +180,7 @@ def quantile(
     return _quantile(a, q, axis, out, method, keepdims, weights, check, whole=1, skip_nan=False)
 
 
+@lazy("reduce")
 def nanquantile(
     a: ArrayLike | DeviceArray,
     q: ArrayLike,
@@ -198,6 +201,7 @@ def nanquantile(
     return _quantile(a, q, axis, out, method, keepdims, weights, check, nodata, whole=1, skip_nan=True)
 
 
+@lazy("reduce")
 def percentile(
     a: ArrayLike | DeviceArray,
     q: ArrayLike,
@@ -214,6 +218,7 @@ def percentile(
     return _quantile(a, q, axis, out, method, keepdims, weights, check, whole=100, skip_nan=False)
 
 
+@lazy("reduce")
 def nanpercentile(
     a: ArrayLike | DeviceArray,
     q: ArrayLike,

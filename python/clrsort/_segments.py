@@ -10,6 +10,7 @@ from . import _native
 from ._absent import is_masked, present_masked, take_masked_keys
 from ._arguments import take_keys
 from ._axes import is_in_c_order
+from ._lazy import lazy
 from ._memory import Memory
 from ._quantiles import job_with_float_results
 from ._types import Array, DeviceArray, key_type, native
@@ -105,6 +106,7 @@ def sort_segments(
     descending: bool = False,
     check: bool = True,
 ) -> tuple[Array, Array]: ...
+@lazy("by_segments")
 def sort_segments(keys: Any, offsets: Any, values: Any = None, *, descending: bool = False, check: bool = True) -> Any:
     """Sort each `keys[offsets[i]:offsets[i + 1]]`, and return new arrays: the keys, or `(keys, values)`.
 
@@ -150,6 +152,7 @@ def _reduce_segments(a: Any, offsets: Any, q: Any, method: str | None, skip_nan:
     return present_masked(memory, results, None if counts is None else counts == 0, like)
 
 
+@lazy("by_segments")
 def median_segments(
     keys: ArrayLike | DeviceArray,
     offsets: ArrayLike | DeviceArray,
@@ -166,6 +169,7 @@ def median_segments(
     return _reduce_segments(keys, offsets, None, None, bool(skip_nan), nodata, check)
 
 
+@lazy("by_segments")
 def quantile_segments(
     keys: ArrayLike | DeviceArray,
     offsets: ArrayLike | DeviceArray,

@@ -11,6 +11,7 @@ from . import _native
 from ._arguments import check_indices_fit, check_keys_fit, take_keys, take_output
 from ._axes import is_in_c_order, memory_order, normalize_axis
 from ._device import current_handle
+from ._lazy import lazy
 from ._long_rows import run_selection
 from ._memory import Memory
 from ._rows import RowJob, run_in_blocks, run_rows
@@ -65,6 +66,7 @@ def _sort_into(memory: Memory, job: RowJob, keys: Array, out: Array, is_stable: 
 
 
 @array_call
+@lazy("reorder")
 def sort(
     a: ArrayLike | DeviceArray,
     axis: SupportsIndex | None = -1,
@@ -119,6 +121,7 @@ def sort(
 
 
 @array_call
+@lazy("reorder")
 def argsort(
     a: ArrayLike | DeviceArray,
     axis: SupportsIndex | None = -1,
@@ -149,6 +152,7 @@ class TopK(NamedTuple):
     indices: Array
 
 
+@lazy("select_top")
 def topk(
     a: ArrayLike | DeviceArray,
     k: SupportsIndex,

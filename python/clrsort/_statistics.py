@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._absent import take_masked_keys, take_nodata
+from ._lazy import lazy
 from ._long_rows import run_selection
 from ._reduction import Axes, Reduction
 from ._rows import RowJob
@@ -33,6 +34,7 @@ def _median(a: Any, axis: Axes, out: Any, keepdims: bool, skip_nan: bool, nodata
     return reduction.finish(medians, dtype, like, counts)
 
 
+@lazy("reduce")
 def median(
     a: ArrayLike | DeviceArray,
     axis: Axes = None,
@@ -49,6 +51,7 @@ def median(
     return _median(a, axis, out, keepdims, skip_nan=False)
 
 
+@lazy("reduce")
 def nanmedian(
     a: ArrayLike | DeviceArray,
     axis: Axes = None,

@@ -24,6 +24,7 @@ from ._absent import present_masked, split_output, take_masked_keys, take_nodata
 from ._arguments import take_keys
 from ._axes import as_indices, normalize_axis
 from ._filters import LARGEST_WINDOW, FilterJob, Window, allocate_mask, run_filter
+from ._lazy import lazy
 from ._meanings import plain_array, refuse_meanings
 from ._memory import Memory
 from ._types import (
@@ -68,14 +69,14 @@ def _for_each_axis(name: str, given: Any, axes: int) -> list[int]:
     return entries
 
 
-def _filtered_axes(ndim: int, axes: Any) -> Sequence[int]:
+def filtered_axes(ndim: int, axes: Any) -> Sequence[int]:
     filtered = range(ndim) if axes is None else [normalize_axis(axis, ndim) for axis in as_indices(axes)]
     if len(set(filtered)) < len(filtered):
         raise ValueError("axes must be unique")
     return filtered
 
 
-def _window(ndim: int, size: Any, footprint: Any, origin: Any, filtered: Sequence[int]) -> tuple[Window, int]:
+def take_window(ndim: int, size: Any, footprint: Any, origin: Any, filtered: Sequence[int]) -> tuple[Window, int]:
     """The window on all axes, and the number of keys in it."""
     if footprint is not None:
         footprint = plain_array(footprint, "footprint").astype(bool)
@@ -212,8 +213,8 @@ def _filter(
     refuse_times(keys.dtype)
     refuse_meanings(cval, "cval")
     output = memory.as_dtype(output)
-    filtered = _filtered_axes(keys.ndim, axes)
-    window, count = _window(keys.ndim, size, footprint, origin, filtered)
+    filtered = filtered_axes(keys.ndim, axes)
+    window, count = take_window(keys.ndim, size, footprint, origin, filtered)
     rank = None
     if choose_rank:
         rank = choose_rank(count)
@@ -241,6 +242,7 @@ def _filter(
 
 
 @filter_call
+@lazy("filter_windows")
 def median_filter(
     input: ArrayLike | DeviceArray,
     size: _PerAxis | None = None,
@@ -260,6 +262,7 @@ def median_filter(
 
 
 @filter_call
+@lazy("filter_windows")
 def rank_filter(
     input: ArrayLike | DeviceArray,
     rank: SupportsIndex,
@@ -281,6 +284,7 @@ def rank_filter(
 
 
 @filter_call
+@lazy("filter_windows")
 def percentile_filter(
     input: ArrayLike | DeviceArray,
     percentile: float,
@@ -309,6 +313,7 @@ def percentile_filter(
 
 
 @filter_call
+@lazy("filter_windows")
 def nanmedian_filter(
     input: ArrayLike | DeviceArray,
     size: _PerAxis | None = None,

@@ -17,6 +17,7 @@ from . import _native
 from ._absent import is_masked, masked_class_of
 from ._axes import normalize_axis
 from ._clipping import sigma_clip, sigma_clipped_stats
+from ._lazy import lazy
 from ._meanings import is_quantity, refuse_meanings
 from ._methods import take_method
 from ._reduction import Axes, Reduction
@@ -59,6 +60,7 @@ def _take_scale(scale: Any, normal: float) -> Any:
     return normal
 
 
+@lazy("reduce")
 def median_abs_deviation(
     x: ArrayLike | DeviceArray,
     axis: Axes = 0,
@@ -83,6 +85,7 @@ def median_abs_deviation(
     return sample.reduce(_native.MAD, reduction, skip_nan) / divisor
 
 
+@lazy("reduce")
 def mad_std(
     data: ArrayLike | DeviceArray, axis: Axes = None, func: None = None, ignore_nan: bool = False, *, nodata: Any = None
 ) -> Any:
@@ -93,6 +96,7 @@ def mad_std(
     return sample.reduce(_native.MAD, sample.reduction(axis), bool(ignore_nan), scale=1 / _NORMAL_QUARTILE)
 
 
+@lazy("reduce")
 def trim_mean(
     a: ArrayLike | DeviceArray,
     proportiontocut: float,
@@ -133,6 +137,7 @@ def _take_centers(sample: Sample, reduction: Reduction, given: Any) -> Array:
     return centers.reshape(shape if centers.size != 1 else (1,) * len(shape))
 
 
+@lazy("reduce")
 def biweight_location(
     data: ArrayLike | DeviceArray,
     c: float = 6.0,
@@ -165,6 +170,7 @@ def _take_range(rng: Any) -> bytes:
     return np.array([end / 100 for end in ends]).tobytes()
 
 
+@lazy("reduce")
 def iqr(
     x: ArrayLike | DeviceArray,
     axis: Axes = None,
@@ -198,6 +204,7 @@ def iqr(
     return result
 
 
+@lazy("reorder")
 def rankdata(
     a: ArrayLike | DeviceArray,
     method: str = "average",
@@ -242,6 +249,7 @@ class ModeResult(NamedTuple):
     count: Any  # type: ignore[assignment]
 
 
+@lazy("reduce")
 def mode(
     a: ArrayLike | DeviceArray,
     axis: Axes = 0,
