@@ -126,7 +126,7 @@ class ChunkCall:
     def _result(self, of_chunks: Any, number: int | None, sample: Any, layout: Layout) -> Any:
         sample = np.ma.masked_all(()) if sample is np.ma.masked else sample
         sample = sample if hasattr(sample, "__array_function__") else np.asarray(sample)
-        indices = [f"new{place}" if isinstance(axis, tuple) else axis for place, axis in enumerate(layout)]
+        indices = [of_chunks.ndim + place if isinstance(axis, tuple) else axis for place, axis in enumerate(layout)]
         return da.blockwise(
             functools.partial(_pick, number=number, dtype=sample.dtype),
             indices,

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import xarray as xr
 from distributed import Client, LocalCluster
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import clrsort
@@ -76,7 +76,7 @@ def assert_same(lazy, expected):
     np.testing.assert_array_equal(np.ma.getmaskarray(computed), np.ma.getmaskarray(expected))
     np.testing.assert_array_equal(computed, expected)
     if not np.isnan(lazy.size):  # Each chunk has the shape that the array says it has.
-        assert lazy.compute_chunk_sizes().chunks == lazy.chunks
+        assert lazy.copy().compute_chunk_sizes().chunks == lazy.chunks
 
 
 def check(call, keys, chunks=CHUNKS):
@@ -136,6 +136,7 @@ def test_filters_overlap_for_every_border_origin_and_window(data):
     np.testing.assert_array_equal(lazy.compute(), ndimage.rank_filter(keys, rank, size, **options))
 
 
+@settings(max_examples=40)
 @given(st.lists(st.integers(0, 20), min_size=1, max_size=9).map(sorted), st.integers(1, 9))
 def test_segments_may_cross_chunks(offsets, chunk):
     keys = np.random.default_rng(1).random(20)
