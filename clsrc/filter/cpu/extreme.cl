@@ -7,7 +7,16 @@
  * axis. */
 #include "clsrc/filter/cpu/rows.cl"
 
-#define BLOCK (OVERRUN_BYTES / KEY_SIZE / LANES) /* vectors that share the reading of a term */
+/* OpenCL C's vectors end at 16 lanes, but clang has longer ones, so that bytes fill a register too. */
+#ifdef __clang__
+#define WIDTH (VECTOR_BYTES / KEY_SIZE)
+typedef KEY step_pixels __attribute__((ext_vector_type(WIDTH)));
+#else
+#define WIDTH LANES
+typedef keys step_pixels;
+#endif
+
+#define BLOCK (OVERRUN_BYTES / KEY_SIZE / WIDTH) /* vectors that share the reading of a term */
 
 /* A block is read before it is written, and no term is negative, so a step may overwrite the pixels that it reads. */
 INLINE void take_step(global KEY *pixels, global const extreme_step *step, bool is_greatest)
@@ -16,22 +25,22 @@ INLINE void take_step(global KEY *pixels, global const extreme_step *step, bool 
     const size_t length = step->length, count = step->terms;
     global KEY *const to = pixels + step->to;
     uint unpolled = 0;
-    for (size_t at = 0; at < length && !stops_before(&unpolled, count); at += BLOCK * LANES) {
-        keys extremes[BLOCK];
+    for (size_t at = 0; at < length && !stops_before(&unpolled, count); at += BLOCK * WIDTH) {
+        step_pixels extremes[BLOCK];
         UNROLLED
         for (uint i = 0; i < BLOCK; i++)
-            extremes[i] = UNALIGNED(keys, pixels + at + terms[0] + i * LANES);
+            extremes[i] = UNALIGNED(step_pixels, pixels + at + terms[0] + i * WIDTH);
         ROLLED
         for (size_t term = 1; term < count; term++) {
             UNROLLED
             for (uint i = 0; i < BLOCK; i++) {
-                const keys next = UNALIGNED(keys, pixels + at + terms[term] + i * LANES);
-                extremes[i] = is_greatest ? max(extremes[i], next) : min(extremes[i], next);
+                const step_pixels next = UNALIGNED(step_pixels, pixels + at + terms[term] + i * WIDTH);
+                extremes[i] = (is_greatest ? next > extremes[i] : next < extremes[i]) ? next : extremes[i];
             }
         }
         UNROLLED
         for (uint i = 0; i < BLOCK; i++)
-            UNALIGNED(keys, to + at + i * LANES) = extremes[i];
+            UNALIGNED(step_pixels, to + at + i * WIDTH) = extremes[i];
     }
 }
 
@@ -80,8 +89,8 @@ KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_n
     const share mine = share_of_patches(&numbers, worker);
     for (index_t number = mine.from; number < mine.to && !IS_STOPPING(); number++) {
         const patch b = locate_patch(&f, layout, number);
-        const bool has_gaps =
-            load_pixels(&f, &b, count, pixels, missing) || f.has_mask_out || f.grid->min_count > layout->key_count;
+        const bool has_gaps = load_pixels(&f, &b, all->has_channels, count, pixels, missing) || f.has_mask_out ||
+                              f.grid->min_count > layout->key_count;
         if (has_gaps) {
             replace_missing(pixels, missing, count, is_greatest ? LEAST_PIXEL : GREATEST_PIXEL);
             find_full_windows(&f, layout, missing, (global uint *)memory);
@@ -97,14 +106,14 @@ KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_n
             next = (global const uint *)(step + 1) + step->terms;
         }
 
-        for (row_walk row = first_output_row(&b); row.exists; next_output_row(&f, &b, &row)) {
+        for (row_walk row = first_output_row(&b, all->has_channels); row.exists; next_output_row(&f, &b, &row)) {
             global const KEY *const found = pixels + all->result_at + row.corner;
             output_line to = line_from(&f, row.out, 0);
             if (!has_gaps)
-                STORE_PIXELS(global, &f, to, b.outputs[0], found);
+                STORE_PIXELS(global, &f, to, row.width, found);
             ROLLED
-            for (uint x = 0; has_gaps && x < b.outputs[0]; x += LANES, skip_outputs(&to, LANES))
-                store_with_gaps(&f, &to, b.outputs[0] - x, result_of(UNALIGNED(keys, found + x)),
+            for (uint x = 0; has_gaps && x < row.width; x += LANES, skip_outputs(&to, LANES))
+                store_with_gaps(&f, &to, row.width - x, result_of(UNALIGNED(keys, found + x)),
                                 UNALIGNED(VECTOR(uchar), missing + row.corner + x));
         }
     }

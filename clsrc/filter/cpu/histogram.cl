@@ -134,7 +134,7 @@ KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_n
         for (uint y = 0; y < b.outputs[1] + height - 1 && !IS_STOPPING(); y++) {
             ROLLED
             for (uint enters = y < height; enters < 2; enters++) {
-                const patch_row row = locate_row(&f, &b, enters ? y : y - height);
+                const patch_row row = locate_row(&f, &b, enters ? y : y - height, false);
                 load_row(&f, &b, &row, values);
                 const bool lacks_keys = f.is_median && find_missing(&f, &b, &row, values, missing);
                 has_missing |= lacks_keys;

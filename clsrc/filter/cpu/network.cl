@@ -1,9 +1,11 @@
 /* Small windows of any shape on a CPU that has no graph for them. Neighbouring outputs along axis 0 fill the lanes of a
  * vector, and a network sorts all of each window's keys, whose distances are in the table. */
 #include "clsrc/common/word.cl"
+#include "clsrc/filter/cpu/lane_bits.cl"
 #include "clsrc/filter/cpu/rows.cl"
 
 #define WIRES NETWORK_WIRES
+STATIC_ASSERT(networks_are_named_for_16_wires, WIRES == 16);
 #include "generated/networks.cl"
 
 #include "clsrc/sort/cpu/short/slices.cl"
@@ -16,14 +18,23 @@ typedef struct {
     window_batch *batch;
 } window_row;
 
-/* With a constant `count`, the compiler drops the comparators of the padding. */
+/* `count` is a constant. */
 INLINE void sort_few(local word_row *rows, global const KEY *corner, const uint *distances, const uint count)
 {
     word wire[WIRES / 2];
     UNROLLED
     for (uint i = 0; i < WIRES / 2; i++)
-        wire[i].code = i < count ? UNALIGNED(keys, corner + distances[i]) : (codes)PADDING;
-    half_network(wire);
+        if (i < count)
+            wire[i].code = UNALIGNED(keys, corner + distances[i]);
+#define IF_OF(wires)                                                                                                   \
+    if (count == wires)                                                                                                \
+    network_of_##wires(wire)
+    IF_OF(2);
+    IF_OF(3);
+    IF_OF(4);
+    IF_OF(5);
+    IF_OF(6);
+    IF_OF(7);
     UNROLLED
     for (uint i = 0; i < WIRES / 2; i++)
         if (i < count)
@@ -38,7 +49,7 @@ INLINE void sort_windows(local word_row *rows, global const KEY *corner, global 
         for (uint i = 0; i < WIRES; i++)
             wire[i].code = start + i < count ? UNALIGNED(keys, corner + distances[start + i]) : (codes)PADDING;
         if (count - start <= WIRES / 2)
-            half_network(wire);
+            network_of_8(wire);
         else
             network(wire);
         write_slice(rows + start, wire);
@@ -97,7 +108,7 @@ INLINE void list_wanted_ranks(const filter *f, uint count, local window_ranks *w
     }
 }
 
-/* For sorted windows that want different ranks. */
+/* For sorted windows that may want different ranks. Along a border, or away from missing keys, they do not. */
 INLINE void take_own_ranks(local const word_row *rows, const window_row *row, size_t x, uchar16 numbers,
                            local const window_ranks *by_numbers)
 {
@@ -105,6 +116,16 @@ INLINE void take_own_ranks(local const word_row *rows, const window_row *row, si
         uchar16 all;
         uchar lane[16];
     } each = {numbers};
+    if ((lane_bits(numbers != each.lane[0]) & ((1u << LANES) - 1)) == 0) {
+        const window_ranks wanted = by_numbers[each.lane[0]];
+        UNALIGNED_IN(private, keys, row->batch->lower + x) = rows[wanted.rank].all.code;
+        UNALIGNED_IN(private, keys, row->batch->upper + x) = rows[wanted.rank + wanted.count / 2].all.code;
+        UNALIGNED_IN(private, VECTOR(uchar), row->batch->ranks + x) = (uchar)wanted.count;
+        UNROLLED
+        for (uint part = 0; part < 4; part++)
+            UNALIGNED_IN(private, VECTOR(uint), row->batch->weight[part] + x) = wanted.weight[part];
+        return;
+    }
     ROLLED
     SCALAR_LOOP
     for (uint lane = 0; lane < LANES; lane++) {
@@ -154,18 +175,18 @@ KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_n
     uint unpolled = 0;
     for (index_t number = mine.from; number < mine.to && !stops_before(&unpolled, count); number++) {
         const patch b = locate_patch(&f, layout, number);
-        const bool has_gaps = leaves_gaps(&f, &whole, load_pixels(&f, &b, count, pixels, missing));
+        const bool has_gaps = leaves_gaps(&f, &whole, load_pixels(&f, &b, all->has_channels, count, pixels, missing));
         if (has_gaps)
             replace_missing(pixels, missing, count, GREATEST_PIXEL);
         if (has_gaps && !has_list)
             list_wanted_ranks(&f, layout->key_count, own->by_numbers);
         has_list |= has_gaps;
 
-        for (row_walk walk = first_output_row(&b); walk.exists; next_output_row(&f, &b, &walk)) {
+        for (row_walk walk = first_output_row(&b, all->has_channels); walk.exists; next_output_row(&f, &b, &walk)) {
             output_line to = line_from(&f, walk.out, 0);
-            for (uint x = 0; x < b.outputs[0]; x += BATCH) {
+            for (uint x = 0; x < walk.width; x += BATCH) {
                 const window_row row = {pixels + walk.corner + x, LISTS_OF(all), layout->key_count,
-                                        min(b.outputs[0] - x, (uint)BATCH), &batch};
+                                        min(walk.width - x, (uint)BATCH), &batch};
                 fill_batch(&f, &row, has_gaps ? missing + walk.corner + x : 0, &whole, own);
                 store_batch(&f, &to, row.width, &batch, &whole, has_gaps);
             }

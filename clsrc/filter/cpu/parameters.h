@@ -4,6 +4,7 @@
 
 typedef struct {
     patch_layout patch;
+    unsigned has_channels;   /* network.cl, extreme.cl: axis 0 is a few channels, and a row is it and axis 1 together */
     unsigned uses_pivots;    /* whether ranked.cl tries pivots.cl */
     unsigned squared_radius; /* there, of the ball that is the window; 0 if it is its whole box */
     unsigned steps;          /* of extreme.cl */

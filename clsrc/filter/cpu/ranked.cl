@@ -22,7 +22,7 @@ KERNEL_OF_GROUP clrs_kernel(FILTER_BUFFERS, global uint *scratch, const ranked_n
     const share mine = share_of_patches(&numbers, worker);
     for (index_t number = mine.from; number < mine.to && !IS_STOPPING(); number++) {
         const patch b = locate_patch(&f, layout, number);
-        const uint reasons = load_pixels(&f, &b, count, values, missing);
+        const uint reasons = load_pixels(&f, &b, false, count, values, missing);
         ranked_patch p = {
             values, reasons ? missing : 0, reasons, sorted, spare, 0, whole, leaves_gaps(&f, &whole, reasons), &batch};
         sort_pixels(&p, count, columns, row_step, counts);

@@ -47,10 +47,19 @@ INLINE void store_with_gaps(const filter *f, const output_line *to, uint count, 
 
 /* For windows whose results are these pixels, in a job without a `mask_out`. */
 #define STORE_PIXELS(space, f, to, count, pixels)                                                                      \
-    ROLLED                                                                                                             \
-    for (uint x = 0; x < (count); x += LANES)                                                                          \
-    STORE_LANES(RESULT, (f)->out + (index_t)((to).first.at + x * (to).stride.at), (to).stride.at, (count)-x,           \
-                result_of(UNALIGNED_IN(space, keys, (pixels) + x)))
+    do {                                                                                                               \
+        global RESULT *restrict const first = (f)->out + (to).first.at;                                                \
+        const size_t all = (count), in_vectors = (to).stride.at == 1 ? all / LANES * LANES : 0;                        \
+        ROLLED                                                                                                         \
+        for (size_t x = 0; x < in_vectors; x += LANES) {                                                               \
+            FETCH_AHEAD(first + x, BYTES_AHEAD);                                                                       \
+            UNALIGNED(results, first + x) = result_of(UNALIGNED_IN(space, keys, (pixels) + x));                        \
+        }                                                                                                              \
+        ROLLED                                                                                                         \
+        for (uint x = in_vectors; x < all; x += LANES)                                                                 \
+            STORE_LANES(RESULT, first + (distance_t)(x * (to).stride.at), (to).stride.at, (uint)all - x,               \
+                        result_of(UNALIGNED_IN(space, keys, (pixels) + x)));                                           \
+    } while (0)
 
 /* Windows whose results are yet to be made. A batch is private, because PoCL 3.1 crashes on local memory in a function
  * that is not inlined. */

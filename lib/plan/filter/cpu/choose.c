@@ -1,5 +1,7 @@
 #include "lib/plan/filter/cpu/choose.h"
 
+#include <stdio.h>
+
 #include "gen/network/print.h"
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
@@ -15,8 +17,12 @@ static unsigned generate_networks(clrs_text *text, const char *name, const void 
     clrs_net net;
     clrs_net_bitonic(&net, NETWORK_WIRES);
     clrs_print_network_function(text, "bitonic_network", "word", "", &net);
-    clrs_net_sort(&net, CLRS_NET_BEST, NETWORK_WIRES / 2);
-    clrs_print_network_function(text, "half_network", "word", "", &net);
+    for (unsigned wires = 2; wires <= NETWORK_WIRES / 2; wires++) {
+        char function[sizeof "network_of_8"];
+        snprintf(function, sizeof function, "network_of_%u", wires);
+        clrs_net_sort(&net, CLRS_NET_BEST, wires);
+        clrs_print_network_function(text, function, "word", "", &net);
+    }
     clrs_net_sort(&net, CLRS_NET_BEST, NETWORK_WIRES);
     return clrs_print_network_function(text, "network", "word", "", &net);
 }
@@ -48,6 +54,24 @@ static bool suits_histogram(const clrs_ranked *r)
            r->axes.at[0].window <= MOST_WIDTH && r->axes.at[1].window <= INT16_MAX;
 }
 
+/* Rows run along the fastest axis, unless that is so short that a much longer one makes up for its strides. */
+static void arrange_rows(clrs_ranked *r, const clrs_filter_axes *given)
+{
+    enum { SHORT_ROW = 24, LONGER = 4 };
+    clrs_arrange_axes(r, given, true);
+    if (clrs_has_channels(r) && r->axes.count <= NETWORK_AXES)
+        return;
+    unsigned longest = 0;
+    for (unsigned i = 1; i < given->count && given->at[0].nominal < SHORT_ROW; i++)
+        if (given->at[i].nominal / LONGER >= given->at[longest].nominal &&
+            given->at[longest].nominal < (size_t)LONGER * SHORT_ROW)
+            longest = i;
+    clrs_filter_axes turned = *given;
+    for (unsigned i = 0; i <= longest; i++)
+        turned.at[i] = given->at[i == 0 ? longest : i - 1];
+    clrs_arrange_axes(r, &turned, true);
+}
+
 /* Arranges the axes too. The kernels that fill lanes with windows are there only for the usual types of result. */
 static const clrs_kernel *choose_kernel(clrs_ranked *r, const clrs_filter_axes *given)
 {
@@ -57,7 +81,7 @@ static const clrs_kernel *choose_kernel(clrs_ranked *r, const clrs_filter_axes *
     const bool is_usual_result = !base->converted_size || (base->converted_size == 8 && !base->fraction_bits);
     base->code_size = base->key_size;
     base->lanes = (uint32_t)lanes;
-    clrs_arrange_axes(r, given, given->at[0].nominal >= lanes);
+    arrange_rows(r, given);
     if (is_usual_result && clrs_wants_cpu_extreme(r))
         return &extreme;
     if (is_usual_result && suits_network(r, lanes))
@@ -87,9 +111,12 @@ static clrs_status lay_out_network(clrs_ranked *r, clrs_plan *plan)
 {
     /* A patch's outputs, by the window's axes: along axis 0, where long rows stream best, and then in windows. */
     static const size_t patches[NETWORK_AXES][NETWORK_AXES] = {{1024}, {1024, 4}, {256, 6, 2}};
-    size_t wanted[GRID_AXES] = {0};
-    for (unsigned i = 0; i < r->layout.window_axes; i++)
-        wanted[i] = patches[r->layout.window_axes - 1][i] * (i == 0 ? 1 : r->axes.at[i].window);
+    const unsigned first = clrs_has_channels(r);
+    const size_t *const sides = patches[r->layout.window_axes - 1 - first];
+    size_t wanted[GRID_AXES] = {r->axes.at[0].outputs};
+    wanted[first] = sides[0] / (first ? wanted[0] : 1);
+    for (unsigned i = first + 1; i < r->layout.window_axes; i++)
+        wanted[i] = sides[i - first] * r->axes.at[i].window;
     r->pixel_cost = 1;
     clrs_set_cpu_patch(r, wanted);
     const size_t size = r->constants.filter.base.key_size, pixels = r->layout.pixel_count;

@@ -10,6 +10,9 @@ clrs_status clrs_add_cpu_filter(clrs_ranked *r, const clrs_filter_axes *axes, cl
 
 /* ---- For the planners of this folder ---- */
 
+/* Whether axis 0 is a few channels, which the kernels that take rows join with axis 1. */
+bool clrs_has_channels(const clrs_ranked *r);
+
 /* Sets the patch to about so many outputs along each axis that the window spans: evenly over the grid, and fewer if
  * that keeps more cores busy. */
 void clrs_set_cpu_patch(clrs_ranked *r, const size_t wanted[GRID_AXES]);

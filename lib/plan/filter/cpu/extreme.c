@@ -1,4 +1,6 @@
 /* Lists the steps of clsrc/filter/cpu/extreme.cl. */
+#include <stdlib.h>
+
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
 #include "lib/plan/filter/cpu/choose.h"
@@ -68,76 +70,89 @@ static void list_box(const clrs_ranked *r, step_list *list)
         }
 }
 
-/* The keys from this pixel of the box on along axis 0, if it is the first of a run. */
-static size_t run_from(const clrs_ranked *r, size_t pixel)
+/* Keys of a footprint that follow one another along a row. */
+typedef struct key_run {
+    unsigned distance, length;
+} key_run;
+
+/* Returns the runs, and then one of no keys, for free(). */
+static key_run *find_runs(const clrs_ranked *r)
 {
-    const size_t width = r->axes.at[0].window, column = pixel % width;
-    size_t length = 0;
-    if (column == 0 || !clrs_is_key(r->task, &r->axes, pixel - 1))
-        while (column + length < width && clrs_is_key(r->task, &r->axes, pixel + length))
-            length++;
-    return length;
+    const size_t width = r->axes.at[clrs_has_channels(r)].window;
+    key_run *const runs = calloc(r->task->keys + 1, sizeof *runs), *next = runs;
+    for (size_t row = 0; runs && row < r->box; row += width)
+        for (size_t pixel = row; pixel < row + width; pixel++) {
+            const size_t first = pixel;
+            while (pixel < row + width && clrs_is_key(r->task, &r->axes, pixel))
+                pixel++;
+            if (pixel > first)
+                *next++ = (key_run){clrs_distance_of(r, first), (unsigned)(pixel - first)};
+        }
+    return runs;
 }
 
-/* The runs double in place. In between, those of the footprint that two of them cover join the results so far. */
-static void list_footprint(const clrs_ranked *r, size_t result_at, step_list *list)
+/* The runs of the patch double in place. In between, those of the footprint that two of them cover join the results so
+ * far. */
+static void list_footprint(const clrs_ranked *r, const key_run *runs, size_t result_at, step_list *list)
 {
     const size_t pixels = r->layout.pixel_count, windows = pixels - clrs_distance_of(r, r->box - 1);
-    bool has_results = false;
+    const size_t step = clrs_has_channels(r) ? r->layout.pixels[0] : 1;
     for (size_t covered = 1, keys_left = r->task->keys;; covered *= 2) {
-        bool has_step = false;
-        for (size_t pixel = 0; pixel < r->box; pixel++) {
-            const size_t length = run_from(r, pixel);
-            if (length > 2 * covered || length <= (covered > 1 ? covered : 0))
+        const size_t before = keys_left;
+        for (const key_run *run = runs; run->length; run++) {
+            if (run->length > 2 * covered || (run->length <= covered && covered > 1))
                 continue;
-            if (!has_step) {
+            if (keys_left == before)
                 add_step(list, result_at, windows);
-                if (has_results)
-                    add_term(list, result_at);
-            }
-            has_step = has_results = true;
-            add_run(list, clrs_distance_of(r, pixel), 1, length, covered);
-            keys_left -= length;
+            if (keys_left == before && before < r->task->keys)
+                add_term(list, result_at);
+            add_run(list, run->distance, step, run->length, covered);
+            keys_left -= run->length;
         }
         if (keys_left == 0)
             return;
-        add_step(list, 0, pixels - (2 * covered - 1));
-        add_run(list, 0, 1, 2 * covered, covered);
+        add_step(list, 0, pixels - (2 * covered - 1) * step);
+        add_run(list, 0, step, 2 * covered, covered);
     }
 }
 
-static void list_steps(const clrs_ranked *r, size_t result_at, step_list *list)
+/* `runs` is NULL for a box. */
+static void list_steps(const clrs_ranked *r, const key_run *runs, size_t result_at, step_list *list)
 {
-    if (r->task->job.footprint)
-        list_footprint(r, result_at, list);
+    if (runs)
+        list_footprint(r, runs, result_at, list);
     else
         list_box(r, list);
 }
 
-/* Long rows stream best. Few of a patch's pixels should be shared with others, and all should stay in a cache. */
+/* Long rows stream best. Few of a patch's pixels should be shared with others, and all should stay in a cache. So the
+ * patch shrinks until it fits, along whichever axis has the most windows to spare. */
 static void choose_patch(clrs_ranked *r)
 {
-    enum { ROW_BYTES = 4096, PATCH_BYTES = 256 << 10, MOST_WINDOWS = 16 };
+    enum { ROW_BYTES = 16 << 10, SHORT_ROW_BYTES = 1024, PATCH_BYTES = 256 << 10, MOST_WINDOWS = 16 };
     const clrs_filter_axis *const axes = r->axes.at;
-    const size_t size = r->constants.filter.base.key_size, count = r->layout.window_axes;
-    const size_t least = count == 1 ? 8 : count == 2 ? 2 : 1; /* windows along each axis */
-    const size_t row_bytes = count == 1 ? 4 * (size_t)ROW_BYTES : count == 2 ? ROW_BYTES : ROW_BYTES / 8;
-    size_t wanted[GRID_AXES] = {
-        clrs_larger(row_bytes / size, clrs_smaller(least * axes[0].window, 2 * CLRS_MAX_WINDOW))};
-    for (size_t windows = MOST_WINDOWS; windows >= least; windows--) {
-        size_t bytes = size * (clrs_smaller(wanted[0], axes[0].outputs) + axes[0].window);
-        for (unsigned i = 1; i < count; i++) {
-            wanted[i] = windows * axes[i].window;
-            bytes = clrs_saturated_product(bytes, clrs_smaller(wanted[i], axes[i].outputs) + axes[i].window);
+    const unsigned row = clrs_has_channels(r), count = r->layout.window_axes;
+    const size_t size = r->constants.filter.base.key_size * (row ? axes[0].outputs : 1);
+    const double least_windows = count - row < 3 ? 2 : 1;
+    size_t wanted[GRID_AXES] = {axes[0].outputs};
+    for (unsigned i = row; i < count; i++)
+        wanted[i] =
+            clrs_smaller(clrs_larger(MOST_WINDOWS * axes[i].window, i == row ? ROW_BYTES / size : 0), axes[i].outputs);
+    for (;;) {
+        double bytes = (double)size, most_windows = least_windows;
+        unsigned shrunk = GRID_AXES;
+        for (unsigned i = row; i < count; i++) {
+            const size_t needed = i == row && count > row + 1 ? SHORT_ROW_BYTES / size / (count - row) : 0;
+            const double windows = (double)wanted[i] / (double)clrs_larger(axes[i].window, needed);
+            bytes *= (double)(wanted[i] + axes[i].window - 1);
+            if (windows > most_windows) {
+                most_windows = windows;
+                shrunk = i;
+            }
         }
-        if (bytes <= PATCH_BYTES)
+        if (bytes <= PATCH_BYTES || shrunk == GRID_AXES)
             break;
-        /* A very tall window gets short rows. */
-        while (windows == least && bytes > 4 * (size_t)PATCH_BYTES && wanted[0] >= 2 * least * axes[0].window &&
-               wanted[0] * size > OVERRUN_BYTES) {
-            wanted[0] /= 2;
-            bytes /= 2;
-        }
+        wanted[shrunk] -= clrs_divide_up(wanted[shrunk], 4);
     }
     r->pixel_cost = r->task->job.footprint ? 4 : 1;
     clrs_set_cpu_patch(r, wanted);
@@ -151,13 +166,17 @@ clrs_status clrs_lay_out_extreme(clrs_ranked *r, clrs_plan *plan)
     const size_t for_counts = r->task->job.has_rank ? 0 : WITH_OVERRUN(pixels) + pixels * sizeof(unsigned);
     r->scratch_words = (WITH_OVERRUN((result_at + pixels) * size) + for_counts) / 4;
 
-    step_list list = {0};
-    list_steps(r, result_at, &list);
-    cpu_layout *const table = clrs_add_cpu_table(r, list.count, plan);
-    if (!table)
+    key_run *const runs = r->task->job.footprint ? find_runs(r) : NULL;
+    if (r->task->job.footprint && !runs)
         return clrs_out_of_memory();
-    table->steps = list.steps;
-    table->result_at = (unsigned)result_at;
-    list_steps(r, result_at, &(step_list){.words = (unsigned *)(table + 1)});
-    return CLRS_OK;
+    step_list list = {0};
+    list_steps(r, runs, result_at, &list);
+    cpu_layout *const table = clrs_add_cpu_table(r, list.count, plan);
+    if (table) {
+        table->steps = list.steps;
+        table->result_at = (unsigned)result_at;
+        list_steps(r, runs, result_at, &(step_list){.words = (unsigned *)(table + 1)});
+    }
+    free(runs);
+    return table ? CLRS_OK : clrs_out_of_memory();
 }

@@ -1,13 +1,21 @@
 #include "lib/base/arithmetic.h"
 #include "lib/plan/filter/cpu/choose.h"
 
+bool clrs_has_channels(const clrs_ranked *r)
+{
+    enum { MOST_CHANNELS = 32 };
+    const clrs_filter_axis *const axes = r->axes.at;
+    return r->axes.count > 1 && axes[0].window == 1 && axes[0].nominal <= MOST_CHANNELS &&
+           clrs_continues(&axes[0], &axes[1]);
+}
+
 /* The axis along which one more patch adds the fewest pixels, or GRID_AXES if none has the outputs for it. */
 static unsigned best_cut(const clrs_ranked *r, const size_t patches[GRID_AXES])
 {
     const clrs_filter_axis *const axes = r->axes.at;
     unsigned best = GRID_AXES;
     double most = 0;
-    for (unsigned i = 0; i < r->layout.window_axes; i++) {
+    for (unsigned i = clrs_has_channels(r); i < r->layout.window_axes; i++) {
         const double windows = (double)(axes[i].outputs / (patches[i] + 1)) / (double)axes[i].window;
         if (windows >= most && windows > 0.25) {
             best = i;
@@ -65,6 +73,6 @@ cpu_layout *clrs_add_cpu_table(const clrs_ranked *r, size_t listed, clrs_plan *p
 {
     cpu_layout *const table = clrs_add_table(plan, sizeof *table + listed * sizeof(unsigned));
     if (table)
-        table->patch = r->layout;
+        *table = (cpu_layout){.patch = r->layout, .has_channels = clrs_has_channels(r)};
     return table;
 }
