@@ -48,6 +48,8 @@ planner_sources = files(
   'plan/sort/cpu/short.c',
   'plan/sort/cpu/workspace.c',
   'plan/sort/gpu/kernels.c',
+  'plan/sort/gpu/ping_pong.c',
+  'plan/sort/gpu/radix.c',
   'plan/sort/gpu/sort.c',
   'plan/sort/kernels.c',
   'plan/sort/short.c',

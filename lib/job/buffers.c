@@ -93,6 +93,7 @@ clrs_status clrs_check_buffers(clrs_operand *operands, const clrs_buffer_facts *
             const clrs_region *const a = &regions[earlier], *const b = &regions[i];
             const bool is_own_input =
                 has_same_root && earlier + operand->back_to_input == i && is_in_place(other, operand, a, b);
+            operand->is_in_place = operand->is_in_place || is_own_input;
             const size_t origin = !facts[i].address ? 0 : clrs_smaller(a->first, b->first); /* for small figures */
             if (!is_own_input && clrs_regions_meet(a, b))
                 return clrs_fail(CLRS_OVERLAP, "%s (bytes %zu to %zu of its buffer) overlaps %s (bytes %zu to %zu)",

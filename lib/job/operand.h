@@ -40,6 +40,7 @@ typedef struct clrs_operand {
 
     /* clrs_check_buffers learns these from the buffer, and with them the count of an operand that is `at_offsets`. */
     bool write_only;
+    bool is_in_place; /* it is exactly its input */
     size_t buffer_size;
 } clrs_operand;
 

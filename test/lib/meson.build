@@ -23,6 +23,7 @@ foreach name, shapes : {
   'sorted_quantiles': ['gpu'],
   'ranking': ['gpu', 'cpu'],
   'teams': ['gpu'],
+  'radix': ['gpu'],
   'cpu_long': ['cpu'],
   'select': ['gpu'],
   'enqueue': ['gpu', 'cpu'],

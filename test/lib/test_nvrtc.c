@@ -125,7 +125,9 @@ static void add_every_kernel(variant_set *set, const clrs_profile *profile)
 {
     add_job(set, profile, CLRS_SORT, CLRS_JOB(.type = CLRS_F32, .length = 9, .keys = clrs_interleaved(ANY.buffer)));
     add_job(set, profile, CLRS_SORT, CLRS_JOB(.type = CLRS_I64, .length = 200, .keys = ANY));
-    add_job(set, profile, CLRS_SORT, CLRS_JOB(.type = CLRS_U16, .length = 20000, .keys = ANY));
+    add_job(set, profile, CLRS_SORT, CLRS_JOB(.type = CLRS_U32, .length = 20000, .keys = ANY));
+    add_job(set, profile, CLRS_SORT, CLRS_JOB(.type = CLRS_F16, .length = 1 << 24, .keys = ANY));
+    add_job(set, profile, CLRS_ARGSORT, CLRS_JOB(.type = CLRS_F32, .length = 1 << 20, .keys = ANY, .indices_out = ANY));
     add_job(set, profile, CLRS_SORT,
             CLRS_JOB(.type = CLRS_F32, .length = 200, .keys = ANY, .offsets = ANY, .offset_type = CLRS_U32));
     add_job(set, profile, CLRS_MEDIAN, CLRS_JOB(.type = CLRS_F32, .length = 2000, .keys = ANY, .keys_out = ANY));

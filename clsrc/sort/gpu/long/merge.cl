@@ -1,7 +1,7 @@
 /* The steps after step 0, for arrays of more than TILE keys: work-groups merge pairs of sorted runs, a range each. */
 #include "clsrc/sort/gpu/long/merge_path.cl"
 #include "clsrc/sort/gpu/long/owners.cl"
-#include "clsrc/sort/gpu/long/ping_pong.cl"
+#include "clsrc/sort/gpu/long/steps.cl"
 
 INLINE bool has_range(array of, uint step, uint start)
 {

@@ -25,17 +25,16 @@
 
 /* ---- Parameters ---- */
 
+/* The buffers between which a sort goes back and forth. Where an even one is NULL, the job's own output serves. */
+#define PING_PONG_BUFFERS                                                                                              \
+    BUFFER(keys_even) BUFFER(values_even) BUFFER(indices_even) BUFFER(keys_odd) BUFFER(values_odd) BUFFER(indices_odd)
+
 /* The buffers beside the job's, of every kernel but that for fixed lengths.
  *
  * `lists_data` is NULL unless one kernel has to list arrays for another. It holds sort_counters, long_counters and the
  * tiles' slots, which all start as zeros, and then the list of the used slots and the short kernel's list. See
- * owners.cl.
- *
- * The others are the ping-pong buffers, between which merges go back and forth. Where an even one is NULL,
- * the job's own output serves. */
-#define TEAM_BUFFERS                                                                                                   \
-    BUFFER(lists_data)                                                                                                 \
-    BUFFER(keys_even) BUFFER(values_even) BUFFER(indices_even) BUFFER(keys_odd) BUFFER(values_odd) BUFFER(indices_odd)
+ * owners.cl. */
+#define TEAM_BUFFERS BUFFER(lists_data) PING_PONG_BUFFERS
 
 enum { MOST_STEPS = 32 };
 

@@ -4,25 +4,8 @@
  * With offsets, further rounds each sort one tile of a longer array. That saves a launch, and a program to build. */
 #include "clsrc/sort/gpu/long/array.cl"
 #include "clsrc/sort/gpu/long/owners.cl"
-#include "clsrc/sort/gpu/long/ping_pong.cl"
-
-/* The sum of `term` over this work-item and those before it. `sums` has GROUP + GROUP / 16 entries. */
-INLINE uint running_total(uint term, local uint *sums)
-{
-    local uint *const sums_of_16 = sums + GROUP;
-    SYNC();
-    sums[ITEM_ID] = term;
-    SYNC();
-    uint total = 0;
-    for (uint i = ITEM_ID / 16 * 16; i <= ITEM_ID; i++)
-        total += sums[i];
-    if (ITEM_ID % 16 == 15)
-        sums_of_16[ITEM_ID / 16] = total;
-    SYNC();
-    for (uint i = 0; i < ITEM_ID / 16; i++)
-        total += sums_of_16[i];
-    return total;
-}
+#include "clsrc/sort/gpu/long/steps.cl"
+#include "clsrc/sort/gpu/running_total.cl"
 
 /* How many of the GROUP ascending `totals` are at most `bound`. */
 INLINE uint totals_up_to(local const uint *totals, uint bound)

@@ -1,6 +1,6 @@
 /* Step 0 of the arrays that have more than TILE keys, in a job without offsets: each work-group sorts one tile. */
 #include "clsrc/sort/gpu/long/array.cl"
-#include "clsrc/sort/gpu/long/ping_pong.cl"
+#include "clsrc/sort/gpu/long/steps.cl"
 
 KERNEL_WITHIN(STABLE_REGISTERS) clrs_kernel(JOB_BUFFERS TEAM_BUFFERS tile_numbers given)
 {

@@ -37,7 +37,7 @@ static bool fits(const clrs_profile *profile, unsigned group, unsigned slice_vec
     return group <= profile->max_group && local_bytes(group, slice_vectors) <= profile->local_bytes;
 }
 
-static bool has_adjacent_elements(const clrs_task *task)
+bool clrs_has_adjacent_elements(const clrs_task *task)
 {
     for (clrs_role role = 0; role < CLRS_SORTED_ROLES; role++) {
         const clrs_operand *const operand = &task->operands[role];
@@ -80,7 +80,7 @@ static clrs_team_constants largest_team(const clrs_task *task, const clrs_profil
         .base = clrs_task_base_constants(task, profile),
         .job = clrs_task_job_constants(task),
         .network = task->job.network,
-        .adjacent = has_adjacent_elements(task),
+        .adjacent = clrs_has_adjacent_elements(task),
     };
     clrs_choose_value_parts(&constants.job, sizeof(uint32_t));
 

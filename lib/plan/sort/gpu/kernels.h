@@ -17,6 +17,9 @@ typedef enum clrs_team_kernel {
     CLRS_TEAMS_MERGE,
 } clrs_team_kernel;
 
+/* Whether an array's elements are next to each other in every view, whatever the count. */
+bool clrs_has_adjacent_elements(const clrs_task *task);
+
 /* What all of a task's kernels share, with the largest slice and work-group that the device affords. Their product is
  * the `tile`. Fails if not even one work-item fits. */
 clrs_status clrs_choose_tile(const clrs_task *task, const clrs_profile *profile, clrs_team_constants *shared);

@@ -1,11 +1,10 @@
 #include "lib/plan/sort/gpu/sort.h"
 
-#include <assert.h>
-
 #include "clsrc/sort/gpu/long/parameters.h"
 #include "lib/base/arithmetic.h"
-#include "lib/base/error.h"
 #include "lib/plan/sort/gpu/kernels.h"
+#include "lib/plan/sort/gpu/ping_pong.h"
+#include "lib/plan/sort/gpu/radix.h"
 #include "lib/plan/sort/kernels.h"
 #include "lib/plan/sort/short.h"
 
@@ -40,7 +39,8 @@ void clrs_add_short_pass(const clrs_task *task, const clrs_sort_constants *kerne
 
 typedef struct team_buffers {
     job_buffers job;
-    TEAM_BUFFERS
+    BUFFER(lists_data)
+    clrs_ping_pong ping_pong;
 } team_buffers;
 
 typedef struct planning {
@@ -65,37 +65,10 @@ static added_kernel add_kernel(const planning *now, clrs_team_kernel kernel)
     return (added_kernel){clrs_add_team_variant(now->plan, kernel, &constants), constants.base.group, constants.slice};
 }
 
-/* ---- Scratch memory for merges ---- */
-
-/* The bytes of one element in each of the three things that merges move. 0 for those that the job lacks. */
-typedef struct element_sizes {
-    size_t key, value, index;
-} element_sizes;
-
-static element_sizes element_sizes_of(const clrs_team_constants *constants)
-{
-    const clrs_job_constants *const job = &constants->job;
-    return (element_sizes){constants->base.key_size, (size_t)job->value_parts * job->part_size,
-                           job->has_indices ? job->out_index_size : 0};
-}
-
-/* An even buffer is needed only where the output cannot serve, because the job lacks it or kernels may not read it. */
-static clrs_memory add_even_buffer(const planning *now, clrs_role output, size_t bytes)
-{
-    const bool output_serves = clrs_has(now->task, output) && !now->task->operands[output].write_only;
-    return clrs_add_scratch(now->plan, now->steps < 2 || output_serves ? 0 : bytes, 0);
-}
-
 static void add_ping_pong(planning *now, size_t elements)
 {
-    const element_sizes sizes = element_sizes_of(&now->shared);
-    team_buffers *const buffers = &now->buffers;
-    buffers->keys_odd = clrs_add_scratch(now->plan, elements * sizes.key, 0);
-    buffers->values_odd = clrs_add_scratch(now->plan, elements * sizes.value, 0);
-    buffers->indices_odd = clrs_add_scratch(now->plan, elements * sizes.index, 0);
-    buffers->keys_even = add_even_buffer(now, CLRS_KEYS_OUT, elements * sizes.key);
-    buffers->values_even = add_even_buffer(now, CLRS_VALUES_OUT, elements * sizes.value);
-    buffers->indices_even = add_even_buffer(now, CLRS_INDICES_OUT, elements * sizes.index);
+    now->buffers.ping_pong =
+        clrs_add_ping_pong(now->task, elements, now->steps + 1, now->shared.job.out_index_size, now->plan);
 }
 
 /* ---- Without offsets, the host knows where every array and tile lies ---- */
@@ -119,8 +92,6 @@ static void add_ragged_pass(const planning *now, unsigned variant, size_t parts,
                       now->buffers, numbers);
 }
 
-/* Arrays that share their keys, such as sliding windows, can add up to more than one buffer holds. They then go in
- * batches. */
 static clrs_status add_long_passes(planning *now)
 {
     const added_kernel tiles = add_kernel(now, CLRS_TEAMS_TILES), merge = add_kernel(now, CLRS_TEAMS_MERGE);
@@ -128,18 +99,11 @@ static clrs_status add_long_passes(planning *now)
         return CLRS_OK;
 
     const size_t count = now->task->job.count, length = now->longest;
-    const element_sizes sizes = element_sizes_of(&now->shared);
-    const size_t widest = clrs_larger(sizes.key, clrs_larger(sizes.value, sizes.index));
-    const size_t largest_buffer =
-        (size_t)(now->profile->buffer_bytes < SIZE_MAX ? now->profile->buffer_bytes : SIZE_MAX);
-    const size_t most_batches = (CLRS_MAX_PASSES - now->plan->pass_count) / (1 + now->steps);
-    assert(widest > 0 && length > 0);
-    const size_t in_batch = clrs_smaller(count, largest_buffer / widest / length);
-    if (in_batch == 0 || clrs_divide_up(count, in_batch) > most_batches)
-        return clrs_fail(
-            CLRS_UNSUPPORTED,
-            "%zu arrays of %zu keys need scratch buffers of %zu bytes a key, but the device's largest has %zu", count,
-            length, widest, largest_buffer);
+    size_t in_batch;
+    const clrs_status status = clrs_choose_batch(now->task, now->profile, now->plan, now->shared.job.out_index_size,
+                                                 1 + now->steps, &in_batch);
+    if (status != CLRS_OK)
+        return status;
     add_ping_pong(now, in_batch * length);
 
     const size_t tiles_each = clrs_divide_up(length, now->shared.tile);
@@ -176,9 +140,10 @@ static void add_merges_by_offsets(const planning *now, size_t most_tiles)
         return;
     const size_t most_ranges = most_tiles * (now->shared.tile / merge.group / merge.slice);
     const size_t groups = clrs_smaller(most_ranges, (size_t)now->profile->compute_units * GROUPS_FOR_DEFERRED);
-    const element_sizes sizes = element_sizes_of(&now->shared);
-    const uint64_t affordable =
-        MOST_BYTES_A_LAUNCH / clrs_limit_of(now->task) / (sizes.key + sizes.value + sizes.index);
+    const clrs_job_constants *const job = &now->shared.job;
+    const size_t element_size =
+        now->shared.base.key_size + job->value_parts * job->part_size + job->has_indices * job->out_index_size;
+    const uint64_t affordable = MOST_BYTES_A_LAUNCH / clrs_limit_of(now->task) / element_size;
     const uint64_t at_once = now->profile->groups_can_wait && affordable > 1 ? affordable : 1;
     for (uint64_t step = 1; step <= now->steps; step += at_once) {
         const merge_numbers numbers = {now->numbers, .first_step = step, .last_step = step + at_once - 1};
@@ -236,6 +201,8 @@ clrs_status clrs_plan_gpu_sort(const clrs_task *task, const clrs_profile *profil
     now.numbers = clrs_job_numbers(task, &now.shared.job);
     for (size_t run = now.shared.tile; run < now.longest; run *= 2)
         now.steps++;
+    if (now.steps > 0 && clrs_suits_radix_sort(task, profile, now.steps))
+        return clrs_plan_radix_sort(task, profile, plan);
     if (task->ragged != CLRS_BY_OFFSETS)
         return plan_without_offsets(&now);
     plan_with_offsets(&now, has_short ? &first : NULL);
