@@ -92,8 +92,8 @@ static void the_first_ranks(void **state)
             CLRS_JOB(.type = CLRS_F32, .length = 200, .rank = rank, .k = 8, .descending = CL_TRUE, .skip_nan = CL_TRUE),
             KEYS_AND_INDICES);
     run_hard_keys(CLRS_SELECT, CLRS_JOB(.type = CLRS_F32, .length = 200, .k = 1), KEYS_AND_INDICES);
-    /* A long candidate list, which a network sorts. Three arrays are split, and twenty are not. */
-    for (size_t count = 3; count <= 20; count += 17)
+    /* A long candidate list, which a network sorts. Five arrays are split, and twenty are not. */
+    for (size_t count = 5; count <= 20; count += 15)
         run_fixed(CLRS_SELECT, CLRS_JOB(.type = CLRS_I16, .length = 8200, .count = count, .k = 257), KEYS_AND_INDICES,
                   HARD_DESCENDING);
 }
@@ -120,6 +120,25 @@ static void ranks_in_the_middle(void **state)
         run_hard_keys(CLRS_SELECT,
                       CLRS_JOB(.type = CLRS_F32, .length = 2048, .rank = rank, .k = 9, .descending = CL_TRUE),
                       KEYS_AND_INDICES);
+}
+
+/* A search by digits keeps the keys near the wanted ones in order, a bitmap's length at a time, or finds that they are
+ * too many. One array is split, and several are not. A small batch takes this way for fewer ranks too. */
+static void many_ranks_of_long_arrays(void **state)
+{
+    (void)state;
+    pretend(32, 4 << 10);
+    clrs_job job = *CLRS_JOB(.type = CLRS_F32, .length = 20001, .count = HARDSHIPS, .k = 1500, .descending = CL_TRUE);
+    run_fixed(CLRS_SELECT, &job, KEYS_AND_INDICES, HARD_NOISE);
+    job.count = 1;
+    for (hardship kind = HARD_NOISE; kind < HARDSHIPS; kind++) {
+        job.rank = kind % 2 * 9000;
+        run_fixed(CLRS_SELECT, &job, KEYS_AND_INDICES, kind);
+    }
+    pretend(32, SIZE_MAX);
+    job = *CLRS_JOB(.type = CLRS_F16, .length = 5000, .count = 4, .k = 300, .descending = CL_TRUE, .skip_nan = CL_TRUE);
+    for (hardship first = HARD_NOISE; first < HARDSHIPS; first += 4)
+        run_fixed(CLRS_SELECT, &job, KEYS_AND_INDICES, first);
 }
 
 static void medians(void **state)
@@ -339,6 +358,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_first_ranks),
         cmocka_unit_test(first_ranks_in_little_local_memory),
         cmocka_unit_test(ranks_in_the_middle),
+        cmocka_unit_test(many_ranks_of_long_arrays),
         cmocka_unit_test(medians),
         cmocka_unit_test(quantiles),
         cmocka_unit_test(a_crowded_bin),

@@ -30,11 +30,8 @@ INLINE void list_marked(local candidate_list *list, const tile *from, marks mark
     const uint first = first_vector_position(from);
     UNROLLED
     for (uint i = 0; i < MARK_WORDS; i++)
-        for (uint bits = marked.in_vectors[i]; bits != 0;) {
-            const uint bit = 31 - clz(bits);
-            bits ^= 1U << bit;
-            list->positions[entry++] = first + distance_in_vectors(32 * i + bit);
-        }
+        for (uint bits = marked.in_vectors[i]; bits != 0;)
+            list->positions[entry++] = first + distance_in_vectors(32 * i + take_bit(&bits));
 }
 
 /* Gives the entries [first, end) their codes. */

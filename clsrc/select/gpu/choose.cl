@@ -49,10 +49,12 @@ INLINE uint4 sum_of_kinds(uint4 own, local sum_memory *sums)
     return totals;
 }
 
-INLINE uint4 count_kinds(const source *from, uint start, uint end, const choice *wanted)
+INLINE uint4 count_kinds(const source *from, uint start, uint end, const survivors *kept, const choice *wanted)
 {
     uint4 own = MAKE(uint4)(0);
-    for (uint next = start; next < end; next += TILE_KEYS) {
+    for (uint i = MEMBER; i + 1 < kept->count_plus_1; i += TEAM)
+        own += kind_of(kept->codes[i], wanted);
+    for (uint next = start; next < end && kept->count_plus_1 == 0; next += TILE_KEYS) {
         tile keys;
         load_tile(&keys, from, next, end);
         FOR_EACH_ITEM(&keys, i)
@@ -61,17 +63,32 @@ INLINE uint4 count_kinds(const source *from, uint start, uint end, const choice 
     return own;
 }
 
-/* Copies the wanted keys at the positions [start, end). `kinds` are those of all keys before. */
-INLINE void copy_wanted(const source *from, uint start, uint end, const choice *wanted, uint4 kinds, global KEY *codes,
-                        global uint *positions, local sum_memory *sums)
+/* Copies the wanted keys at the positions [start, end), from their survivors if there are any. `kinds` are those of all
+ * keys before, and the copies end at the entry `last`. */
+INLINE void copy_wanted(const source *from, uint start, uint end, const survivors *kept, const choice *wanted,
+                        uint4 kinds, uint last, global KEY *codes, global uint *positions, local sum_memory *sums)
 {
-    for (uint next = start; next < end; next += TEAM * CHOOSING_KEYS) {
+    const bool has_survivors = kept->count_plus_1 > 0;
+    end = has_survivors ? kept->count_plus_1 - 1 : end;
+    for (uint next = has_survivors ? 0 : start; next < end && wanted_among(kinds, wanted) < last;
+         next += TEAM * CHOOSING_KEYS) {
         const uint first = next + MEMBER * CHOOSING_KEYS;
         ucode keys[CHOOSING_KEYS];
+        uint places[CHOOSING_KEYS];
         uint4 own = MAKE(uint4)(0);
-        UNROLLED
-        for (uint i = 0; i < CHOOSING_KEYS; i++)
-            keys[i] = ucode_at(from, min(first + i, end - 1));
+        if (has_survivors) {
+            UNROLLED
+            for (uint i = 0; i < CHOOSING_KEYS; i++) {
+                keys[i] = kept->codes[min(first + i, end - 1)];
+                places[i] = kept->positions[min(first + i, end - 1)];
+            }
+        } else {
+            UNROLLED
+            for (uint i = 0; i < CHOOSING_KEYS; i++) {
+                keys[i] = ucode_at(from, min(first + i, end - 1));
+                places[i] = first + i;
+            }
+        }
         UNROLLED
         for (uint i = 0; i < CHOOSING_KEYS; i++)
             own += first + i < end ? kind_of(keys[i], wanted) : MAKE(uint4)(0);
@@ -94,7 +111,7 @@ INLINE void copy_wanted(const source *from, uint start, uint end, const choice *
             if (wanted_among(before, wanted) > entry) {
                 codes[entry] = (KEY)keys[i];
                 if (STABLE)
-                    positions[entry] = first + i;
+                    positions[entry] = places[i];
                 entry++;
             }
         }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "clsrc/select/gpu/statistics.cl"
-#include "clsrc/select/gpu/tile.cl"
+#include "clsrc/select/gpu/survivors.cl"
 
 #define BINS (TEAM * MEMBER_BINS)
 
@@ -18,8 +18,8 @@ typedef struct {
     uint slots[RANKS];     /* where in that order the lower and the upper rank of each statistic are */
     uint nans;             /* and absent keys, if those have a NaN's code */
     uint absent;
-    uint numbers; /* keys that have a rank */
-    uint padding;
+    uint numbers;  /* keys that have a rank */
+    uint in_range; /* in a select: keys from its first prefix to its last */
 } search;
 
 typedef struct {
@@ -32,13 +32,6 @@ typedef struct {
 
 STATIC_ASSERT(search_is_as_planned, sizeof(search) == SEARCH_BYTES(BINS, RANKS, CODE_SIZE));
 STATIC_ASSERT(digits_memory_fits, sizeof(digits_memory) + 16 <= DIGITS_LOCAL_BYTES(TEAM, BINS, RANKS, CODE_SIZE));
-
-/* A work-group's copy of the keys that still matter. */
-typedef struct {
-    global ucode *codes;
-    uint capacity;
-    uint count_plus_1; /* 0 while there is no whole copy */
-} survivors;
 
 /* The low bits that are still unknown after a step. */
 INLINE uint bits_after(uint step)
@@ -84,11 +77,45 @@ INLINE bool count_digit(local search *it, ucode key, uint step)
     return true;
 }
 
+/* The greatest code that has a wanted prefix, before a step. */
+INLINE ucode greatest_wanted(local const search *it, uint step)
+{
+    return it->prefixes[RANKS - 1] + (((ucode)1 << bits_after(step - 1)) - 1);
+}
+
+#if OPERATION == OPERATION_SELECT
+/* As count_digit, for a select's two prefixes, which fit the registers. See count_ucode in interval.cl for the spare
+ * bin. */
+INLINE void count_at_either_end(local digits_memory *memory, ucode key, ucode low, ucode high, uint step)
+{
+    const ucode width = (ucode)1 << bits_after(step - 1);
+    const bool is_low = key - low < width;
+    const ucode rest = key - (is_low ? low : high);
+    const uint bin = (is_low ? 0 : 1U << DIGIT_BITS) + (uint)(rest >> bits_after(step));
+    if (PTX_CAPABILITY >= 8)
+        atomic_inc(rest < width ? &memory->it.bins[bin] : &memory->offered);
+    else if (rest < width)
+        atomic_inc(&memory->it.bins[bin]);
+}
+
+INLINE void count_later_digits(local digits_memory *memory, const source *from, uint start, uint end, uint step,
+                               const survivors *kept)
+{
+    const ucode low = memory->it.prefixes[0], high = memory->it.prefixes[1];
+    for (uint next = start; next < end; next += TILE_KEYS) {
+        tile keys;
+        load_tile(&keys, from, next, end);
+        FOR_EACH_ITEM(&keys, i)
+            count_at_either_end(memory, keys.items[i], low, high, step);
+    }
+}
+#else
+/* It also copies the keys that it counts aside, in any order. */
 INLINE void count_later_digits(local digits_memory *memory, const source *from, uint start, uint end, uint step,
                                const survivors *kept)
 {
     local search *const it = &memory->it;
-    const ucode low = it->prefixes[0], high = it->prefixes[RANKS - 1] + (((ucode)1 << bits_after(step - 1)) - 1);
+    const ucode low = it->prefixes[0], high = greatest_wanted(it, step);
     /* A member stops copying once it has found the copy full. CUDA's compiler would keep that flag in a register and
      * test it in several steps, so there the last entry tells. */
     bool has_space = step + 1 < STEPS;
@@ -106,23 +133,49 @@ INLINE void count_later_digits(local digits_memory *memory, const source *from, 
             }
     }
 }
+#endif
+
+INLINE void count_survivors(local search *it, const survivors *kept, uint step)
+{
+    const uint count = kept->count_plus_1 - 1;
+    ROLLED
+    for (uint first = MEMBER; first < count; first += SURVIVORS_AT_ONCE * TEAM) {
+        ucode codes[SURVIVORS_AT_ONCE];
+        read_survivors(codes, kept, first, count);
+        UNROLLED
+        for (uint i = 0; i < SURVIVORS_AT_ONCE; i++)
+            if (first + i * TEAM < count)
+                count_digit(it, codes[i], step);
+    }
+}
+
+/* Whether a select's survivors would fit, were they spread evenly over the array's `parts`. */
+INLINE bool may_fit(local const search *it, const survivors *kept, uint parts)
+{
+    return kept->capacity > 0 && it->in_range / parts <= kept->capacity;
+}
 
 /* Counts this step's digits of the keys at the positions [start, end). The bins must be 0. */
-INLINE void count_step(local digits_memory *memory, const source *from, uint start, uint end, uint step,
+INLINE void count_step(local digits_memory *memory, const source *from, uint start, uint end, uint parts, uint step,
                        survivors *kept)
 {
     if (MEMBER == 0)
         memory->offered = 0;
     SYNC();
+#if OPERATION == OPERATION_SELECT
+    if (step > 0 && kept->count_plus_1 == 0 && may_fit(&memory->it, kept, parts))
+        keep_in_order(kept, from, start, end, memory->it.prefixes[0], greatest_wanted(&memory->it, step),
+                      memory->it.bins, &memory->sums);
+    END_SYNCED_BRANCH();
+#endif
     if (step == 0)
         count_first_digits(&memory->it, from, start, end);
     else if (kept->count_plus_1 == 0)
         count_later_digits(memory, from, start, end, step, kept);
     else
-        for (uint i = MEMBER; i < kept->count_plus_1 - 1; i += TEAM)
-            count_digit(&memory->it, kept->codes[i], step);
+        count_survivors(&memory->it, kept, step);
     SYNC();
-    if (step > 0 && kept->count_plus_1 == 0 && memory->offered <= kept->capacity)
+    if (OPERATION != OPERATION_SELECT && step > 0 && kept->count_plus_1 == 0 && memory->offered <= kept->capacity)
         kept->count_plus_1 = memory->offered + 1;
     SYNC();
 }
@@ -195,7 +248,7 @@ INLINE void clear_search_bins(local search *it)
 }
 
 /* Adds the digit that was just counted to every prefix, and clears the bins. */
-INLINE void choose_digits(local digits_memory *memory, uint step)
+INLINE void choose_digits(local digits_memory *memory, uint step, uint k)
 {
     local search *const it = &memory->it;
     /* Members begin at different ones of their own bins, and so use different banks. */
@@ -210,9 +263,15 @@ INLINE void choose_digits(local digits_memory *memory, uint step)
     FOR_OWN(slot, 0, RANKS) {
         const uint row_start = memory->spare[slot];
         uint rank = count_before(memory, row_start) + it->rests[slot];
-        it->prefixes[slot] += (ucode)(bin_of_rank(memory, &rank) - row_start) << bits_after(step);
+        const uint bin = bin_of_rank(memory, &rank);
+        it->prefixes[slot] += (ucode)(bin - row_start) << bits_after(step);
         it->rests[slot] = rank;
+        if (OPERATION == OPERATION_SELECT)
+            memory->spare[slot] = slot == 0 ? rank : it->bins[bin] - rank - 1;
     }
     SYNC();
+    /* The keys that share a prefix with either end, and lie beyond it. */
+    if (OPERATION == OPERATION_SELECT && MEMBER == 0)
+        it->in_range = min(k, it->numbers) + memory->spare[0] + memory->spare[1];
     clear_search_bins(it);
 }

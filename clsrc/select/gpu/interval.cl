@@ -12,6 +12,9 @@
 
 #define BINS (TEAM * MEMBER_BINS)
 
+/* Whether there may be several rounds that would each begin by counting all the keys. */
+#define SHARES_FIRST_HISTOGRAM (RANKS > 2 && CAPACITY < TILE_KEYS)
+
 typedef struct {
     ucode low, high;
     uint from, to; /* the positions that count. Only where `low` is `high` can they be fewer than all. */
@@ -25,7 +28,7 @@ typedef struct {
 } bin;
 
 typedef struct {
-    uint bins[BINS] IN_FOURS; /* all 0 between one histogram and the next */
+    uint bins[BINS + 4] IN_FOURS; /* all 0 between one histogram and the next, but for the spare ones */
     least_memory least;
     sum_memory sums;
     candidate_list list;
@@ -33,6 +36,9 @@ typedef struct {
 #if RANKS > 0
     uint wanted_ranks[RANKS] IN_FOURS;
     ucode found_codes[RANKS];
+#endif
+#if SHARES_FIRST_HISTOGRAM
+    uint4 first_bins[RANKS]; /* of the wanted ranks, in the histogram of all the keys */
 #endif
 } team_memory;
 
@@ -81,11 +87,12 @@ INLINE void find_in_own_bins(const uint *starts, uint rank, local uint4 *found)
     *found = MAKE(uint4)(number, rank - back, rank + 1 + ahead, 0);
 }
 
-/* Finds the bins of two ranks among the keys that were just counted, and clears the histogram. A top-k has one rank. */
-INLINE void find_bins(local team_memory *memory, uint first_rank, uint last_rank, bin *first, bin *last)
+/* How many of the keys that were just counted come before each of this member's bins, and before their end. It clears
+ * the histogram. */
+INLINE void take_starts(uint *starts, local team_memory *memory)
 {
     SYNC();
-    uint starts[MEMBER_BINS + 1], total;
+    uint total;
     starts[0] = 0;
     local const uint4 *const own = own_bins(memory);
     UNROLLED
@@ -101,14 +108,24 @@ INLINE void find_bins(local team_memory *memory, uint first_rank, uint last_rank
     UNROLLED
     for (uint i = 0; i <= MEMBER_BINS; i++)
         starts[i] += before;
+}
 
+INLINE void read_bin(bin *to, uint4 found)
+{
+    to->number = found.s0, to->start = found.s1, to->end = found.s2;
+}
+
+/* Finds the bins of two ranks among the keys that were just counted, and clears the histogram. A top-k has one rank. */
+INLINE void find_bins(local team_memory *memory, uint first_rank, uint last_rank, bin *first, bin *last)
+{
+    uint starts[MEMBER_BINS + 1];
+    take_starts(starts, memory);
     find_in_own_bins(starts, first_rank, &memory->found[0]);
     if (!IS_TOP)
         find_in_own_bins(starts, last_rank, &memory->found[1]);
     SYNC();
-    const uint4 of_first = memory->found[0], of_last = memory->found[IS_TOP ? 0 : 1];
-    first->number = of_first.s0, first->start = of_first.s1, first->end = of_first.s2;
-    last->number = of_last.s0, last->start = of_last.s1, last->end = of_last.s2;
+    read_bin(first, memory->found[0]);
+    read_bin(last, memory->found[IS_TOP ? 0 : 1]);
 }
 
 /* The greatest distance from the interval's start that the bin holds. */
@@ -138,9 +155,13 @@ INLINE void fit_interval(interval *it, const tile *keys, uint listed, local team
     }
 }
 
+/* NVIDIA's GPUs count any number of keys in one bin at once. So keys that are not in the interval go to a spare bin,
+ * which is quicker than a branch around each. */
 INLINE void count_ucode(local uint *bins, ucode key, const interval *in, uint shift)
 {
-    if (is_between(key, in->low, in->high))
+    if (PTX_CAPABILITY >= 8 && !IS_TOP)
+        atomic_inc(&bins[is_between(key, in->low, in->high) ? (uint)((key - in->low) >> shift) : BINS]);
+    else if (is_between(key, in->low, in->high))
         atomic_inc(&bins[(uint)((key - in->low) >> shift)]);
 }
 
@@ -216,15 +237,21 @@ INLINE bool is_too_wide(const interval *it, uint most_keys)
     return (IS_TOP ? it->before : 0) + it->count > most_keys && (OPERATION == OPERATION_SELECT || it->low != it->high);
 }
 
+/* Whether most of `counted` keys fell into the bins that were kept. They may then well have a single value, which more
+ * bins would be slow to find. */
+INLINE bool is_crowded(const interval *it, uint counted)
+{
+    return it->count > counted / 2 && it->low != it->high;
+}
+
 enum { WANTS_NARROWING = 1, WANTS_FITTING = 2 };
 
 /* Narrows the interval until it has at most `most_keys`. It keeps `first_rank`, and if it can all ranks up to
- * `last_rank`, which must be less than CAPACITY / 2 further. A top-k's interval is fitted first, and any other must
- * have been. */
-INLINE void narrow(interval *it, uint first_rank, uint last_rank, uint most_keys, const tile *keys, uint listed,
-                   local team_memory *memory, local vote_memory *votes)
+ * `last_rank`, which must be less than CAPACITY / 2 further. It is fitted first if `is_loose`. */
+INLINE void narrow(interval *it, bool is_loose, uint first_rank, uint last_rank, uint most_keys, const tile *keys,
+                   uint listed, local team_memory *memory, local vote_memory *votes)
 {
-    uint wishes = vote(is_too_wide(it, most_keys) ? WANTS_NARROWING | (IS_TOP ? WANTS_FITTING : 0) : 0, votes);
+    uint wishes = vote(is_too_wide(it, most_keys) ? WANTS_NARROWING | (is_loose ? WANTS_FITTING : 0) : 0, votes);
     while (wishes != 0) {
         if (wishes & WANTS_FITTING)
             fit_interval(it, keys, listed, memory);
@@ -237,9 +264,8 @@ INLINE void narrow(interval *it, uint first_rank, uint last_rank, uint most_keys
         if (narrows)
             keep_bins(it, shift, first, last);
 
-        /* If most keys fell into one bin, they may well have a single value, which more bins would be slow to find. */
-        const bool is_crowded = it->count > count / 2 && it->low != it->high;
-        wishes = vote(is_too_wide(it, most_keys) ? WANTS_NARROWING | (is_crowded ? WANTS_FITTING : 0) : 0, votes);
+        wishes =
+            vote(is_too_wide(it, most_keys) ? WANTS_NARROWING | (is_crowded(it, count) ? WANTS_FITTING : 0) : 0, votes);
     }
 }
 

@@ -30,6 +30,8 @@ INLINE void load_search(local search *it, global search *saved, uint phase)
         it->nans = phase == PHASE_JOIN ? saved->nans : 0;
         it->absent = PADS_ABSENT_KEYS && phase == PHASE_JOIN ? saved->absent : 0;
         it->numbers = phase == PHASE_WHOLE ? 0 : saved->numbers;
+        if (OPERATION == OPERATION_SELECT && phase == PHASE_PARTS)
+            it->in_range = saved->in_range;
     }
 }
 
@@ -53,6 +55,8 @@ INLINE void save_digits(global search *saved, local const search *it)
     }
     if (MEMBER == 0)
         saved->numbers = it->numbers;
+    if (OPERATION == OPERATION_SELECT && MEMBER == 0)
+        saved->in_range = it->in_range;
 }
 
 /* Runs the steps [step, end_step) of a search, or the half of each that belongs to the phase. */
@@ -62,13 +66,13 @@ INLINE void run_steps(const job_t *job, const work *now, uint phase, uint step, 
     const source from = source_of(job, now->of);
     for (; step < end_step; step++) {
         if (phase != PHASE_JOIN)
-            count_step(memory, &from, now->start, now->end, step, kept);
+            count_step(memory, &from, now->start, now->end, phase == PHASE_WHOLE ? 1 : now->parts, step, kept);
         SYNC();
         if (phase != PHASE_PARTS && step == 0)
             choose_ranks(job, memory, now->of, first_statistic);
         SYNC();
         if (phase != PHASE_PARTS)
-            choose_digits(memory, step);
+            choose_digits(memory, step, job->k);
         SYNC();
     }
 }
@@ -77,23 +81,59 @@ INLINE void run_steps(const job_t *job, const work *now, uint phase, uint step, 
 /* A split array takes two more steps after its search. In the first, each part only counts its kinds of keys. In the
  * second, the counts of the parts before it tell it where to write. */
 INLINE void choose_keys(const job_t *job, const schedule *plan, const work *now, bool only_counts,
-                        const chosen_rows *rows, local digits_memory *memory)
+                        const survivors *kept, const chosen_rows *rows, local digits_memory *memory)
 {
     const source from = source_of(job, now->of);
     const choice wanted = choice_of(job, &memory->it);
-    uint4 kinds = only_counts ? count_kinds(&from, now->start, now->end, &wanted) : MAKE(uint4)(0);
+    uint4 kinds = only_counts ? count_kinds(&from, now->start, now->end, kept, &wanted) : MAKE(uint4)(0);
     if (!only_counts && plan->phase == PHASE_PARTS)
         FOR_OWN(part, now->first_part, now->part)
             kinds += vload4(0, plan->records[part].kinds);
-    kinds = sum_of_kinds(kinds, &memory->sums);
+    if (plan->phase == PHASE_PARTS)
+        kinds = sum_of_kinds(kinds, &memory->sums);
+    END_SYNCED_BRANCH();
 
     if (MEMBER == 0 && only_counts)
         vstore4(kinds, 0, plan->records[now->part].kinds);
     if (MEMBER == 0 && now->start == 0)
         rows->counts[now->entry] = wanted.count;
     const index_t row = now->entry * rows->capacity;
-    copy_wanted(&from, now->start, only_counts ? now->start : now->end, &wanted, kinds, rows->codes + row,
+    const uint last = only_counts ? 0
+                      : plan->phase == PHASE_WHOLE
+                          ? wanted.count
+                          : wanted_among(kinds + vload4(0, plan->records[now->part].kinds), &wanted);
+    copy_wanted(&from, now->start, now->end, kept, &wanted, kinds, last, rows->codes + row,
                 rows->positions + (STABLE ? row : 0), &memory->sums);
+}
+
+/* Whether a code stands for several keys: the zeros or the NaNs of a stable job. */
+INLINE bool has_lost_bits(CODE code)
+{
+    const CODE number = COMPLEMENTS ? code ^ KEY_MASK : code;
+    return GATHERS_KEYS && (number == 0 || number > AT_TOP(INFINITY_BITS));
+}
+
+/* The key of any other code. That of a stable job's float is its magnitude, with its sign. */
+INLINE KEY key_of_code(CODE code)
+{
+    const UCODE number = (UCODE)(COMPLEMENTS ? code ^ KEY_MASK : code), sign = (UCODE)AT_TOP(SIGN_BIT);
+    const UCODE bits = (number < sign ? number : sign - number) ^ (NEGATES ? sign : 0);
+    return GATHERS_KEYS ? (KEY)(bits >> SHIFT) : decode(code);
+}
+
+/* As store_rank does, but without a scattered read of the key. */
+INLINE void store_chosen_rank(const job_t *job, array of, uint slot, const chosen_rows *rows, index_t at)
+{
+    const CODE code = HAS_KEYS_OUT ? code_of((ucode)rows->codes[at]) : 0;
+    const uint position = STABLE ? rows->positions[at] : 0;
+    if (VALUE_PARTS || (HAS_KEYS_OUT && has_lost_bits(code))) {
+        store_rank(job, of, slot, position);
+        return;
+    }
+    if (HAS_KEYS_OUT)
+        OUTPUT_AT(KEY, job, &job->keys_out, of, slot) = key_of_code(code);
+    if (HAS_INDICES)
+        OUTPUT_AT(OUT_INDEX, job, &job->indices_out, of, slot) = position;
 }
 
 INLINE void store_chosen(const job_t *job, const batch *arrays, const chosen_rows *rows)
@@ -104,12 +144,7 @@ INLINE void store_chosen(const job_t *job, const batch *arrays, const chosen_row
         const uint i = (uint)(next % ranges) * GROUP + ITEM_ID;
         const array of = array_of_batch(job, arrays, entry);
         if (i < rows->counts[entry]) {
-#if STABLE
-            store_rank(job, of, i, rows->positions[entry * rows->capacity + i]);
-#else
-            OUTPUT_AT(KEY, job, &job->keys_out, of, i) =
-                decode(code_of((ucode)rows->codes[entry * rows->capacity + i]));
-#endif
+            store_chosen_rank(job, of, i, rows, entry * rows->capacity + i);
         } else if (i < job->k) {
             store_missing_rank(job, of, i);
         }
@@ -148,9 +183,8 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS LONG_SELECT_BUFFERS long_select_numbers 
         const uint statistics = !take_work(&plan, &now, &shared) ? 0 : IN_BATCHES ? job.k : 1;
         for (uint first_statistic = 0; first_statistic < statistics; first_statistic += RANKS / 2) {
             const index_t region = phase == PHASE_WHOLE ? get_group_id(0) : now.part;
-            survivors kept = {(global ucode *)survivors_data + region * given.survivors_capacity,
-                              (uint)given.survivors_capacity,
-                              phase == PHASE_PARTS ? plan.records[now.part].survivors_plus_1 : 0};
+            survivors kept = open_survivors(survivors_data, region, (uint)given.survivors_capacity,
+                                            phase == PHASE_PARTS ? plan.records[now.part].survivors_plus_1 : 0);
             load_search(&memory.it, searches + now.split, phase);
             SYNC();
             run_steps(&job, &now, phase, step, end_step, first_statistic, &kept, &memory);
@@ -164,7 +198,7 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS LONG_SELECT_BUFFERS long_select_numbers 
 #if OPERATION == OPERATION_SELECT
             SYNC();
             if (phase == PHASE_WHOLE || step >= STEPS)
-                choose_keys(&job, &plan, &now, phase == PHASE_PARTS && step == STEPS, &rows, &memory);
+                choose_keys(&job, &plan, &now, phase == PHASE_PARTS && step == STEPS, &kept, &rows, &memory);
 #else
             if (phase != PHASE_PARTS && end_step == STEPS)
                 store_statistics(&job, now.of, first_statistic, &memory.it);

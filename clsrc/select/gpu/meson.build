@@ -12,6 +12,7 @@ kernel_files += files(
   'ranks.cl',
   'resident.cl',
   'statistics.cl',
+  'survivors.cl',
   'team.cl',
   'tile.cl',
   'top.cl',

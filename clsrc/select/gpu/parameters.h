@@ -19,8 +19,9 @@ typedef struct resident_numbers {
 
 /* ---- The kernels for longer arrays ---- */
 
-/* The state is described below. Each work-group or part has `survivors_capacity` codes of `survivors_data`. The chosen
- * keys and positions are the first ranks of each part in a top-k, and otherwise what a select wants of each array. */
+/* The state is described below. Each work-group or part has `survivors_capacity` entries of `survivors_data`. The
+ * chosen keys and positions are the first ranks of each part in a top-k, and otherwise what a select wants of each
+ * array. */
 #define LONG_SELECT_BUFFERS                                                                                            \
     BUFFER(state_data) BUFFER(survivors_data) BUFFER(chosen_keys_data) BUFFER(chosen_positions_data)
 
@@ -30,10 +31,10 @@ typedef struct long_select_numbers {
     number_t step;       /* of a search by digits, for a split array */
     number_t part_keys;  /* in each part of a split array but its last; a multiple of a tile. If ragged, the least. */
     number_t most_parts; /* of all arrays together. With one fixed length, there are exactly so many. */
-    number_t survivors_capacity;
-    number_t chosen_capacity; /* keys from one array's chosen ones to the next's */
-    number_t counts_at;       /* where in the state each array's count of chosen keys is, in uints */
-    number_t left_at;         /* and where the numbers of the arrays to take are, in a ragged batch */
+    number_t survivors_capacity; /* even, which keeps each one's codes aligned */
+    number_t chosen_capacity;    /* keys from one array's chosen ones to the next's */
+    number_t counts_at;          /* where in the state each array's count of chosen keys is, in uints */
+    number_t left_at;            /* and where the numbers of the arrays to take are, in a ragged batch */
 } long_select_numbers;
 
 /* What a launch gives each work-group. */
@@ -72,6 +73,9 @@ typedef struct part_record {
  */
 #define COUNTED_RANKS(capacity) ((capacity) < 256 ? (capacity) : 256)
 
+/* Of an entry in survivors.cl. */
+#define SURVIVOR_BYTES(is_select, code_size) ((code_size) + ((is_select) ? 4U : 0))
+
 /* Of a `search` in digits.cl, exactly. */
 #define SEARCH_BYTES(bins, ranks, code_size) (4 * (bins) + (ranks) * ((code_size) + 8) + 16)
 
@@ -80,4 +84,4 @@ typedef struct part_record {
     (SEARCH_BYTES(bins, ranks, code_size) + 8 * (team) + 4 * (ranks) + 160)
 #define TEAM_LOCAL_BYTES(team, bins, capacity, ranks, code_size)                                                       \
     (4 * (bins) + (team) * (2 * (code_size) + 4) + (capacity) * ((code_size) + 4) + COUNTED_RANKS(capacity) +          \
-     (ranks) * ((code_size) + 4) + 4 * ((team) < 16 ? (team) : 16) + 160)
+     (ranks) * ((code_size) + ((ranks) > 2 ? 20 : 4)) + 4 * ((team) < 16 ? (team) : 16) + 176)

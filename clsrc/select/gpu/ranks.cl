@@ -80,7 +80,7 @@ INLINE void store_ranks(const job_t *job, array of, const tile *keys, const sour
         const uint last = min(end - 1, next + (CAPACITY / 2 - 1));
         all.count = next < end ? all.count : 0;
         interval it = all;
-        narrow(&it, goes_on ? last : next, last, goes_on ? CAPACITY / 2 : CAPACITY, keys, 0, memory, votes);
+        narrow(&it, false, goes_on ? last : next, last, goes_on ? CAPACITY / 2 : CAPACITY, keys, 0, memory, votes);
 
         const uint first = goes_on ? next : it.before, listed = sub_sat(it.before + it.count, first);
         if (listed > 0)
@@ -100,13 +100,13 @@ INLINE void store_ranks(const job_t *job, array of, const tile *keys, const sour
 /* Returns an interval that holds the rank `first`, and leaves its keys in the candidate list, sorted. If there are more
  * than CAPACITY, they all tie and none is listed. A team that passes an empty interval only keeps the others company.
  */
-INLINE interval list_ranks(interval it, uint first, uint last, const tile *keys, const source *from,
+INLINE interval list_ranks(interval it, bool is_loose, uint first, uint last, const tile *keys, const source *from,
                            local team_memory *memory, local vote_memory *votes)
 {
     local candidate_list *const list = &memory->list;
     if (MEMBER == 0)
         list->count = 0;
-    narrow(&it, first, min(last, first + (CAPACITY / 2 - 1)), CAPACITY, keys, 0, memory, votes);
+    narrow(&it, is_loose, first, min(last, first + (CAPACITY / 2 - 1)), CAPACITY, keys, 0, memory, votes);
     const uint listed = it.count <= CAPACITY ? it.count : 0;
     if (listed > 0)
         list_marked(list, keys, mark_interval(keys, it.low, &it, keys->length));
@@ -121,6 +121,36 @@ INLINE ucode ucode_of_rank(const interval *it, local const candidate_list *list,
     return it->count > CAPACITY ? it->low : list->codes[entry_of_rank(list, rank - it->before)];
 }
 
+#if SHARES_FIRST_HISTOGRAM
+/* The first histogram would be the same in every round, so it is counted once for all the wanted ranks. */
+INLINE void find_first_bins(const interval *all, const tile *keys, local team_memory *memory)
+{
+    if (all->count > 0)
+        count_interval(all, shift_for(width_of(all)), keys, 0, memory);
+    uint starts[MEMBER_BINS + 1];
+    take_starts(starts, memory);
+    ROLLED
+    for (uint i = 0; i < RANKS; i++)
+        find_in_own_bins(starts, memory->wanted_ranks[i], &memory->first_bins[i]);
+    SYNC();
+}
+
+/* Narrows the whole array's interval to the first bins of two of the wanted ranks. */
+INLINE void keep_first_bins(interval *all, uint first_rank, uint last_rank, local const team_memory *memory)
+{
+    uint of_first = 0, of_last = 0;
+    for (uint i = 0; i < RANKS; i++) {
+        of_first = memory->wanted_ranks[i] == first_rank ? i : of_first;
+        of_last = memory->wanted_ranks[i] == last_rank ? i : of_last;
+    }
+    bin first, last;
+    read_bin(&first, memory->first_bins[of_first]);
+    read_bin(&last, memory->first_bins[of_last]);
+    if (is_too_wide(all, CAPACITY))
+        keep_bins(all, shift_for(width_of(all)), first, last);
+}
+#endif
+
 /* Finds the codes of the wanted ranks, which are in no order. Those that lie close together share a round. */
 INLINE void find_statistics(interval all, const tile *keys, const source *from, local team_memory *memory,
                             local vote_memory *votes)
@@ -130,12 +160,20 @@ INLINE void find_statistics(interval all, const tile *keys, const source *from, 
     uint first = UINT_MAX; /* the least rank that is still wanted, if any is */
     for (uint i = 0; i < RANKS; i++)
         first = min(first, ranks[i]);
+#if SHARES_FIRST_HISTOGRAM
+    find_first_bins(&all, keys, memory);
+#endif
     do {
         uint last = first;
         for (uint i = 0; i < RANKS; i++)
             last = ranks[i] - first < CAPACITY / 2 ? max(last, ranks[i]) : last;
         all.count = first < numbers ? numbers : 0;
-        const interval it = list_ranks(all, first, last, keys, from, memory, votes);
+        interval around = all;
+#if SHARES_FIRST_HISTOGRAM
+        keep_first_bins(&around, first, last, memory);
+#endif
+        const interval it = list_ranks(around, SHARES_FIRST_HISTOGRAM && is_crowded(&around, numbers), first, last,
+                                       keys, from, memory, votes);
         FOR_OWN(i, 0, RANKS)
             if (ranks[i] - it.before < it.count)
                 memory->found_codes[i] = ucode_of_rank(&it, &memory->list, ranks[i]);

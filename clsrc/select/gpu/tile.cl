@@ -241,6 +241,14 @@ INLINE marks mark_between(const tile *of, ucode low, ucode high)
     return found;
 }
 
+/* Clears the highest bit that is set, and returns its number. */
+INLINE uint take_bit(uint *bits)
+{
+    const uint bit = 31 - clz(*bits);
+    *bits ^= 1U << bit;
+    return bit;
+}
+
 INLINE uint count_marks(marks of)
 {
     uint count = popcount(of.loose);

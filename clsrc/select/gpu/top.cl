@@ -25,13 +25,13 @@ INLINE ucode find_subset(const ucode *least, uint wanted, uint most, ucode low, 
         bin found, same;
         find_bins(memory, wanted - 1 - before, wanted - 1 - before, &found, &same);
         high = low + end_of_bin(found.number, shift, high - low);
-        const bool is_crowded = before + found.end > most && shift > 0;
-        if (!vote(is_crowded, votes))
+        const bool is_too_full = before + found.end > most && shift > 0;
+        if (!vote(is_too_full, votes))
             return high;
 
         /* As in fit_interval. A team that is done goes on with an empty range. */
-        low = is_crowded ? low + ((ucode)found.number << shift) : high;
-        before = is_crowded ? before + found.start : 0;
+        low = is_too_full ? low + ((ucode)found.number << shift) : high;
+        before = is_too_full ? before + found.start : 0;
         ucode from_low = high - low, from_high = high - low;
         UNROLLED
         for (uint subset = 0; subset < SUBSETS; subset++) {
@@ -138,7 +138,7 @@ INLINE uint find_top(const source *from, uint start, uint end, uint wanted, loca
             if (MEMBER == 0)
                 list->count = 0;
             interval best = {0, bound, start, end - 1, 0, offered};
-            narrow(&best, wanted - 1, wanted - 1, few, &keys, listed, memory, votes);
+            narrow(&best, true, wanted - 1, wanted - 1, few, &keys, listed, memory, votes);
             best.from = start;
             bound = best.high;
 #if IS_LONG

@@ -40,6 +40,9 @@ static clrs_status build(clrs_opencl_device *device, const clrs_variant *variant
     if (status == CLRS_OK)
         status = CLRS_CALL(GetKernelWorkGroupInfo, made->kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
                            sizeof built->max_group, &built->max_group, NULL);
+    /* NVIDIA's driver answers 256 for every kernel, though its compiler fits each to the size that it requires. */
+    if (device->base.profile.ptx_capability)
+        built->max_group = device->base.profile.max_group;
     if (status == CLRS_OK)
         status = CLRS_CALL(GetKernelWorkGroupInfo, made->kernel, device->id, CL_KERNEL_PRIVATE_MEM_SIZE,
                            sizeof built->private_bytes, &built->private_bytes, NULL);

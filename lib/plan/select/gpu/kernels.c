@@ -8,7 +8,7 @@ enum {
     ITEMS_STEP = 8,  /* tiles come in multiples of this many keys for each work-item, so that lengths share programs */
     SIMD_WIDTH = 32, /* a work-group of teams is no wider, since they all wait for the slowest */
     SMALLEST_TEAM = 4,
-    LARGEST_CAPACITY = 2048, /* which a top-k may half fill with wanted keys */
+    LARGEST_CAPACITY = 2 * CLRS_MOST_TOP_RANKS,
     SMALLEST_CAPACITY = 8,
     DIGIT_BINS = 4096,
     FEW_QUANTILES = 24, /* up to which finding each by itself is quicker than sorting */
@@ -59,15 +59,17 @@ static unsigned long_items(const clrs_task *task, const clrs_profile *profile)
 
 static bool wants_first_ranks(const clrs_task *task)
 {
-    return task->operation == CLRS_SELECT && task->job.rank + task->job.k <= LARGEST_CAPACITY / 2;
+    return task->operation == CLRS_SELECT && task->job.rank + task->job.k <= CLRS_MOST_TOP_RANKS;
 }
 
 size_t clrs_longest_resident(const clrs_task *task, const clrs_profile *profile)
 {
     const size_t longest = (size_t)largest_group(profile) * most_items(task, profile);
-    /* A top-k reads a longer array only once too, and with fewer registers. In a ragged batch that would need a list.
-     */
-    return wants_first_ranks(task) && !task->ragged ? longest / 4 : longest;
+    /* A top-k reads a longer array only once too, and with fewer registers. More ranks would take a round for each
+     * candidate list. In a ragged batch, leaving those arrays would need a list. */
+    if (task->ragged || task->operation != CLRS_SELECT)
+        return longest;
+    return wants_first_ranks(task) ? longest / 4 : task->job.k > CLRS_MOST_TOP_RANKS ? longest / 2 : longest;
 }
 
 /* The view is asked and not the operand, as an interleaved operand's strides depend on the count. */
@@ -220,10 +222,11 @@ static size_t digits_local_bytes(const clrs_select_constants *constants)
     return DIGITS_LOCAL_BYTES(team, team * constants->member_bins, (size_t)constants->ranks, constants->base.code_size);
 }
 
-static clrs_status choose_digits(const clrs_task *task, const clrs_profile *profile, clrs_select_constants *constants)
+static clrs_status choose_digits(const clrs_task *task, const clrs_profile *profile, unsigned team,
+                                 clrs_select_constants *constants)
 {
     const unsigned key_bits = 8 * (unsigned)clrs_item_size(&task->job, CLRS_KEYS);
-    *constants = common_constants(task, profile, largest_group(profile), long_items(task, profile));
+    *constants = common_constants(task, profile, team, long_items(task, profile));
     constants->is_long = true;
     constants->ranks = ranks_for(task);
     unsigned bins = key_bits == 8 ? 4 * (unsigned)clrs_larger(constants->team, 64) : DIGIT_BINS;
@@ -260,7 +263,12 @@ clrs_status clrs_choose_long(const clrs_task *task, const clrs_profile *profile,
         if (fit_candidates(constants, 2 * end, profile))
             return CLRS_OK;
     }
-    return choose_digits(task, profile, constants);
+    return choose_digits(task, profile, largest_group(profile), constants);
+}
+
+clrs_status clrs_choose_few_long(const clrs_task *task, const clrs_profile *profile, clrs_select_constants *constants)
+{
+    return choose_digits(task, profile, CLRS_GROUP_FOR_FEW, constants);
 }
 
 /* ---- Variants ---- */

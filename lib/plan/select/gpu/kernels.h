@@ -6,6 +6,12 @@
 #include "clsrc/select/gpu/parameters.h"
 #include "lib/plan/job.h"
 
+/* The last rank that a top-k finds in one read. The wanted keys may half fill its candidate list. */
+enum { CLRS_MOST_TOP_RANKS = 1024 };
+
+/* Of clrs_choose_few_long. Only NVIDIA's compiler is known to fit the kernel into so large a group. */
+enum { CLRS_GROUP_FOR_FEW = 1024 };
+
 typedef struct clrs_select_constants {
     clrs_base_constants base;
     clrs_job_constants job;
@@ -30,6 +36,9 @@ clrs_status clrs_choose_resident(const clrs_task *task, const clrs_profile *prof
 
 /* For arrays of any length. */
 clrs_status clrs_choose_long(const clrs_task *task, const clrs_profile *profile, clrs_select_constants *constants);
+
+/* For a select of so few arrays that each has a compute unit to itself: a search by digits. */
+clrs_status clrs_choose_few_long(const clrs_task *task, const clrs_profile *profile, clrs_select_constants *constants);
 
 /* Adds the kernel that the constants are for to the plan, and returns its index. */
 unsigned clrs_add_select_variant(clrs_plan *plan, const clrs_select_constants *constants);

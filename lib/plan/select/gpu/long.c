@@ -44,6 +44,11 @@ static size_t input_bytes(const clrs_task *task)
     return clrs_smaller(clrs_saturated_product(all_keys(task), keys->item_size), keys->buffer_size);
 }
 
+static size_t most_scratch(const clrs_task *task)
+{
+    return clrs_larger(SMALL_SCRATCH, input_bytes(task) / 4);
+}
+
 static size_t search_bytes(const clrs_select_constants *constants)
 {
     const size_t bins = (size_t)constants->team * constants->member_bins;
@@ -62,8 +67,7 @@ static size_t affordable_parts(const clrs_long_selection *it)
     /* Parts share a search in twos at least, and in a ragged batch in fours. */
     const size_t each = constants->is_top ? top_keys(it) * (constants->base.key_size + sizeof(uint32_t))
                                           : search_bytes(constants) / (it->task->ragged ? FEWEST_PARTS : 2);
-    const size_t allowed =
-        it->task->ragged == CLRS_BY_OFFSETS ? SMALL_SCRATCH / 2 : clrs_larger(SMALL_SCRATCH, input_bytes(it->task) / 4);
+    const size_t allowed = it->task->ragged == CLRS_BY_OFFSETS ? SMALL_SCRATCH / 2 : most_scratch(it->task);
     return allowed / 2 / (each + sizeof(part_record));
 }
 
@@ -82,10 +86,13 @@ static void split_fixed(clrs_long_selection *it)
 {
     const size_t count = it->task->job.count, length = it->task->job.length;
     const size_t to_fill = groups_at_once(it) / count;
-    const size_t cheap = it->constants->is_top ? clrs_larger(CHEAP_PART / 2, 512 * top_keys(it)) : CHEAP_PART;
+    const size_t cheap = it->constants->is_top ? clrs_larger(CHEAP_PART / 2, 512 * top_keys(it))
+                         : chooses_keys(it)    ? 8 * CHEAP_PART
+                                               : CHEAP_PART;
     const size_t to_even_out = clrs_smaller(clrs_divide_up(8 * groups_at_once(it), count), length / cheap);
     /* One work-group is through a few tiles sooner than a second launch would start. */
-    const bool is_worth_it = length > FEWEST_PARTS * clrs_tile_keys(it->constants);
+    const bool is_worth_it =
+        length > FEWEST_PARTS * clrs_tile_keys(it->constants) && it->constants->team != CLRS_GROUP_FOR_FEW;
     const size_t wanted =
         is_worth_it ? clrs_smaller(clrs_larger(to_fill, to_even_out), affordable_parts(it) / count) : 1;
     it->numbers.part_keys = round_part(it, clrs_divide_up(length, clrs_larger(wanted, 1)), length);
@@ -126,23 +133,36 @@ static void add_state(clrs_long_selection *it, clrs_plan *plan)
     it->numbers.counts_at = (records + it->splits * search_bytes(it->constants)) / sizeof(uint32_t);
     it->numbers.left_at = it->numbers.counts_at + (chooses_keys(it) ? count : 0);
     const size_t entries = it->numbers.left_at + (it->task->ragged ? count : 0);
-    it->buffers.state_data = clrs_add_scratch(plan, entries * sizeof(uint32_t), it->numbers.left_at * sizeof(uint32_t));
+    /* Without a list or parts there are only the counts, which are all written. */
+    const size_t zeroed = it->task->ragged || it->splits > 0 ? it->numbers.left_at : 0;
+    it->buffers.state_data = clrs_add_scratch(plan, entries * sizeof(uint32_t), zeroed * sizeof(uint32_t));
 }
 
 /* The first digit of a float has only three bits of its fraction, so up to an eighth of evenly spread keys survive it.
- */
-static void add_survivors(clrs_long_selection *it, clrs_plan *plan)
+ * In a select, so do all that it wants. If those are many, it is as quick to read the array again. */
+static size_t survivors_capacity(const clrs_long_selection *it, size_t regions)
 {
     const clrs_task *const task = it->task;
-    const size_t code_size = it->constants->base.code_size;
+    const bool is_select = task->operation == CLRS_SELECT;
+    const size_t length = clrs_longest_array(task), keys = it->whole_groups == 0 ? it->numbers.part_keys : length;
+    if (it->constants->steps < (is_select ? 2 : 3) || (is_select && task->job.k > length / 4))
+        return 0;
+    const size_t for_any = is_select
+                               ? most_scratch(task) / (it->splits > 0 || task->job.k <= CLRS_MOST_TOP_RANKS ? 2 : 1)
+                               : clrs_larger(SMALL_SCRATCH / 3, input_bytes(task) / 9);
+    const size_t allowed = task->ragged == CLRS_BY_OFFSETS ? BLIND_SURVIVORS : for_any;
+    const size_t affordable = allowed / SURVIVOR_BYTES(is_select, it->constants->base.code_size) / regions;
+    const size_t wanted = is_select && !task->ragged ? keys / (length / task->job.k) : 0;
+    return (clrs_smaller(keys / 6, affordable) + wanted) / 2 * 2;
+}
+
+static void add_survivors(clrs_long_selection *it, clrs_plan *plan)
+{
     const size_t regions = clrs_larger(it->whole_groups, it->numbers.most_parts);
+    const size_t bytes = SURVIVOR_BYTES(it->task->operation == CLRS_SELECT, it->constants->base.code_size);
     assert(regions > 0);
-    const size_t allowed =
-        task->ragged == CLRS_BY_OFFSETS ? BLIND_SURVIVORS : clrs_larger(SMALL_SCRATCH / 3, input_bytes(task) / 9);
-    const size_t keys = it->whole_groups == 0 ? it->numbers.part_keys : clrs_longest_array(task);
-    it->numbers.survivors_capacity =
-        it->constants->steps > 2 ? clrs_smaller(keys / 6, allowed / code_size / regions) : 0;
-    it->buffers.survivors_data = clrs_add_scratch(plan, regions * it->numbers.survivors_capacity * code_size, 0);
+    it->numbers.survivors_capacity = survivors_capacity(it, regions);
+    it->buffers.survivors_data = clrs_add_scratch(plan, regions * it->numbers.survivors_capacity * bytes, 0);
 }
 
 static void add_chosen(clrs_long_selection *it, size_t keys, bool with_positions, clrs_plan *plan)

@@ -135,6 +135,35 @@ static void read_from_copies(clrs_task *task, const clrs_profile *profile, clrs_
                       buffers, numbers);
 }
 
+/* Where each array can have a compute unit to itself, launches and waits set the time of a select. Up to some length,
+ * one large work-group is then through an array sooner than the launches for its parts would be. It also beats a top-k
+ * of many ranks, whose sorts of its candidates hide only behind the reads of a large batch. */
+static bool has_way_for_few(const clrs_task *task, const clrs_profile *profile, const selection *chosen)
+{
+    enum { MOST_TOP_RANKS = 512, MOST_BYTES = 768 << 10 };
+    const clrs_job *const job = &task->job;
+    return task->operation == CLRS_SELECT && !task->ragged && chosen->has_long &&
+           profile->max_group >= CLRS_GROUP_FOR_FEW && profile->ptx_capability &&
+           job->length <= MOST_BYTES / clrs_larger(chosen->long_arrays.base.key_size, 4) &&
+           (!chosen->long_arrays.is_top || job->rank + job->k > MOST_TOP_RANKS);
+}
+
+static clrs_status plan_for_few(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
+{
+    clrs_select_constants constants;
+    clrs_status status = clrs_choose_few_long(task, profile, &constants);
+    if (status != CLRS_OK)
+        return status;
+    /* As on a device with few registers, more work-items share the sort of the chosen keys. */
+    clrs_profile for_sort = *profile;
+    const size_t slice_bytes = clrs_divide_up(task->job.k, 256) * constants.base.code_size;
+    for (for_sort.register_bytes = 128;
+         for_sort.register_bytes < clrs_smaller(4 * slice_bytes, profile->register_bytes);)
+        for_sort.register_bytes *= 2;
+    clrs_long_selection search = clrs_begin_long_selection(task, &for_sort, &constants, plan);
+    return clrs_add_long_selection(&search, plan);
+}
+
 clrs_status clrs_plan_gpu_select(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
 {
     if (is_a_sort(task) && !profile->shares_programs)
@@ -170,6 +199,9 @@ clrs_status clrs_plan_gpu_select(const clrs_task *task, const clrs_profile *prof
     status = choose_kernels(task, profile, has_short, &chosen);
     if (status != CLRS_OK)
         return status;
+    const bool has_two_ways = has_way_for_few(task, profile, &chosen);
+    if (has_two_ways && !plan->is_ahead && task->job.count <= profile->compute_units)
+        return plan_for_few(task, profile, plan);
     const bool runs_long = chosen.has_long && (!chosen.has_resident || longest > clrs_tile_keys(&chosen.resident));
 
     clrs_long_selection long_arrays = {0};
@@ -177,5 +209,6 @@ clrs_status clrs_plan_gpu_select(const clrs_task *task, const clrs_profile *prof
         long_arrays = clrs_begin_long_selection(task, profile, &chosen.long_arrays, plan);
     if (chosen.has_resident)
         add_resident_pass(task, profile, &chosen.resident, from_short, &long_arrays, plan);
-    return runs_long ? clrs_add_long_selection(&long_arrays, plan) : CLRS_OK;
+    status = runs_long ? clrs_add_long_selection(&long_arrays, plan) : CLRS_OK;
+    return status == CLRS_OK && has_two_ways && plan->is_ahead ? plan_for_few(task, profile, plan) : status;
 }
