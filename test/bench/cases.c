@@ -99,10 +99,10 @@ size_t cases_list(bool sweep, bench_case *cases)
 
 double case_target(const bench_case *c, bool on_gpu, double copy_ms)
 {
-    for (const case_target_row *row = c->set->targets; row->family && c->pattern == PATTERN_RANDOM; row++) {
+    for (const case_target_row *row = c->set->targets; row->family; row++) {
         const double most = on_gpu ? row->gpu : row->cpu;
         if (most > 0 && strcmp(row->family, c->family->name) == 0 && row->key_size == clrs_key_type_of(c->type)->size &&
-            row->from <= c->n && c->n <= row->to)
+            row->from <= c->n && c->n <= row->to && row->pattern == c->pattern)
             return row->in_ms ? most / copy_ms : most;
     }
     return 0;

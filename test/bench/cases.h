@@ -44,10 +44,12 @@ typedef struct case_family {
     clrs_deviation deviation;
     case_layout layout;
     case_lengths lengths;
-    bool skip_nan;      /* and then one float in 20 is a NaN */
-    bool until_settled; /* clipping has no bound on its rounds */
-    bool has_mask;      /* of half the keys */
-    bool has_nodata;    /* which one integer in 20 is, and no float */
+    bool has_mask;          /* of half the keys */
+    bool has_nodata;        /* which one integer in 20 is, and no float */
+    bool skip_nan;          /* and then one float in 20 is a NaN */
+    bool until_settled;     /* clipping has no bound on its rounds */
+    bool with_wide_indices; /* a sort writes 64-bit indices beside its keys, as PyTorch's does */
+    bool is_steady;         /* keys in a pattern may take only twice as long as random ones */
     bool without_hint;
     bool with_longest; /* the job also gives its hint as a bound */
     bool scales;       /* the case before, with a smaller N, sets the target: no worse than N log^2 N */

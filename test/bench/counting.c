@@ -49,26 +49,51 @@ static bool is_lower_median(const host_job *h, const order *by)
 }
 
 /* If k keys of the array ascend and the last has rank k - 1, they are the first k. */
-static bool is_top(const host_job *h, const order *by)
+static bool is_top(const host_job *h, const order *by, size_t k)
 {
-    uint64_t last = 0;
-    cl_uint last_index = 0;
-    for (size_t i = 0; i < h->job.k; i++) {
-        const uint64_t number = number_at(by, contents(h, KEYS_OUT), i);
-        cl_uint index;
-        memcpy(&index, contents(h, INDICES_OUT) + i * sizeof index, sizeof index);
-        if (index >= h->job.length || number_at(by, contents(h, KEYS), index) != number ||
+    const clrs_type index_type = h->job.index_type ? h->job.index_type : CLRS_U32;
+    const size_t index_size = key_size(index_type);
+    uint64_t last = 0, last_index = 0;
+    for (size_t i = 0; i < k; i++) {
+        const uint64_t index = key_load(index_type, contents(h, INDICES_OUT) + i * index_size);
+        if (index >= h->job.length)
+            return false;
+        const uint64_t number = number_at(by, contents(h, KEYS), index);
+        if ((host_job_has(h, KEYS_OUT) && number_at(by, contents(h, KEYS_OUT), i) != number) ||
             (i > 0 && (number < last || (number == last && index <= last_index))))
             return false;
         last = number;
         last_index = index;
     }
-    return rank_of(h, by, last, last_index) == h->job.k - 1;
+    return rank_of(h, by, last, last_index) == k - 1;
+}
+
+static uint64_t scrambled(uint64_t number)
+{
+    rng r = {number};
+    return rng_next(&r);
+}
+
+/* Keys that ascend, and whose scrambled bits have the input's sum, are the input's but for a chance in 2^64. */
+static bool is_sorted(const host_job *h, const order *by)
+{
+    const unsigned char *const keys = contents(h, KEYS), *const sorted = contents(h, KEYS_OUT);
+    uint64_t last = 0, difference = 0;
+    for (size_t i = 0; i < h->job.length; i++) {
+        const uint64_t number = number_at(by, sorted, i);
+        if (number < last)
+            return false;
+        difference += scrambled(number) - scrambled(number_at(by, keys, i));
+        last = number;
+    }
+    return difference == 0;
 }
 
 bool counting_can_check(const host_job *h)
 {
-    const bool is_known = h->operation == CLRS_SELECT
+    const bool sorts = h->operation == CLRS_SORT || h->operation == CLRS_ARGSORT;
+    const bool is_known = sorts ? !host_job_has(h, VALUES)
+                          : h->operation == CLRS_SELECT
                               ? h->job.rank == 0 && host_job_has(h, INDICES_OUT)
                               : h->operation == CLRS_MEDIAN && h->job.median == CLRS_MEDIAN_LOWER;
     return is_known && !host_job_has(h, MASK) && !h->job.nodata && h->job.count == 1 &&
@@ -78,7 +103,9 @@ bool counting_can_check(const host_job *h)
 bool counting_check(const host_job *h, FILE *report)
 {
     const order by = order_of(&h->job);
-    const bool ok = h->operation == CLRS_SELECT ? is_top(h, &by) : is_lower_median(h, &by);
+    const bool ok = h->operation == CLRS_MEDIAN    ? is_lower_median(h, &by)
+                    : host_job_has(h, INDICES_OUT) ? is_top(h, &by, h->job.k ? h->job.k : h->job.length)
+                                                   : is_sorted(h, &by);
     if (!ok)
         fprintf(report, "the output does not have the ranks that were asked for\n");
     return ok;

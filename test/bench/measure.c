@@ -11,7 +11,7 @@
 static const double MIXED_ALLOWANCE = 1.25;
 
 /* How much longer keys in a pattern may take than random ones. */
-static const double PATTERN_ALLOWANCE = 3;
+static const double PATTERN_ALLOWANCE = 3, STEADY_ALLOWANCE = 2;
 
 /* One more key in each array must raise the time of a key by less than this factor. */
 static const double CLIFF = 2;
@@ -92,7 +92,7 @@ static double allowed_ms(const bench *b, size_t index)
         if (other->ms == 0 || other->c.type != c->type || other->c.pattern != PATTERN_RANDOM)
             continue;
         if (c->pattern != PATTERN_RANDOM && other->c.family == c->family && other->c.n == c->n)
-            return PATTERN_ALLOWANCE * other->ms;
+            return (c->family->is_steady ? STEADY_ALLOWANCE : PATTERN_ALLOWANCE) * other->ms;
         if (c->family->scales && other->c.family == c->family && other->c.n > 1 && other->c.n < c->n)
             return other->ms * (double)b->keys[index] / (double)b->keys[i] *
                    pow(log((double)c->n) / log((double)other->c.n), 2);

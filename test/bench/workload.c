@@ -117,8 +117,10 @@ static clrs_job workload_job(const bench_case *c, cl_mem stand_in)
     }
     if (f->value_size)
         job.values = job.values_out = view;
-    if (f->operation == CLRS_ARGSORT || f->k)
+    if (f->operation == CLRS_ARGSORT || f->k || f->with_wide_indices)
         job.indices_out = view;
+    if (f->with_wide_indices)
+        job.index_type = CLRS_I64;
     if (f->lengths != LENGTHS_FIXED) {
         job.length = f->without_hint ? 0 : f->lengths >= LENGTHS_TINY ? TINY_LENGTH : c->n;
         job.longest = f->with_longest ? job.length : 0;

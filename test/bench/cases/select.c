@@ -3,15 +3,6 @@
 
 #define ANY_LENGTH SIZE_MAX
 
-/* These take their target from the same case on random keys, which must come before them. */
-// clang-format off
-#define IN_EVERY_PATTERN(name, ...)                                                                                    \
-    {"sorted." name, .usual = {__VA_ARGS__}}, {"reversed." name, .usual = {__VA_ARGS__}},                              \
-    {"equal." name, .usual = {__VA_ARGS__}}, {"few." name, .usual = {__VA_ARGS__}},                                    \
-    {"crowded." name, .usual = {__VA_ARGS__}}, {"bell." name, .usual = {__VA_ARGS__}},                                \
-    {"nested." name, .usual = {__VA_ARGS__}}
-// clang-format on
-
 static const case_family families[] = {
     {"median", .operation = CLRS_MEDIAN, .median = CLRS_MEDIAN_LOWER},
     {"meanmedian", .operation = CLRS_MEDIAN, .median = CLRS_MEDIAN_MEAN},
@@ -30,9 +21,14 @@ static const case_family families[] = {
     {"top50", .operation = CLRS_SELECT, .k = 50},
     {"top100", .operation = CLRS_SELECT, .k = 100},
     {"top1024", .operation = CLRS_SELECT, .k = 1024},
+    {"top1025", .operation = CLRS_SELECT, .k = 1025, .is_steady = true},
     {"top4096", .operation = CLRS_SELECT, .k = 4096},
+    {"top16384", .operation = CLRS_SELECT, .k = 16384},
     {"top50rows1", .operation = CLRS_SELECT, .k = 50, .arrays = 1},
     {"top50rows64", .operation = CLRS_SELECT, .k = 50, .arrays = 64},
+    {"top1024rows64", .operation = CLRS_SELECT, .k = 1024, .arrays = 64},
+    {"top2048rows64", .operation = CLRS_SELECT, .k = 2048, .arrays = 64, .is_steady = true},
+    {"top16384rows64", .operation = CLRS_SELECT, .k = 16384, .arrays = 64},
     {0},
 };
 
@@ -57,7 +53,14 @@ static const case_series series[] = {
     {"top50-bf16", .usual = {32768}},
     {"top100-f32", {200, 4096, 32768, 1000000, 1 << 28}, .steps_from = 32768, .steps_to = 131072},
     {"top1024-f32", .usual = {131072}},
+    {"top1025-f32", .usual = {131072}},
     {"top4096-f32", .usual = {131072}},
+    {"top16384-f32", .usual = {131072}},
+    {"top1024rows64-f32", .usual = {131072}},
+    {"top2048rows64-f32", .usual = {131072}},
+    {"top16384rows64-f32", .usual = {131072}},
+    IN_EVERY_PATTERN("top2048rows64-f32", 131072),
+    {"bell.quantiles-f32", .usual = {4096}},
     {"top50rows1-f32", .usual = {131072}},
     {"top50rows64-f32", .usual = {131072}},
     IN_EVERY_PATTERN("top8-f32", 1000),
@@ -87,6 +90,7 @@ static const case_target_row targets[] = {
     {"nodatastack", 4, 33, 64, .gpu = 1.5},
     {"stackquantiles", 4, 1, 64, .gpu = 1.4},
     {"quantiles", 4, 4096, 4096, .gpu = 3.0},
+    {"quantiles", 4, 4096, 4096, .gpu = 3.5, .pattern = PATTERN_BELL},
     {"top1", 4, 1000, ANY_LENGTH, .gpu = 1.3},
     {"top3", 4, 16, 16, .gpu = 1.4},
     {"top8", 4, 128, 256, .gpu = 2.0},
@@ -96,6 +100,8 @@ static const case_target_row targets[] = {
     {"top100", 4, 4096, 4096, .gpu = 2.6},
     {"top100", 4, 32768, ANY_LENGTH, .gpu = 1.5},
     {"top1024", 4, 131072, 131072, .gpu = 2.5},
+    {"top1025", 4, 131072, 131072, .gpu = 3.0},
+    {"top2048rows64", 4, 131072, 131072, .gpu = 0.056, .in_ms = true},
     {"top50rows1", 4, 131072, 131072, .gpu = 0.04, .in_ms = true},
     {"top50rows64", 4, 131072, 131072, .gpu = 0.06, .in_ms = true},
     {0},

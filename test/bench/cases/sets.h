@@ -12,13 +12,23 @@ typedef struct case_series {
     size_t steps_from; /* the first of those, if it is not 1 */
 } case_series;
 
+/* These take their target from the same case on random keys, which must come before them. */
+// clang-format off
+#define IN_EVERY_PATTERN(name, ...)                                                                                    \
+    {"sorted." name, .usual = {__VA_ARGS__}}, {"reversed." name, .usual = {__VA_ARGS__}},                              \
+    {"equal." name, .usual = {__VA_ARGS__}}, {"few." name, .usual = {__VA_ARGS__}},                                    \
+    {"crowded." name, .usual = {__VA_ARGS__}}, {"bell." name, .usual = {__VA_ARGS__}},                                \
+    {"nested." name, .usual = {__VA_ARGS__}}
+// clang-format on
+
 /* The most that a family should take at the lengths `from` to `to`. A figure of 0 sets no target. */
 typedef struct case_target_row {
     const char *family;
     size_t key_size;
     size_t from, to;
     double gpu, cpu; /* in copies; the GPU's were set for an H100 */
-    bool in_ms;      /* milliseconds instead, for jobs so small that launches set their time */
+    bool in_ms;      /* milliseconds instead, for jobs that launches or a peer's time set the target of */
+    key_pattern pattern;
 } case_target_row;
 
 /* Each list ends with an entry of zeros. The first target that covers a case and has a figure for the device counts. */

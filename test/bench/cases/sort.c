@@ -8,6 +8,8 @@ static const case_family families[] = {
     {"pairs", .operation = CLRS_SORT, .value_size = 4},
     {"argsort", .operation = CLRS_ARGSORT},
     {"long", .operation = CLRS_SORT, .scales = true},
+    {"sortrows1", .operation = CLRS_SORT, .arrays = 1, .is_steady = true},
+    {"indexedrows1", .operation = CLRS_SORT, .with_wide_indices = true, .arrays = 1, .is_steady = true},
     {0},
 };
 
@@ -30,6 +32,13 @@ static const case_series series[] = {
      .every_to = 128,
      .steps_to = 32768},
     {"long-f32", .usual = {10000, 100000, 1000000}},
+    {"sortrows1-f32", .usual = {1 << 20, 1 << 22, 1 << 24, 1 << 28}},
+    IN_EVERY_PATTERN("sortrows1-f32", 1 << 24),
+    {"indexedrows1-f32", .usual = {1 << 20, 1 << 24, 1 << 27}},
+    {"sortrows1-f64", .usual = {1 << 20, 1 << 24, 1 << 27}},
+    {"sortrows1-u16", .usual = {1 << 28}},
+    {"sortrows1-f16", .usual = {1 << 28}},
+    {"sortrows1-u8", .usual = {1 << 28}},
     {0},
 };
 
@@ -61,6 +70,19 @@ static const case_target_row targets[] = {
     {"argsort", 4, 129, 256, .gpu = 2.4},
     {"argsort", 4, 257, 4096, .gpu = 5.2},
     {"argsort", 4, 4097, 32768, .gpu = 13},
+    /* The times of CUB's radix sort, or half of them for narrow keys. With indices, PyTorch's. */
+    {"sortrows1", 4, 1 << 20, 1 << 20, .gpu = 0.084, .in_ms = true},
+    {"sortrows1", 4, 1 << 22, 1 << 22, .gpu = 0.17, .in_ms = true},
+    {"sortrows1", 4, 1 << 24, 1 << 24, .gpu = 0.44, .in_ms = true},
+    {"sortrows1", 4, 1 << 28, 1 << 28, .gpu = 5.7, .in_ms = true},
+    {"sortrows1", 8, 1 << 20, 1 << 20, .gpu = 0.17, .in_ms = true},
+    {"sortrows1", 8, 1 << 24, 1 << 24, .gpu = 1.2, .in_ms = true},
+    {"sortrows1", 8, 1 << 27, 1 << 27, .gpu = 8.6, .in_ms = true},
+    {"sortrows1", 2, 1 << 28, 1 << 28, .gpu = 1.4, .in_ms = true},
+    {"sortrows1", 1, 1 << 28, 1 << 28, .gpu = 0.7, .in_ms = true},
+    {"indexedrows1", 4, 1 << 24, 1 << 24, .gpu = 0.84, .in_ms = true},
+    {"indexedrows1", 4, 1 << 27, 1 << 27, .gpu = 5.9, .in_ms = true},
+    {"indexedrows1", 4, 1 << 28, 1 << 28, .gpu = 11.8, .in_ms = true},
     {0},
 };
 

@@ -8,20 +8,6 @@
 #include "test/bench/peers/cuda.cuh"
 #include "test/bench/peers/peer.hpp"
 
-namespace
-{
-
-// `sort(scratch, bytes)` is one of CUB's calls. Its scratch is allocated beforehand, and does not count.
-template <class Sort> double median_ms_with_scratch(Sort sort)
-{
-    std::size_t bytes = 0;
-    must(sort(nullptr, bytes));
-    thrust::device_vector<char> scratch(bytes + 1);
-    return median_ms([&] { return sort(raw(scratch), bytes); });
-}
-
-} // namespace
-
 int main()
 {
     std::vector<float> host_keys;

@@ -44,4 +44,13 @@ template <class Launch> double median_ms(Launch launch)
     return samples[1];
 }
 
+// `sort(scratch, bytes)` is one of CUB's calls. Its scratch is allocated beforehand, and does not count.
+template <class Sort> double median_ms_with_scratch(Sort sort)
+{
+    std::size_t bytes = 0;
+    must(sort(nullptr, bytes));
+    thrust::device_vector<char> scratch(bytes + 1);
+    return median_ms([&] { return sort(raw(scratch), bytes); });
+}
+
 #endif

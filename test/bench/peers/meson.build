@@ -13,7 +13,7 @@ endif
 # By hand, because meson's own CUDA support would test the compiler at every set-up.
 nvcc = find_program('nvcc', required: false)
 if nvcc.found()
-  foreach name, source : {'peer-cub': 'cub.cu', 'peer-cub-tuned': 'cub_tuned.cu'}
+  foreach name, source : {'peer-cub': 'cub.cu', 'peer-cub-radix': 'cub_radix.cu', 'peer-cub-tuned': 'cub_tuned.cu'}
     custom_target(
       name,
       input: [source, bench_cases],

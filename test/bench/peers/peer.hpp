@@ -13,7 +13,8 @@ extern "C" {
 // Whether a case is a sort of packed random floats.
 inline bool sorts_floats(const bench_case &c)
 {
-    return c.type == CLRS_F32 && !c.pattern && c.family->operation == CLRS_SORT && c.family->layout == LAYOUT_PACKED;
+    return c.type == CLRS_F32 && !c.pattern && c.family->operation == CLRS_SORT && c.family->layout == LAYOUT_PACKED &&
+           !c.family->with_wide_indices;
 }
 
 // The very arrays that clrs had.

@@ -17,10 +17,12 @@ TYPES = {"f32": "float32", "f64": "float64", "f16": "float16", "bf16": "bfloat16
 # PyTorch's median is the lower one. Eagerly, its sort and median write indices whether or not they are wanted.
 OPERATIONS: dict[str, Callable[[Any], Any]] = {
     "sort": lambda keys: keys.sort(1).values,
+    "indexedrows1": lambda keys: keys.sort(dim=1, stable=True),
     "argsort": lambda keys: keys.argsort(dim=1, stable=True),
     "median": lambda keys: keys.median(1).values,
-    **{f"top{k}": operator.methodcaller("topk", k, 1) for k in (1, 3, 8, 32, 50, 100, 1024, 4096)},
+    **{f"top{k}": operator.methodcaller("topk", k, 1) for k in (1, 3, 8, 32, 50, 100, 1024, 1025, 4096, 16384)},
     **{f"top50rows{rows}": operator.methodcaller("topk", 50, 1) for rows in (1, 64)},
+    **{f"top{k}rows64": operator.methodcaller("topk", k, 1) for k in (1024, 2048, 16384)},
 }
 
 
