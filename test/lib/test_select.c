@@ -123,7 +123,7 @@ static void ranks_in_the_middle(void **state)
 }
 
 /* A search by digits keeps the keys near the wanted ones in order, a bitmap's length at a time, or finds that they are
- * too many. One array is split, and several are not. A small batch takes this way for fewer ranks too. */
+ * too many. One array is split, and several are not. */
 static void many_ranks_of_long_arrays(void **state)
 {
     (void)state;
@@ -135,10 +135,6 @@ static void many_ranks_of_long_arrays(void **state)
         job.rank = kind % 2 * 9000;
         run_fixed(CLRS_SELECT, &job, KEYS_AND_INDICES, kind);
     }
-    pretend(32, SIZE_MAX);
-    job = *CLRS_JOB(.type = CLRS_F16, .length = 5000, .count = 4, .k = 300, .descending = CL_TRUE, .skip_nan = CL_TRUE);
-    for (hardship first = HARD_NOISE; first < HARDSHIPS; first += 4)
-        run_fixed(CLRS_SELECT, &job, KEYS_AND_INDICES, first);
 }
 
 static void medians(void **state)

@@ -33,7 +33,7 @@ typedef struct radix_buffers {
     clrs_ping_pong ping_pong;
 } radix_buffers;
 
-/* The numbers come from an H200. */
+/* The numbers come from an H100. */
 enum {
     ROW_BYTES = DIGITS * sizeof(uint32_t),
     PARAMETER_BYTES = 512, /* enough for these kernels. An embedded device may take only 256, as the merges do. */
