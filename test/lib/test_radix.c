@@ -64,7 +64,7 @@ static void bare_keys_of_every_kind(void **state)
     (void)state;
     for (cl_bool waits = 0; waits < 2; waits++) {
         rig_pretend(&the, small_gpu(waits));
-        const size_t whole_tiles = (size_t)(waits ? 17 : 65) * TILE;
+        const size_t whole_tiles = (size_t)(waits ? 17 : 33) * TILE;
         for (size_t length = whole_tiles - 1; length <= whole_tiles + 1; length++) {
             const size_t count = length > whole_tiles && waits ? 2 * HARDSHIPS : 1;
             host_job h = hard_job(CLRS_SORT, CLRS_JOB(.type = CLRS_F32, .length = length, .count = count),

@@ -1,7 +1,6 @@
 /* One pass of a radix sort: moves an array's elements into the stable order of one digit.
  *
- * A work-group sorts a tile by that digit in local memory, so that it writes the keys with each digit as one run.
- * Values and indices follow the keys through local memory. */
+ * A work-group sorts a tile by that digit in local memory, so that it writes the keys with each digit as one run. */
 #include "clsrc/sort/gpu/radix/follow.cl"
 #include "clsrc/sort/gpu/radix/look_back.cl"
 

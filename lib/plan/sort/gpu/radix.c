@@ -82,11 +82,9 @@ static bool only_counts(const clrs_task *task, const clrs_base_constants *base)
 /* The steps of merges that take longer than the passes of a radix sort. */
 static unsigned least_steps(const radix_constants *constants)
 {
-    const unsigned key_size = constants->base.key_size;
-    if (key_size <= 2)
-        return 1;
-    const unsigned usual = key_size == 4 ? 4 : 7;
-    return usual + (constants->looks_back ? 0 : key_size / 2) + (constants->job.value_parts > 1 ? key_size / 2 : 0);
+    static const unsigned looking_back[] = {[1] = 1, [2] = 2, [4] = 4, [8] = 7};
+    static const unsigned otherwise[] = {[1] = 1, [2] = 3, [4] = 5, [8] = 11};
+    return (constants->looks_back ? looking_back : otherwise)[constants->base.key_size];
 }
 
 bool clrs_suits_radix_sort(const clrs_task *task, const clrs_profile *profile, unsigned merge_steps)
