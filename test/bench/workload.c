@@ -7,6 +7,7 @@
 #include "gen/common/key_type.h"
 #include "test/bench/counting.h"
 #include "test/bench/filter_workload.h"
+#include "test/bench/selecting.h"
 #include "test/support/host_filter.h"
 #include "test/support/reference.h"
 #include "test/support/robust.h"
@@ -299,7 +300,9 @@ static bool verify_window(const workload *w, size_t first, size_t count)
         memcpy(h.buffers[h.buffer_of[OFFSETS]].after, offsets, (count + 1) * size);
     }
     const bool by_counting = w->c->n > ONE_WINDOW_FROM && counting_can_check(&h);
-    const bool ok = by_counting ? counting_check(&h, stdout) : reference_check(&h, stdout);
+    const bool ok = by_counting               ? counting_check(&h, stdout)
+                    : selecting_can_check(&h) ? selecting_check(&h, stdout)
+                                              : reference_check(&h, stdout);
     if (!ok)
         printf("  in %s, counting from array %zu of %zu\n", w->c->name, first, w->job.count);
     host_job_free(&h);

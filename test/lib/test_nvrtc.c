@@ -152,6 +152,9 @@ static void add_robust_kernels(variant_set *set, const clrs_profile *profile)
     add_job(set, profile, CLRS_SIGMA_CLIP,
             CLRS_JOB(.type = CLRS_F16, .length = 1 << 20, .sigma_lower = 3, .sigma_upper = 3, .keys = ANY,
                      .mask_out = ANY));
+    add_job(set, profile, CLRS_MAD,
+            CLRS_JOB(.type = CLRS_U16, .result_type = CLRS_F32, .length = 5000, .keys = clrs_interleaved(ANY.buffer),
+                     .keys_out = ANY));
     add_job(set, profile, CLRS_MODE, CLRS_JOB(.type = CLRS_F16, .length = 1 << 20, .keys = ANY, .keys_out = ANY));
 }
 

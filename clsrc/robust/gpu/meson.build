@@ -2,6 +2,8 @@ kernel_files += files(
   'batch.cl',
   'each_key.cl',
   'finish.cl',
+  'gaps.cl',
+  'lacking.cl',
   'long/answers.cl',
   'long/handover.cl',
   'long/long.cl',
@@ -11,6 +13,7 @@ kernel_files += files(
   'moments.cl',
   'network.cl',
   'parameters.h',
+  'resident.cl',
   'short.cl',
   'sorted/clip.cl',
   'sorted/mode.cl',
@@ -18,4 +21,5 @@ kernel_files += files(
   'sorted/team.cl',
   'sorted/tree.cl',
   'total.cl',
+  'transpose.cl',
 )

@@ -37,6 +37,9 @@ typedef struct gpu_robust_numbers {
 #define TEAM_KERNEL_LOCAL_BYTES(group, slice_vectors, nodes)                                                           \
     (16 * TILE_VECTORS(group, slice_vectors) + (group) * (4 + (nodes)) + 96)
 
+/* The arrays, and the keys of each, that a work-group transposes. */
+#define SQUARE_SIDE 64
+
 /* Keys in a leaf of a tree in global memory. */
 #define LEAF_KEYS 128
 

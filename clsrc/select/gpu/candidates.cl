@@ -34,11 +34,16 @@ INLINE void list_marked(local candidate_list *list, const tile *from, marks mark
             list->positions[entry++] = first + distance_in_vectors(32 * i + take_bit(&bits));
 }
 
+/* A kernel whose tile holds other codes than its keys' own has defined how to fetch those. */
+#ifndef FETCH_UCODE
+#define FETCH_UCODE ucode_at
+#endif
+
 /* Gives the entries [first, end) their codes. */
 INLINE void fetch_codes(local candidate_list *list, const source *from, uint first, uint end)
 {
     FOR_OWN(entry, first, end)
-        list->codes[entry] = ucode_at(from, list->positions[entry]);
+        list->codes[entry] = FETCH_UCODE(from, list->positions[entry]);
 }
 
 /* The stable order. */

@@ -186,7 +186,9 @@ INLINE void find_statistics(interval all, const tile *keys, const source *from, 
             first = ranks[i] >= reached ? min(first, ranks[i]) : first;
     } while (vote(first < numbers, votes));
 }
+#endif
 
+#if GIVES_STATISTICS
 INLINE void store_ranks(const job_t *job, array of, const tile *keys, const source *from, local team_memory *memory,
                         local vote_memory *votes)
 {

@@ -1,4 +1,4 @@
-"""PyTorch's sort, median and top-k along rows, on its GPU: pytorch.py [--compiled] < clrs.tsv > torch.tsv"""
+"""PyTorch's sort, median, top-k, MAD and clipping, on its GPU: pytorch.py [--compiled] < clrs.tsv > torch.tsv"""
 
 import argparse
 import csv
@@ -14,6 +14,21 @@ torch: Any = importlib.import_module("torch")
 
 TYPES = {"f32": "float32", "f64": "float64", "f16": "float16", "bf16": "bfloat16", "i32": "int32", "u8": "uint8"}
 
+
+def mad(keys: Any) -> Any:
+    return (keys - keys.median(1, keepdim=True).values).abs().median(1).values
+
+
+def clip(keys: Any) -> Any:
+    """Five rounds at three deviations, with NaN for the keys that are clipped."""
+    for rounds_left in range(5, -1, -1):
+        median, mean = keys.nanmedian(1, keepdim=True).values, keys.nanmean(1, keepdim=True)
+        deviation = (keys - mean).square().nanmean(1, keepdim=True).sqrt()
+        if rounds_left:
+            keys = keys.where((keys - median).abs() <= 3 * deviation, torch.nan)
+    return mean, median, deviation
+
+
 # PyTorch's median is the lower one. Eagerly, its sort and median write indices whether or not they are wanted.
 OPERATIONS: dict[str, Callable[[Any], Any]] = {
     "sort": lambda keys: keys.sort(1).values,
@@ -23,6 +38,8 @@ OPERATIONS: dict[str, Callable[[Any], Any]] = {
     **{f"top{k}": operator.methodcaller("topk", k, 1) for k in (1, 3, 8, 32, 50, 100, 1024, 1025, 4096, 16384)},
     **{f"top50rows{rows}": operator.methodcaller("topk", 50, 1) for rows in (1, 64)},
     **{f"top{k}rows64": operator.methodcaller("topk", k, 1) for k in (1024, 2048, 16384)},
+    **{f"{shape}mad": mad for shape in ("", "stack", "image")},
+    **{f"{shape}clip": clip for shape in ("", "stack", "image")},
 }
 
 
@@ -39,9 +56,10 @@ def median_ms(operation: Callable[[Any], Any], keys: Any) -> float:
     return statistics.median(samples)
 
 
-def random_keys(type_name: str, count: int, length: int) -> Any:
+def random_keys(type_name: str, count: int, length: int, is_stack: bool) -> Any:
     dtype = getattr(torch, TYPES[type_name])
-    keys = torch.empty((count, length), dtype=dtype, device="cuda")
+    keys = torch.empty((length, count) if is_stack else (count, length), dtype=dtype, device="cuda")
+    keys = keys.T if is_stack else keys
     return keys.uniform_(-1, 1) if dtype.is_floating_point else keys.random_()
 
 
@@ -65,7 +83,8 @@ def main() -> None:
             torch.compiler.reset()
             operation = torch.compile(operation, dynamic=False)
         try:
-            ms = median_ms(operation, random_keys(type_name, int(row["count"]), int(length)))
+            keys = random_keys(type_name, int(row["count"]), int(length), family.startswith("stack"))
+            ms = median_ms(operation, keys)
         except RuntimeError as error:
             print(f"{row['case']}: {error}", file=sys.stderr)
             continue

@@ -76,7 +76,7 @@ INLINE interval beside_guess(local const search *it, uint rank)
     return side;
 }
 
-/* Asks for the codes of an interval. The work-items copy them aside, unless they have them already. */
+/* Asks for the codes of an interval. The parts copy them aside, unless they have them already. */
 INLINE void ask_for_codes(sorted_row *row, uint request, interval in, uint room)
 {
     local search *const it = &row->memory->it;
@@ -145,18 +145,6 @@ INLINE numbers number_at(sorted_row *row, ranks rank)
     return row->is_idle ? 0 : given->number;
 }
 
-/* Only its gap matters of a number that is nearest. This one lies on the side of zero, where there is room for it and
- * numbers lie no further apart. */
-INLINE NUMBER number_with_gap(number_pair middle, gaps gap)
-{
-#if NUMBER_IS_REAL
-    return middle.upper > -middle.lower ? middle.lower - gap : middle.upper + gap;
-#else
-    const bool fits_below = gap <= GAP(LEAST_WHOLE, middle.lower);
-    return (WHOLE)(fits_below ? (UWHOLE)middle.lower - gap : (UWHOLE)middle.upper + gap);
-#endif
-}
-
 /* Only clipping asks about less than the whole row. */
 INLINE number_pair nearest_keys(sorted_row *row, span of, number_pair middle)
 {
@@ -173,7 +161,7 @@ INLINE number_pair nearest_keys(sorted_row *row, span of, number_pair middle)
                 begin_order(it, true, count);
             it->middle = middle;
             it->range = range;
-            given->number = number_with_gap(middle, GAP_OF_CODE(find_code(row, (count - 1 + i) / 2)));
+            given->number = number_with_gap(middle, find_code(row, (count - 1 + i) / 2));
             if (!row->is_idle)
                 close_question(it);
             if (!row->is_idle && i == 1)

@@ -8,7 +8,7 @@
  * takes a launch. All of an array's work-groups then collect the same findings and come to the same next request, so
  * none waits for another. If a request is still open in the last launch, one work-group goes on through all the parts.
  *
- * `copy_data` has 1 + `size` codes for each work-item of each part. */
+ * `copy_data` has `size` + 1 codes for each part. */
 #include "clsrc/robust/gpu/long/answers.cl"
 #include "clsrc/robust/gpu/long/handover.cl"
 #include "clsrc/robust/gpu/long/passes.cl"
@@ -40,17 +40,22 @@ INLINE void accumulate_bins(local search_memory *memory, bool are_new)
     SYNC();
 }
 
-INLINE void serve(part *mine, uint end_part, tally *found, local search_memory *memory)
+INLINE void serve(part *mine, uint request, uint end_part, tally *found, local search_memory *memory)
 {
-    const uint request = memory->it.request;
     if (request == REQUEST_SAMPLE)
         take_sample(mine, memory);
-    else
-        for (; mine->number < end_part; mine->number++, mine->copy += (mine->slots + 1) * GROUP)
-            if (NEEDS_SUMS && (request == REQUEST_SPAN || request == REQUEST_SUMS))
-                sum_part(mine, found, &memory->it);
-            else
-                sift_part(mine, found, memory);
+    for (; request > REQUEST_SAMPLE && mine->number < end_part; mine->number++, mine->copy += mine->slots + 1) {
+        if (NEEDS_SUMS && (request == REQUEST_SPAN || request == REQUEST_SUMS))
+            sum_part(mine, found, &memory->it);
+        else
+            sift_part(mine, found, memory);
+        SYNC();
+        if (ITEM_ID == 0 && counts_bins(request) && memory->it.makes_copy)
+            mine->copy[mine->slots] = memory->copy_count;
+        if (ITEM_ID == 0)
+            memory->copy_count = 0;
+        SYNC();
+    }
 }
 
 KERNEL_WITHIN(REGISTERS) clrs_kernel(GPU_ROBUST_PARAMETERS)
@@ -62,7 +67,7 @@ KERNEL_WITHIN(REGISTERS) clrs_kernel(GPU_ROBUST_PARAMETERS)
     const uint parts = (uint)given.parts, step = (uint)given.step % LAST_STEP, slots = (uint)given.size;
     const bool is_last = given.step >= LAST_STEP;
     const uint groups_each = is_last ? 1 : parts, own_part = (uint)get_group_id(0) % groups_each;
-    const uint own_parts = parts / groups_each, room = parts * GROUP * (slots - slots / 8);
+    const uint own_parts = parts / groups_each, room = parts * (slots - slots / 8);
     const index_t taken = count_taken(&job.common, taken_data);
 
     for (index_t entry = (uint)get_group_id(0) / groups_each; entry < taken; entry += get_num_groups(0)) {
@@ -81,13 +86,11 @@ KERNEL_WITHIN(REGISTERS) clrs_kernel(GPU_ROBUST_PARAMETERS)
                          of,
                          own_part,
                          parts,
-                         (global ucode *)copy_data + ((index_t)get_group_id(0) * own_parts * (slots + 1)) * GROUP +
-                             ITEM_ID,
+                         (global ucode *)copy_data + (index_t)get_group_id(0) * own_parts * (slots + 1),
                          slots};
             if (is_resuming)
                 collect(&shared, parts, &found, &memory);
-            else if (request != REQUEST_NONE)
-                serve(&mine, own_part + own_parts, &found, &memory);
+            serve(&mine, is_resuming ? REQUEST_NONE : request, own_part + own_parts, &found, &memory);
             found = total_of_team(found, ITEM_ID, GROUP, memory.tallies);
 
             const bool hands_over = !is_last && !is_resuming && request > REQUEST_SAMPLE;
@@ -103,7 +106,7 @@ KERNEL_WITHIN(REGISTERS) clrs_kernel(GPU_ROBUST_PARAMETERS)
                 if (is_resuming)
                     it->listed.count = 0;
                 advance(&job, of, &memory, &found, room, own_part == 0, ranges_data);
-                memory.list_count = 0;
+                memory.list_count = memory.copy_count = 0;
             }
             SYNC();
             goes_on = it->request != REQUEST_DONE;

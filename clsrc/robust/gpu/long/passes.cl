@@ -9,31 +9,11 @@ typedef struct {
     array of;
     uint number, parts;
 
-    /* The work-item's own codes of the interval that was last copied, GROUP entries apart. The first entry has how many
-     * there were. If they are more than `slots`, it reads its keys again instead. */
+    /* Its codes of the interval that was last copied, in any order, and after `slots` of them how many there were. If
+     * they did not fit, it reads its keys again instead. */
     global ucode *copy;
     uint slots;
 } part;
-
-/* Loads a tile. Returns a bit for each of the work-item's items that the mask leaves out. */
-INLINE marks load_part(tile *keys, const part *mine, uint start)
-{
-    const source from = source_of(&mine->job->common, mine->of);
-    load_tile(keys, &from, start, mine->of.length);
-    marks masked = {0};
-    if (HAS_MASK) {
-        const uint first = first_vector_position(keys);
-        FOR_EACH_ITEM(keys, i)
-            mark_if(is_masked(&mine->job->common, mine->of, position_of_item(keys, first, i)), &masked, i);
-    }
-    return masked;
-}
-
-INLINE bool counts_in_tile(const robust_job *job, marks masked, uint i, KEY key)
-{
-    const bool is_marked = i < LOOSE ? masked.loose >> i & 1 : masked.in_vectors[0] >> (i - LOOSE) & 1;
-    return !is_marked & !is_nodata(&job->common, key) & !is_left_out(job, key);
-}
 
 #define FOR_EACH_TILE(start, mine)                                                                                     \
     ROLLED                                                                                                             \
@@ -46,7 +26,7 @@ INLINE bool place_in_order(const robust_job *job, bool is_folded, number_pair mi
     if (!is_folded)
         return true;
     const NUMBER number = number_of(job, key);
-    *code = CODE_OF_GAP(gap_of(middle, number));
+    *code = code_of_gap(middle, number);
     return !CLIPS(job) || ((number >= range.lower) & (number <= range.upper));
 }
 
@@ -96,48 +76,56 @@ INLINE void sift_keys(const part *mine, const sieve *by, bool is_folded, tally *
 {
     const robust_job *const job = mine->job;
     const number_pair middle = memory->it.middle, range = memory->it.range;
+    const source from = source_of(&job->common, mine->of);
     const bool makes_copy = memory->it.makes_copy;
-    const uint slots = makes_copy ? mine->slots : 0;
-    uint copied = 0;
     FOR_EACH_TILE(start, mine)
     {
         tile keys;
-        const marks masked = load_part(&keys, mine, start);
+        load_tile(&keys, &from, start, mine->of.length);
+        const marks masked = mark_masked(job, mine->of, &keys);
+        marks inside = {0};
         FOR_EACH_ITEM(&keys, i) {
-            ucode code = keys.items[i];
-            const KEY key = decode(code_of(code));
-            const bool counts =
-                counts_in_tile(job, masked, i, key) & place_in_order(job, is_folded, middle, range, key, &code);
-            found->below += counts & (code < by->low);
+            const KEY key = decode(code_of(keys.items[i]));
+            const bool counts = counts_in_tile(job, masked, i, key) &
+                                place_in_order(job, is_folded, middle, range, key, &keys.items[i]);
+            found->below += counts & (keys.items[i] < by->low);
+            mark_if(counts & (keys.items[i] - by->low <= by->width), &inside, i);
             if (!is_folded && counts) {
                 found->count++;
                 found->spoilers |= spoils(job, key);
                 if (NEEDS_SUMS)
                     widen_tally(found, number_of(job, key), number_of(job, key));
             }
-            if (counts & (code - by->low <= by->width)) {
-                sift(by, code, memory);
-                if (++copied <= slots)
-                    mine->copy[copied * GROUP] = code;
-            }
         }
+
+        /* The copy grows at one end, since memory is slow to take parts of cache lines that are written far apart. */
+        const uint count = count_marks(inside),
+                   first = makes_copy ? atomic_add(&memory->copy_count, count) : mine->slots;
+        const bool fits = first + count <= mine->slots;
+        global ucode *next = mine->copy + first;
+        UNROLLED
+        for (uint i = 0; i < ITEMS; i++)
+            if (is_marked(inside, i)) {
+                sift(by, keys.items[i], memory);
+                if (fits)
+                    *next++ = keys.items[i];
+            }
     }
-    if (makes_copy)
-        mine->copy[0] = copied;
 }
 
 INLINE void sift_copy(const part *mine, const sieve *by, uint copied, local search_memory *memory)
 {
-    enum { AT_ONCE = 8 };
+    enum { AT_ONCE = 16 };
     ROLLED
-    for (uint first = 1; first <= copied; first += AT_ONCE) {
+    for (uint first = ITEM_ID; first < copied; first += AT_ONCE * GROUP) {
+        global const ucode *const own = mine->copy + first;
         ucode code[AT_ONCE];
         UNROLLED
         for (uint i = 0; i < AT_ONCE; i++)
-            code[i] = mine->copy[min(first + i, copied) * GROUP];
+            code[i] = i * GROUP < copied - first ? own[i * GROUP] : by->low - 1;
         UNROLLED
         for (uint i = 0; i < AT_ONCE; i++)
-            if (first + i <= copied && code[i] - by->low <= by->width)
+            if ((code[i] - by->low <= by->width) & (i * GROUP < copied - first))
                 sift(by, code[i], memory);
     }
 }
@@ -146,7 +134,7 @@ INLINE void sift_part(const part *mine, tally *found, local search_memory *memor
 {
     local const search *const it = &memory->it;
     const sieve by = {it->asked.low, it->asked.high - it->asked.low, shift_of(it->asked), it->request == REQUEST_LIST};
-    const uint copied = it->reads_copy ? (uint)mine->copy[0] : UINT_MAX;
+    const uint copied = it->reads_copy ? (uint)mine->copy[mine->slots] : UINT_MAX;
     if (copied <= mine->slots)
         sift_copy(mine, &by, copied, memory);
     else if (NEEDS_GAPS && it->is_folded)
@@ -170,11 +158,13 @@ INLINE void sum_part(const part *mine, tally *found, local const search *it)
     const bool has_ends = OPERATION != OPERATION_TRIMMED_MEAN;
     terms of = it->terms;
     of.is_weighted = OPERATION == OPERATION_BIWEIGHT;
+    const source from = source_of(&job->common, mine->of);
     sums total = {0, 0}, lost = {0, 0};
     FOR_EACH_TILE(start, mine)
     {
         tile keys;
-        const marks masked = load_part(&keys, mine, start);
+        load_tile(&keys, &from, start, mine->of.length);
+        const marks masked = mark_masked(job, mine->of, &keys);
         sums in_tile = {0, 0};
         FOR_EACH_ITEM(&keys, i) {
             const KEY key = decode(code_of(keys.items[i]));

@@ -1,10 +1,8 @@
 /* What is known about a long array, which is never sorted, and what is to be found out next. */
 #pragma once
 
-#include "clsrc/robust/gpu/batch.cl"
-
 #define TEAM GROUP
-#include "clsrc/select/gpu/tile.cl"
+#include "clsrc/robust/gpu/lacking.cl"
 
 #define BINS (GROUP * ENTRIES_EACH)
 #define LIST_KEYS (GROUP * ENTRIES_EACH)
@@ -15,7 +13,7 @@ struct search_memory;
 typedef struct {
     const robust_job *job;
     local struct search_memory *memory;
-    uint room;     /* for codes, in the work-items' copies together */
+    uint room;     /* for codes, in the parts' copies together */
     uint next;     /* the number of the question that comes next */
     bool is_idle;  /* nothing more is answered in this run */
     bool is_stuck; /* because a request must be served first */
@@ -24,6 +22,7 @@ typedef struct {
 #define FINDS_NEAREST
 #define RESUMES_CLIPPING
 #include "clsrc/robust/gpu/finish.cl"
+#include "clsrc/robust/gpu/gaps.cl"
 #include "clsrc/robust/gpu/moments.cl"
 
 #define NEEDS_SUMS (OPERATION != OPERATION_MAD)
@@ -86,7 +85,7 @@ typedef struct {
     sums latest_sums;
 
     /* The order in which ranks are sought is that of the keys' ucodes, or if it `is_folded` that of their gaps from
-     * `middle`. It has `ordered` keys, of which some are in the work-items' copies, in the bins and in the list. */
+     * `middle`. It has `ordered` keys, of which some are in the parts' copies, in the bins and in the list. */
     uint is_folded, ordered, has_guessed;
     number_pair middle;
     interval copied, binned, listed;
@@ -102,7 +101,7 @@ typedef struct {
 typedef struct search_memory {
     uint bins[BINS] IN_FOURS; /* once they are counted, each has the codes up to its end */
     ucode list[LIST_KEYS];
-    uint list_count, handed_from;
+    uint list_count, copy_count, handed_from;
     search it;
     sum_memory sums;
     tally tallies[GROUP];
@@ -151,12 +150,3 @@ INLINE uint shift_of(interval in)
 {
     return sub_sat(8 * CODE_SIZE - (uint)clz(in.high - in.low), 31 - clz((uint)BINS));
 }
-
-/* Gaps have no sign, so the bits of a float's are in its order. */
-#if IS_FLOAT
-#define CODE_OF_GAP(gap) AS(UWHOLE, gap)
-#define GAP_OF_CODE(code) AS(REAL, code)
-#else
-#define CODE_OF_GAP(gap) (ucode)(gap)
-#define GAP_OF_CODE(code) (gaps)(code)
-#endif

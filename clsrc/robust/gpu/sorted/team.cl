@@ -140,7 +140,7 @@ INLINE void hand_over(uword *slice, uint owner, local_tile on)
         split_vector(slice + i * VECTOR_WORDS, on.slices[ITEM_ID * PITCH + i]);
 }
 
-KERNEL_OF_GROUP clrs_kernel(GPU_ROBUST_PARAMETERS)
+KERNEL_WITHIN(REGISTERS) clrs_kernel(GPU_ROBUST_PARAMETERS)
 {
     DECLARE_LOCAL_TILE(on);
     LOCAL_VARIABLE uint4 tree_memory[OPERATION == OPERATION_MAD ? 1 : GROUP * 2 * NODE_BYTES(WHOLE_SIZE) / 16];

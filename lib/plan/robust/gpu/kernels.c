@@ -30,7 +30,7 @@ static bool has_adjacent_keys(const clrs_task *task)
     return keys->layout != CLRS_INTERLEAVED && keys->axes[CLRS_ELEMENT_AXIS].stride == 1;
 }
 
-static bool has_interleaved_keys(const clrs_task *task)
+bool clrs_has_interleaved_keys(const clrs_task *task)
 {
     const clrs_operand *const keys = &task->operands[CLRS_KEYS];
     return !keys->at_offsets && !has_adjacent_keys(task) && clrs_has_closer_arrays(keys);
@@ -94,7 +94,7 @@ clrs_gpu_robust_constants clrs_plain_robust_constants(const clrs_task *task, con
 {
     clrs_gpu_robust_constants constants = common_constants(task, profile);
     constants.base.group = group_within(profile, clrs_smaller(MOST_GROUP, profile->local_bytes / 32));
-    constants.teams_alternate = has_interleaved_keys(task);
+    constants.teams_alternate = clrs_has_interleaved_keys(task);
     return constants;
 }
 
@@ -122,10 +122,12 @@ bool clrs_choose_robust_team(const clrs_task *task, const clrs_profile *profile,
 {
     *constants = common_constants(task, profile);
     constants->adjacent = has_adjacent_keys(task);
-    constants->teams_alternate = has_interleaved_keys(task);
+    constants->teams_alternate = clrs_has_interleaved_keys(task);
     const unsigned words = VECTOR_BYTES / constants->base.code_size;
     const bool is_fitted = !task->ragged && !profile->shares_programs;
     constants->in_vectors = is_fitted && constants->adjacent && length % words == 0;
+
+    constants->registers = 0;
 
     /* A merge holds two slices at once. */
     const unsigned most_vectors = (unsigned)clrs_smaller(clrs_larger(profile->register_bytes / 2 / VECTOR_BYTES, 2), 8);
@@ -141,6 +143,26 @@ bool clrs_choose_robust_team(const clrs_task *task, const clrs_profile *profile,
             }
         }
     return least < INFINITY;
+}
+
+/* Where a work-group can have twice the selection's, it takes twice the keys or twice the interleaved arrays. */
+bool clrs_choose_resident_mad(const clrs_task *task, const clrs_profile *profile, size_t length,
+                              clrs_resident_mad_constants *constants)
+{
+    const size_t longest = clrs_longest_resident(task, profile);
+    const bool can_double = profile->ptx_capability > 0 && profile->max_group >= (size_t)2 * MOST_GROUP &&
+                            profile->local_bytes >= 32 << 10 && !profile->shares_programs;
+    const bool doubles = can_double && length > longest;
+    clrs_select_constants *const select = &constants->select;
+    if (length > longest << doubles ||
+        clrs_choose_resident(task, profile, clrs_divide_up(length, 1U << doubles), select) != CLRS_OK)
+        return false;
+    select->team <<= doubles;
+    select->base.group <<= doubles;
+    select->ranks = 2;
+    select->in_batches = false;
+    constants->robust = clrs_task_robust_constants(task, profile);
+    return clrs_tile_keys(select) >= length;
 }
 
 clrs_status clrs_choose_search(const clrs_task *task, const clrs_profile *profile, size_t length,
@@ -191,6 +213,13 @@ unsigned clrs_add_short_robust_variant(clrs_plan *plan, const clrs_short_robust_
     return clrs_add_variant(plan, &kernel, constants, sizeof *constants);
 }
 
+unsigned clrs_add_resident_mad_variant(clrs_plan *plan, const clrs_resident_mad_constants *constants)
+{
+    static const clrs_kernel kernel = {
+        "clsrc/robust/gpu/resident.cl", {clrs_base_table, clrs_job_table, clrs_select_table, clrs_robust_table}, NULL};
+    return clrs_add_variant(plan, &kernel, constants, sizeof *constants);
+}
+
 static const clrs_constant gpu_table[] = {
 #define CONSTANT CLRS_CONSTANT_ENTRY
 #include "clsrc/robust/gpu/constants.inc"
@@ -204,6 +233,7 @@ static const clrs_kernel kernels[] = {
     [CLRS_ROBUST_SORTED_CLIP] = {"clsrc/robust/gpu/sorted/clip.cl", {TABLES}, NULL},
     [CLRS_ROBUST_SORTED_MODE] = {"clsrc/robust/gpu/sorted/mode.cl", {TABLES}, NULL},
     [CLRS_ROBUST_EACH_KEY] = {"clsrc/robust/gpu/each_key.cl", {TABLES}, NULL},
+    [CLRS_ROBUST_TRANSPOSE] = {"clsrc/robust/gpu/transpose.cl", {TABLES}, NULL},
 };
 
 unsigned clrs_add_gpu_robust_variant(clrs_plan *plan, clrs_gpu_robust_kernel kernel,

@@ -6,6 +6,7 @@
 enum {
     WHOLE_KEYS_EACH = 1024, /* up to so many for each work-item, one work-group is through sooner than many launches */
     PART_KEYS_EACH = 64,    /* the fewest that are worth a work-item */
+    LINE_KEYS = 32,
     MOST_LAUNCHES = CLRS_MAX_PASSES - 2,
     SMALL_SCRATCH = 1 << 24, /* bytes that any job may take */
     HINTED_LENGTH = 1 << 16, /* that is assumed of long arrays in a ragged batch of shorter ones */
@@ -56,10 +57,9 @@ static size_t count_steps(const clrs_task *task)
 }
 
 /* A guess takes in the keys within some standard deviations of the sample's rank: see answers.cl. */
-static size_t count_slots(const clrs_gpu_robust_constants *constants, size_t keys_each)
+static size_t count_slots(const clrs_gpu_robust_constants *constants, size_t keys)
 {
-    const double expected = (double)keys_each * (4.5 / (double)clrs_root_of(constants->samples) + 0.025);
-    return clrs_smaller((size_t)(expected + 3 * (double)clrs_root_of((size_t)expected)) + 1, keys_each + 1);
+    return clrs_smaller((size_t)((double)keys * (5 / (double)clrs_root_of(constants->samples) + 0.025)), keys);
 }
 
 static void add_search(clrs_robust_planning *now, const clrs_gpu_robust_constants *constants, unsigned variant,
@@ -74,11 +74,12 @@ static void add_search(clrs_robust_planning *now, const clrs_gpu_robust_constant
     const bool is_listed = now->buffers.taken_data.temporary;
     const size_t length = is_listed ? clrs_longest_array(task) : clrs_mean_length(task);
     const size_t affordable = clrs_smaller(is_listed ? SMALL_SCRATCH : SIZE_MAX, buffer_bytes(now->profile));
-    const size_t slot_bytes = groups * group * size;
+    const size_t entries =
+        clrs_smaller(clrs_round_up(count_slots(constants, clrs_divide_up(length, parts)) + 1, LINE_KEYS),
+                     clrs_larger(affordable / groups / size, 1));
     now->numbers.parts = parts;
-    now->numbers.size = clrs_smaller(count_slots(constants, clrs_divide_up(length, parts * group)),
-                                     clrs_larger(affordable / slot_bytes, 1) - 1);
-    now->buffers.copy_data = clrs_add_scratch(now->plan, (now->numbers.size + 1) * slot_bytes, 0);
+    now->numbers.size = entries - 1;
+    now->buffers.copy_data = clrs_add_scratch(now->plan, groups * entries * size, 0);
 
     const size_t bins = group * ENTRIES_EACH;
     const size_t state_bytes =

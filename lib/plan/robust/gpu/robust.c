@@ -2,12 +2,15 @@
 
 #include "lib/base/arithmetic.h"
 #include "lib/plan/robust/gpu/long.h"
+#include "lib/plan/subtask.h"
 
 enum {
-    DEFAULT_HINT = 24,      /* the usual length that is assumed of ragged arrays, if the job gives none */
-    UNUSUAL_LENGTH = 1024,  /* what teams take of a ragged batch whose usual arrays are shorter */
-    LONGEST_FOR_MAD = 4096, /* beyond these a search is faster than a team's sort, as measured on an H100 */
-    LONGEST_FOR_SUMS = 8192,
+    DEFAULT_HINT = 24,       /* the usual length that is assumed of ragged arrays, if the job gives none */
+    UNUSUAL_LENGTH = 1024,   /* what teams take of a ragged batch whose usual arrays are shorter */
+    SORTED_FOR_MAD = 1024,   /* beyond which two searches in registers are faster than a team's sort */
+    LONGEST_IN_STACK = 4096, /* beyond which interleaved arrays are faster to transpose than to read as they are */
+    FEWEST_TRANSPOSED = 8,   /* arrays, since fewer share each cache line */
+    LONGEST_SORTED = 8192,
 };
 
 /* Adds a list for the arrays that are too long for a kernel which takes up to `capacity` keys, and says if any can be.
@@ -53,7 +56,7 @@ static size_t choose_team(const clrs_robust_planning *now, size_t usual, bool ha
 {
     const clrs_task *const task = now->task;
     const size_t bound = clrs_length_bound(task);
-    const size_t most = task->operation == CLRS_MAD ? LONGEST_FOR_MAD : LONGEST_FOR_SUMS;
+    const size_t most = LONGEST_SORTED;
     size_t length = has_short ? UNUSUAL_LENGTH : usual;
     if (task->ragged)
         length = clrs_smaller(bound <= 2 * length ? bound : length, most);
@@ -63,19 +66,58 @@ static size_t choose_team(const clrs_robust_planning *now, size_t usual, bool ha
     return length;
 }
 
+static bool add_resident_mad(const clrs_robust_planning *now)
+{
+    const clrs_task *const task = now->task;
+    clrs_resident_mad_constants constants;
+    if (task->operation != CLRS_MAD || task->ragged || task->job.length <= SORTED_FOR_MAD ||
+        !clrs_choose_resident_mad(task, now->profile, task->job.length, &constants))
+        return false;
+    clrs_add_robust_pass(now, clrs_add_resident_mad_variant(now->plan, &constants),
+                         clrs_divide_up(task->job.count, constants.select.base.group / constants.select.team));
+    return true;
+}
+
 /* Up to three kernels run, each of which leaves the arrays that are too long for it to the next. A few long arrays go
  * straight to the last, which alone can split them. `first` is the short kernel's constants, if it suits. */
 static clrs_status add_statistics(clrs_robust_planning now, size_t usual, const clrs_short_robust_constants *first)
 {
     if (!now.plan->is_ahead && clrs_splits_arrays(&now))
         return clrs_plan_long_robust(&now);
-    if (first && !add_short_pass(&now, first))
+    if (first ? !add_short_pass(&now, first) : add_resident_mad(&now))
         return CLRS_OK;
     clrs_gpu_robust_constants team;
     const size_t length = choose_team(&now, usual, first != NULL, &team);
     if (length > 0 && !add_team_pass(&now, &team, length))
         return CLRS_OK;
     return clrs_plan_long_robust(&now);
+}
+
+/* Long interleaved arrays would be read a few bytes at a time, and again in each pass. */
+static bool may_transpose(const clrs_task *task, const clrs_profile *profile)
+{
+    const size_t bytes = (size_t)SQUARE_SIDE * (SQUARE_SIDE + 1) * clrs_item_size(&task->job, CLRS_KEYS);
+    return !task->ragged && task->job.length > LONGEST_IN_STACK && clrs_has_interleaved_keys(task) &&
+           !profile->shares_programs && bytes < profile->local_bytes && profile->max_group >= (size_t)4 * SQUARE_SIDE;
+}
+
+static clrs_status add_transposed(clrs_robust_planning now)
+{
+    clrs_task packed = *now.task;
+    const clrs_job *const job = &packed.job;
+    packed.job.keys.layout = CLRS_PACKED;
+    const clrs_status status = clrs_add_scratch_operand(now.task, now.profile, clrs_item_size(job, CLRS_KEYS), now.plan,
+                                                        &packed.operands[CLRS_KEYS]);
+    if (status != CLRS_OK)
+        return status;
+    const clrs_gpu_robust_constants constants = clrs_plain_robust_constants(now.task, now.profile);
+    now.buffers.copy_data = packed.operands[CLRS_KEYS].memory;
+    clrs_add_robust_pass(&now, clrs_add_gpu_robust_variant(now.plan, CLRS_ROBUST_TRANSPOSE, &constants),
+                         clrs_divide_up(job->count, SQUARE_SIDE) * clrs_divide_up(job->length, SQUARE_SIDE));
+    now.task = &packed;
+    now.buffers.job = clrs_job_buffers(&packed);
+    now.numbers.robust = clrs_robust_numbers(&packed, &constants.job);
+    return add_statistics(now, job->length, NULL);
 }
 
 clrs_status clrs_plan_gpu_robust(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
@@ -95,7 +137,13 @@ clrs_status clrs_plan_gpu_robust(const clrs_task *task, const clrs_profile *prof
     if (marks_later && !plan->is_ahead)
         now.buffers.ranges_data = clrs_add_scratch(plan, task->job.count * 2 * clrs_number_size(task), 0);
 
-    const clrs_status status = add_statistics(now, usual, has_short ? &first : NULL);
+    const bool transposes =
+        may_transpose(task, profile) &&
+        (plan->is_ahead || (task->job.count >= FEWEST_TRANSPOSED &&
+                            clrs_count_slots(task) <= profile->buffer_bytes / clrs_number_size(task)));
+    clrs_status status = transposes ? add_transposed(now) : CLRS_OK;
+    if (status == CLRS_OK && (!transposes || plan->is_ahead))
+        status = add_statistics(now, usual, has_short ? &first : NULL);
     if (status == CLRS_OK && marks_later)
         clrs_add_each_key_pass(now);
     return status;

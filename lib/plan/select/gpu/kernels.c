@@ -273,7 +273,7 @@ clrs_status clrs_choose_few_long(const clrs_task *task, const clrs_profile *prof
 
 /* ---- Variants ---- */
 
-static const clrs_constant select_table[] = {
+const clrs_constant clrs_select_table[] = {
 #define CONSTANT CLRS_CONSTANT_ENTRY
 #include "clsrc/select/gpu/constants.inc"
     {NULL, NULL},
@@ -282,9 +282,9 @@ static const clrs_constant select_table[] = {
 unsigned clrs_add_select_variant(clrs_plan *plan, const clrs_select_constants *constants)
 {
     static const clrs_kernel kernels[] = {
-        {"clsrc/select/gpu/resident.cl", {clrs_base_table, clrs_job_table, select_table}, NULL},
-        {"clsrc/select/gpu/long_top.cl", {clrs_base_table, clrs_job_table, select_table}, NULL},
-        {"clsrc/select/gpu/long_ranks.cl", {clrs_base_table, clrs_job_table, select_table}, NULL},
+        {"clsrc/select/gpu/resident.cl", {clrs_base_table, clrs_job_table, clrs_select_table}, NULL},
+        {"clsrc/select/gpu/long_top.cl", {clrs_base_table, clrs_job_table, clrs_select_table}, NULL},
+        {"clsrc/select/gpu/long_ranks.cl", {clrs_base_table, clrs_job_table, clrs_select_table}, NULL},
     };
     const clrs_kernel *const kernel = &kernels[!constants->is_long ? 0 : constants->is_top ? 1 : 2];
     return clrs_add_variant(plan, kernel, constants, sizeof *constants);

@@ -19,6 +19,8 @@ typedef struct clrs_select_constants {
 #include "clsrc/select/gpu/constants.inc"
 } clrs_select_constants;
 
+extern const clrs_constant clrs_select_table[];
+
 static inline size_t clrs_tile_keys(const clrs_select_constants *constants)
 {
     return (size_t)constants->team * constants->vectors * constants->vector_keys;
