@@ -4,9 +4,15 @@
 #include "clsrc/robust/gpu/batch.cl"
 #include "clsrc/select/gpu/tile.cl"
 
-INLINE bool is_marked(marks in, uint i)
+/* Not 0 if item `i` is marked. */
+INLINE uint mark_of(marks in, uint i)
 {
     return i < LOOSE ? in.loose & 1U << i : in.in_vectors[(i - LOOSE) / 32] & 1U << (i - LOOSE) % 32;
+}
+
+INLINE bool is_marked(marks in, uint i)
+{
+    return mark_of(in, i) != 0;
 }
 
 /* Those that the job's mask leaves out. */

@@ -37,6 +37,10 @@ typedef struct gpu_robust_numbers {
 #define TEAM_KERNEL_LOCAL_BYTES(group, slice_vectors, nodes)                                                           \
     (16 * TILE_VECTORS(group, slice_vectors) + (group) * (4 + (nodes)) + 96)
 
+/* Keys that each work-item of the resident kernel passes on at a time, and a bound of the local memory for that. */
+#define PASSED_KEYS 8
+#define PASSING_BYTES(group, size) (PASSED_KEYS * ((group) + 32) * (size))
+
 /* The arrays, and the keys of each, that a work-group transposes. */
 #define SQUARE_SIDE 64
 
@@ -51,7 +55,7 @@ typedef struct gpu_robust_numbers {
 #define TALLY_BYTES(size) (16 + 4 * (size))
 #define SEARCH_LOCAL_BYTES(group, size)                                                                                \
     (SEARCH_STATE_BYTES(size) + (group) * (ENTRIES_EACH * (4 + (size)) + TALLY_BYTES(size) + 4) +                      \
-     4 * ((group) < 16 ? (group) : 16) + 56)
+     4 * ((group) < 16 ? (group) : 16) + 64)
 
 /* What the parts of one array hand from launch to launch, in `state_data`: twice a search, a list and their tallies. */
 #define HANDOVER_BYTES(group, parts, size)                                                                             \

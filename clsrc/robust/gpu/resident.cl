@@ -79,6 +79,41 @@ INLINE bool find_middle(ucode *found, const tile *keys, const source *from, uint
     return all.count < count || all.high > last;
 }
 
+/* A team is quickest if its members are neighbours. But interleaved arrays are read in whole sectors only if neighbours
+ * take different arrays, so then the work-items load each other's keys, and pass them on through local memory. */
+#define LOADS_FOR_OTHERS (VECTOR_KEYS == 1 && TEAMS > 1 && !TEAMS_ALTERNATE)
+#define PASSED_PITCH (TEAM + (TEAMS < 32 ? 32 / TEAMS : 1))
+
+#if LOADS_FOR_OTHERS
+INLINE void load_interleaved(tile *into, const job_t *job, uint length, local ucode *passed)
+{
+    const uint other_team = ITEM_ID % TEAMS, other_member = ITEM_ID / TEAMS;
+    const array other = find_array(job, (index_t)get_group_id(0) * TEAMS + other_team);
+    const source from = source_of(job, other);
+    const uint count = (other.length + (TEAM - 1 - other_member)) / TEAM;
+    global const KEY *next = address_of(&from, other_member);
+    KEY loaded[VECTORS];
+    UNROLLED
+    for (uint i = 0; i < VECTORS; i++, next += (distance_t)(TEAM * from.stride))
+        loaded[i] = i < count ? *next : HIDDEN_IF_BYTE((KEY)0);
+
+    into->start = into->head = into->loose_items = 0;
+    into->length = into->in_vectors = length;
+    into->vectors = my_share_of(length);
+    UNROLLED
+    for (uint first = 0; first < VECTORS; first += PASSED_KEYS) {
+        SYNC();
+        UNROLLED
+        for (uint i = 0; i < PASSED_KEYS; i++)
+            passed[(i * TEAMS + other_team) * PASSED_PITCH + other_member] = ucode_of(loaded[first + i]);
+        SYNC();
+        UNROLLED
+        for (uint i = 0; i < PASSED_KEYS; i++)
+            into->items[first + i] = opaque_ucode(passed[(i * TEAMS + TEAM_ID) * PASSED_PITCH + ITEM_ID % TEAM]);
+    }
+}
+#endif
+
 KERNEL_OF_GROUP clrs_kernel(GPU_ROBUST_PARAMETERS)
 {
     LOCAL_VARIABLE padded_team_memory memories[TEAMS];
@@ -90,7 +125,13 @@ KERNEL_OF_GROUP clrs_kernel(GPU_ROBUST_PARAMETERS)
     clear_bins(memory);
 
     tile keys;
+#if LOADS_FOR_OTHERS
+    STATIC_ASSERT(keys_are_passed_in_whole_batches, VECTORS % PASSED_KEYS == 0);
+    LOCAL_VARIABLE ucode passed[PASSED_KEYS * TEAMS * PASSED_PITCH];
+    load_interleaved(&keys, &job.common, of.length, passed);
+#else
     load_tile(&keys, &from.keys, 0, of.length);
+#endif
     marks lacking = {0};
     uint left_out = 0;
     if (MAY_LEAVE_OUT) {

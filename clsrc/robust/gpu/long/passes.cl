@@ -71,6 +71,47 @@ INLINE void sift(const sieve *by, ucode code, local search_memory *memory)
         atomic_inc(&memory->bins[(uint)((code - by->low) >> by->shift)]);
 }
 
+/* Sifts a tile's items that are `inside` the interval. NVIDIA's GPUs count any number of keys in one bin at once, so
+ * there the others go to a spare bin, which is quicker than a branch around each. */
+INLINE void sift_tile(const sieve *by, const tile *keys, marks inside, local search_memory *memory)
+{
+    const bool counts_all = PTX_CAPABILITY >= 8 && !by->lists;
+    if (counts_all) {
+        UNROLLED
+        for (uint i = 0; i < ITEMS; i++)
+            atomic_inc(&memory->bins[is_marked(inside, i) ? (uint)((keys->items[i] - by->low) >> by->shift) : BINS]);
+    } else if (count_marks(inside) > 0) {
+        UNROLLED
+        for (uint i = 0; i < ITEMS; i++)
+            if (is_marked(inside, i))
+                sift(by, keys->items[i], memory);
+    }
+}
+
+/* The copy grows at one end, since memory is slow to take parts of cache lines that are written far apart. */
+INLINE void copy_aside(const part *mine, const tile *keys, marks inside, local search_memory *memory)
+{
+    const uint count = count_marks(inside);
+    uint next = atomic_add(&memory->copy_count, count);
+    if (next + count > mine->slots)
+        return;
+    UNROLLED
+    for (uint i = 0; i < ITEMS; i++) {
+        global ucode *const slot = mine->copy + next;
+#if PTX_CAPABILITY && CODE_SIZE == 4
+        asm volatile("{.reg .pred p; setp.ne.u32 p, %3, 0; @p st.global.u32 [%1], %2; @p add.u32 %0, %0, 1;}"
+                     : "+r"(next)
+                     : "l"(slot), "r"(keys->items[i]), "r"(mark_of(inside, i))
+                     : "memory");
+#else
+        if (is_marked(inside, i)) {
+            *slot = keys->items[i];
+            next++;
+        }
+#endif
+    }
+}
+
 /* `is_folded` is a constant, so that each order has its own loop. */
 INLINE void sift_keys(const part *mine, const sieve *by, bool is_folded, tally *found, local search_memory *memory)
 {
@@ -78,6 +119,7 @@ INLINE void sift_keys(const part *mine, const sieve *by, bool is_folded, tally *
     const number_pair middle = memory->it.middle, range = memory->it.range;
     const source from = source_of(&job->common, mine->of);
     const bool makes_copy = memory->it.makes_copy;
+    ucode greatest = 0;
     FOR_EACH_TILE(start, mine)
     {
         tile keys;
@@ -92,25 +134,16 @@ INLINE void sift_keys(const part *mine, const sieve *by, bool is_folded, tally *
             mark_if(counts & (keys.items[i] - by->low <= by->width), &inside, i);
             if (!is_folded && counts) {
                 found->count++;
-                found->spoilers |= spoils(job, key);
+                greatest = max(greatest, keys.items[i]);
                 if (NEEDS_SUMS)
                     widen_tally(found, number_of(job, key), number_of(job, key));
             }
         }
-
-        /* The copy grows at one end, since memory is slow to take parts of cache lines that are written far apart. */
-        const uint count = count_marks(inside),
-                   first = makes_copy ? atomic_add(&memory->copy_count, count) : mine->slots;
-        const bool fits = first + count <= mine->slots;
-        global ucode *next = mine->copy + first;
-        UNROLLED
-        for (uint i = 0; i < ITEMS; i++)
-            if (is_marked(inside, i)) {
-                sift(by, keys.items[i], memory);
-                if (fits)
-                    *next++ = keys.items[i];
-            }
+        sift_tile(by, &keys, inside, memory);
+        if (makes_copy)
+            copy_aside(mine, &keys, inside, memory);
     }
+    found->spoilers |= IS_FLOAT && PROPAGATES_NANS(job) && greatest > LAST_NUMBER_UCODE;
 }
 
 INLINE void sift_copy(const part *mine, const sieve *by, uint copied, local search_memory *memory)

@@ -99,7 +99,7 @@ typedef struct {
 } search;
 
 typedef struct search_memory {
-    uint bins[BINS] IN_FOURS; /* once they are counted, each has the codes up to its end */
+    uint bins[BINS + 2] IN_FOURS; /* once they are counted, each but the spare ones has the codes up to its end */
     ucode list[LIST_KEYS];
     uint list_count, copy_count, handed_from;
     search it;

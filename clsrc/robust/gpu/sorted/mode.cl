@@ -30,6 +30,20 @@ INLINE equal_run longest_run(sorted_row *row, ranks count)
     return found;
 }
 
+/* The first of the longest runs that end at rank `first`, `first + step` and so on. A run is measured only if it is
+ * longer than any before it, which is seldom. */
+INLINE equal_run longest_ending_at(sorted_row *row, uint first, uint step, uint count)
+{
+    equal_run longest = {0, 0};
+    for (uint last = first; last < count; last += step) {
+        const NUMBER number = number_at(row, last);
+        const bool is_end = last + 1 == count || number_at(row, last + 1) != number;
+        if (is_end && last >= (uint)longest.length && number_at(row, last - longest.length) == number)
+            longest = run_up_to(row, last, longest.length + 1);
+    }
+    return longest;
+}
+
 INLINE void finish_mode(sorted_row *row, array of, equal_run longest)
 {
     row->mode = longest.number;

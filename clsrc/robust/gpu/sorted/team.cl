@@ -35,11 +35,26 @@ INLINE numbers number_at(sorted_row *row, ranks rank)
     return AS(NUMBER, row->words[published_at(rank)]);
 }
 
+INLINE void read_slice(uword *slice, sorted_row *row, uint member)
+{
+    UNROLLED
+    for (uint i = 0; i < SLICE_VECTORS; i++)
+        split_vector(slice + i * VECTOR_WORDS, ((local const vector *)row->words)[member * PITCH + i]);
+}
+
 #if FINDS_MODE
 INLINE equal_run longest_run(sorted_row *row, ranks count)
 {
     const team mine = row->mine;
-    const equal_run own = longest_ending_at(row, mine.member, mine.size, count);
+    const int first = mine.member * SLICE;
+    equal_run own = {0, 0}, last = {0, 0};
+    if (first > 0 && first < count)
+        last = run_up_to(row, first - 1, 1);
+    uword slice[SLICE];
+    read_slice(slice, row, mine.member);
+    UNROLLED
+    for (int i = 0; i < SLICE; i++)
+        extend_runs(&own, &last, AS(NUMBER, slice[i]), first + i < count);
     return total_of_team(own, mine.member, mine.size, (local partial *)row->tree);
 }
 #else
@@ -51,19 +66,15 @@ INLINE span span_within(sorted_row *row, ranks count, numbers low, numbers high)
 /* A leaf is a slice. */
 INLINE sums sum_in_leaf(sorted_row *row, uint leaf, span over, const terms *of)
 {
-    local const vector *const vectors = (local const vector *)row->words + leaf * PITCH;
     const uint wanted = bits_of_span(over, leaf * SLICE, SLICE);
+    uword slice[SLICE];
+    read_slice(slice, row, leaf);
     sums halves[2] = {{0, 0}, {0, 0}};
     UNROLLED
-    for (uint i = 0; i < SLICE_VECTORS; i++) {
-        uword words[VECTOR_WORDS];
-        split_vector(words, vectors[i]);
-        UNROLLED
-        for (uint j = 0; j < VECTOR_WORDS; j++) {
-            const sums term = term_of(of, AS(NUMBER, words[j]));
-            if (has_bit(wanted, i * VECTOR_WORDS + j))
-                add_sums(&halves[j % 2], term);
-        }
+    for (uint i = 0; i < SLICE; i++) {
+        const sums term = term_of(of, AS(NUMBER, slice[i]));
+        if (has_bit(wanted, i))
+            add_sums(&halves[i % 2], term);
     }
     add_sums(&halves[0], halves[1]);
     return halves[0];
@@ -106,23 +117,27 @@ INLINE uword bits_of_word(uword word)
     return word ^ (NUMBER_IS_REAL ? (uword)(~(WHOLE)word >> (WORD_BITS - 1)) | WORD_SIGN : WORD_SIGN);
 }
 
-/* An array's tally has the number of its keys that do not count, and this bit if one spoils it. */
+/* An array's tally has the number of its team's slots whose keys do not count, and this bit if one spoils it. */
 #define SPOILT 0x80000000U
+
+/* The slots past an array's end get a key that sorts last, and so need no test unless keys may be absent. */
+#define FILLER (IS_FLOAT && (!FINDS_MODE || SKIP_NAN) ? (KEY)INFINITY_BITS : last_key())
+#define TALLIES_FILLERS (MAY_LACK_KEYS || (IS_FLOAT && OPERATION == OPERATION_SIGMA_CLIP))
 
 /* Loads a member's share of an array as words. */
 INLINE void load_slice(uword *slice, const robust_job *job, array of, team mine, local uint *tally)
 {
-    load_row(slice, input_rows(&job->common, of).keys, mine, KEY_SIZE, 0);
+    load_row(slice, input_rows(&job->common, of).keys, mine, KEY_SIZE, (uword)FILLER);
     uint lacking = 0, spoilt = 0;
     UNROLLED
     for (uint i = 0; i < SLICE; i++) {
         const KEY key = (KEY)slice[i];
-        const bool is_held = is_dealt(mine, i), counts = is_held && is_counted(job, of, dealt_position(mine, i), key);
+        const bool counts = (!MAY_LACK_KEYS || is_dealt(mine, i)) && is_counted(job, of, dealt_position(mine, i), key);
         slice[i] = counts ? word_of(number_of(job, key)) : word_of(LAST_PLACE);
-        lacking += is_held & !counts;
+        lacking += !counts;
         spoilt |= counts & spoils(job, key);
     }
-    if (lacking)
+    if (lacking && mine.length > 0)
         atomic_add(tally, lacking);
     if (spoilt)
         atomic_or(tally, SPOILT);
@@ -189,7 +204,9 @@ KERNEL_WITHIN(REGISTERS) clrs_kernel(GPU_ROBUST_PARAMETERS)
                 row.tree = (local uchar *)tree_memory + (HAS_TREE ? described * size * 2 * NODE_BYTES(WHOLE_SIZE) : 0);
             }
             const bool is_member = !MEMBERS_SHARE_WALK || mine.length > 0;
-            const uint tally = tallies[described], count = is_member ? of.length - tally % SPOILT : 0;
+            const uint tally = tallies[described],
+                       slots = TALLIES_FILLERS ? team_size_for(of.length) * SLICE : of.length;
+            const uint count = is_member ? slots - tally % SPOILT : 0;
             const outcome found = describe_row(&job, &row, count, tally >= SPOILT, center_of(&job, of));
             if (!MEMBERS_SHARE_WALK || ITEM_ID % size == 0)
                 finish_array(&job, of, &found, ranges_data);

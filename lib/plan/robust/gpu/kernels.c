@@ -105,8 +105,8 @@ static bool team_fits(const clrs_task *task, const clrs_profile *profile, unsign
 }
 
 /* The time that a key takes, in no particular unit. Padding and idle work-items cost as much as keys, each level of
- * merges adds the same, and a large group waits longer at its barriers. Interleaved arrays are read in whole sectors
- * only if a group has several. */
+ * merges adds the same, and a large group waits longer at its barriers. Clipping ends with one warp for each group.
+ * Interleaved arrays are read in whole sectors only if a group has several. */
 static double team_cost(const clrs_gpu_robust_constants *constants, size_t length, unsigned slice, unsigned group)
 {
     const size_t team = clrs_divide_up(length, slice), arrays = group / team;
@@ -114,7 +114,8 @@ static double team_cost(const clrs_gpu_robust_constants *constants, size_t lengt
         return INFINITY;
     const double reading = constants->teams_alternate ? 8.0 / (double)arrays : 0;
     return (double)group * slice / (double)(arrays * length) *
-           (3 + reading + (team > 1 ? 64 - __builtin_clzll(team - 1) : 0)) * (1 + group / 2048.0);
+           (3 + reading + (team > 1 ? 64 - __builtin_clzll(team - 1) : 0)) *
+           (1 + group / 2048.0 + (constants->job.operation == CLRS_SIGMA_CLIP ? 24.0 / group : 0));
 }
 
 bool clrs_choose_robust_team(const clrs_task *task, const clrs_profile *profile, size_t length,
@@ -127,7 +128,7 @@ bool clrs_choose_robust_team(const clrs_task *task, const clrs_profile *profile,
     const bool is_fitted = !task->ragged && !profile->shares_programs;
     constants->in_vectors = is_fitted && constants->adjacent && length % words == 0;
 
-    constants->registers = 0;
+    constants->registers = constants->base.code_size == 4 ? 64 : 0;
 
     /* A merge holds two slices at once. */
     const unsigned most_vectors = (unsigned)clrs_smaller(clrs_larger(profile->register_bytes / 2 / VECTOR_BYTES, 2), 8);
@@ -154,12 +155,16 @@ bool clrs_choose_resident_mad(const clrs_task *task, const clrs_profile *profile
                             profile->local_bytes >= 32 << 10 && !profile->shares_programs;
     const bool doubles = can_double && length > longest;
     clrs_select_constants *const select = &constants->select;
+    clrs_profile smaller = *profile;
+    if (!has_adjacent_keys(task))
+        smaller.local_bytes -= clrs_smaller(PASSING_BYTES(MOST_GROUP, clrs_number_size(task)), profile->local_bytes);
     if (length > longest << doubles ||
-        clrs_choose_resident(task, profile, clrs_divide_up(length, 1U << doubles), select) != CLRS_OK)
+        clrs_choose_resident(task, &smaller, clrs_divide_up(length, 1U << doubles), select) != CLRS_OK)
         return false;
     select->team <<= doubles;
     select->base.group <<= doubles;
     select->ranks = 2;
+    select->teams_alternate &= 0;
     select->in_batches = false;
     constants->robust = clrs_task_robust_constants(task, profile);
     return clrs_tile_keys(select) >= length;
@@ -168,7 +173,7 @@ bool clrs_choose_resident_mad(const clrs_task *task, const clrs_profile *profile
 clrs_status clrs_choose_search(const clrs_task *task, const clrs_profile *profile, size_t length,
                                clrs_gpu_robust_constants *constants)
 {
-    enum { KEYS_EACH = 128, KEYS_A_SAMPLE = 64, FEWEST_SAMPLES = 128, BYTES_AT_ONCE = 64 };
+    enum { KEYS_EACH = 512, KEYS_A_SAMPLE = 64, FEWEST_SAMPLES = 128, BYTES_AT_ONCE = 64 };
     *constants = common_constants(task, profile);
     const size_t size = clrs_number_size(task), key_size = constants->base.key_size;
     if (profile->shares_programs)

@@ -7,7 +7,7 @@
 enum {
     DEFAULT_HINT = 24,       /* the usual length that is assumed of ragged arrays, if the job gives none */
     UNUSUAL_LENGTH = 1024,   /* what teams take of a ragged batch whose usual arrays are shorter */
-    SORTED_FOR_MAD = 1024,   /* beyond which two searches in registers are faster than a team's sort */
+    SORTED_FOR_MAD = 512,    /* beyond which two searches in registers are faster than a team's sort */
     LONGEST_IN_STACK = 4096, /* beyond which interleaved arrays are faster to transpose than to read as they are */
     FEWEST_TRANSPOSED = 8,   /* arrays, since fewer share each cache line */
     LONGEST_SORTED = 8192,
