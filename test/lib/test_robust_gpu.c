@@ -1,4 +1,4 @@
-/* A GPU's robust statistics of long arrays, which drawn jobs seldom split among work-groups. These plan for a device
+/* A GPU's robust statistics of long arrays, which drawn jobs seldom split among work-groups. Most plan for a device
  * with small work-groups, whose histograms and lists are short, so that modest arrays take every step of a search. */
 #include <string.h>
 
@@ -25,9 +25,9 @@ static const statistic trimmed_mean = {CLRS_TRIMMED_MEAN, {.proportion = 0.25}};
 static const statistic biweight = {CLRS_BIWEIGHT, {.tuning = 6}};
 static const statistic mode = {CLRS_MODE, {.count = 0}};
 
-static int open_small_gpu(void **state)
+static int pretend_small_gpu(void **state)
 {
-    fixture_open(state);
+    (void)state;
     clrs_profile gpu = rig_shape(&the, SHAPE_GPU);
     gpu.register_bytes = 128;
     gpu.max_group = GROUP;
@@ -142,14 +142,30 @@ static void every_run_gives_the_same_bits(void **state)
     host_job_free(&h);
 }
 
+/* The first length is read as it lies. The second is transposed, and neither side fills its last square. */
+static void long_stacks_match_the_reference(void **state)
+{
+    (void)state;
+    static const size_t lengths[] = {520, 4100};
+    rig_pretend(&the, rig_shape(&the, SHAPE_GPU));
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        const clrs_job *const job = CLRS_JOB(.type = CLRS_F32, .length = lengths[i], .count = 9, .skip_nan = true,
+                                             .keys.layout = CLRS_INTERLEAVED);
+        host_job h = plain_job(CLRS_MAD, job, VIEW(KEYS_OUT));
+        assert_int_equal(h.job.keys.layout, CLRS_INTERLEAVED);
+        assert_runs(&h);
+        host_job_free(&h);
+    }
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(split_arrays_match_the_reference),
-        cmocka_unit_test(a_sample_that_misleads_costs_only_time),
-        cmocka_unit_test(one_work_group_finishes_what_the_launches_leave),
-        cmocka_unit_test(every_run_gives_the_same_bits),
+        cmocka_unit_test_setup(split_arrays_match_the_reference, pretend_small_gpu),
+        cmocka_unit_test_setup(a_sample_that_misleads_costs_only_time, pretend_small_gpu),
+        cmocka_unit_test_setup(one_work_group_finishes_what_the_launches_leave, pretend_small_gpu),
+        cmocka_unit_test_setup(every_run_gives_the_same_bits, pretend_small_gpu),
+        cmocka_unit_test(long_stacks_match_the_reference),
     };
-    fixture_choose(argc, argv);
-    return cmocka_run_group_tests(tests, open_small_gpu, fixture_close);
+    return RUN_TESTS(tests, argc, argv);
 }
