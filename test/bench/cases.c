@@ -20,6 +20,7 @@ static const char *const pattern_prefixes[PATTERNS] = {
     [PATTERN_RANDOM] = "",      [PATTERN_SORTED] = "sorted.",  [PATTERN_REVERSED] = "reversed.",
     [PATTERN_EQUAL] = "equal.", [PATTERN_FEW_VALUES] = "few.", [PATTERN_CROWDED] = "crowded.",
     [PATTERN_BELL] = "bell.",   [PATTERN_NESTED] = "nested.",  [PATTERN_MEASURED] = "measured.",
+    [PATTERN_PHOTO] = "photo.",
 };
 
 static key_pattern pattern_in(const char *name)
@@ -36,7 +37,7 @@ static bool parse_in_family(const char *name, const case_set *set, const case_fa
         *c = (bench_case){.set = set, .family = family, .type = type, .n = n, .pattern = pattern_in(name)};
         snprintf(c->name, sizeof c->name, "%s%s-%s/%zu", pattern_prefixes[c->pattern], family->name,
                  clrs_key_type_of(type)->name, n);
-        if (strcmp(c->name, name) == 0)
+        if (strcmp(c->name, name) == 0 && (c->pattern != PATTERN_PHOTO || family->filter))
             return true;
     }
     return false;

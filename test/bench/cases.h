@@ -29,6 +29,8 @@ typedef struct case_filter {
     unsigned channels;   /* interleaved; 0 for a grid with no axis of channels */
     bool is_odd;         /* the grid's side, so that its rows are not aligned */
     bool takes_quartile; /* the lower one, in place of the median */
+    bool takes_least;    /* likewise */
+    bool is_disc;        /* the window has only the keys within N / 2, rounded down, of its middle */
     bool trails;         /* the window ends at its output, with the rules of bottleneck's move_median */
     bool is_view;        /* it runs as clrs_median_small over a sliding view */
 } case_filter;

@@ -2,11 +2,30 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "test/support/host_filter.h"
 
 enum { ROUND_SIDE = 64, CHECKED_ELEMENTS = 20000 };
+
+/* The footprint lasts until one of another side is asked for, so that no timed call draws it. */
+static const unsigned char *disc_of(size_t side)
+{
+    static unsigned char *footprint;
+    static size_t drawn_side;
+    if (side != drawn_side) {
+        free(footprint);
+        footprint = must_calloc(side * side, 1);
+        drawn_side = side;
+        const size_t radius = side / 2;
+        for (size_t i = 0; i < side * side; i++) {
+            const size_t x = i % side - radius, y = i / side - radius;
+            footprint[i] = x * x + y * y <= radius * radius;
+        }
+    }
+    return footprint;
+}
 
 clrs_filter_job filter_of_case(const bench_case *c, size_t elements)
 {
@@ -19,7 +38,8 @@ clrs_filter_job filter_of_case(const bench_case *c, size_t elements)
         job.shape[i] = i < f->axes ? side : f->channels;
         job.window[i] = i < f->axes ? c->n : 1;
     }
-    job.has_rank = f->takes_quartile;
+    job.footprint = f->is_disc ? disc_of(c->n) : NULL;
+    job.has_rank = f->takes_quartile || f->takes_least;
     job.rank = f->takes_quartile ? filter_box(&job) / 4 : 0;
     if (f->is_view)
         job.origin[0] = -(ptrdiff_t)(c->n / 2);

@@ -38,7 +38,7 @@ static size_t run_cases(const rig *on, const options *o)
     const size_t mebibytes = o->mebibytes ? o->mebibytes : usual < limit || o->huge ? usual : limit;
     if (mebibytes > limit)
         die("%zu MiB is more than this device's largest buffer, of %zu MiB", mebibytes, limit);
-    agenda todo = {o->cases, o->case_count, mebibytes << 20, o->with_baselines, NULL};
+    agenda todo = {o->cases, o->case_count, mebibytes << 20, o->with_baselines, NULL, o->photo};
     if (o->tsv && !(todo.tsv = fopen(o->tsv, "w")))
         die("%s: %s", o->tsv, strerror(errno));
 

@@ -61,6 +61,10 @@ static bool begin_case(arena *a, const bench_case *c, workload *w)
 {
     printf("%-30s", c->name);
     fflush(stdout);
+    if (c->pattern == PATTERN_PHOTO && !a->photo) {
+        puts(" left out: it needs --photo");
+        return false;
+    }
     const bool fits = workload_open(a, c, w);
     if (!fits)
         puts(" left out: it needs a greater --size");
@@ -92,7 +96,7 @@ static double allowed_ms(const bench *b, size_t index)
         if (other->ms == 0 || other->c.type != c->type || other->c.pattern != PATTERN_RANDOM)
             continue;
         if (c->pattern != PATTERN_RANDOM && other->c.family == c->family && other->c.n == c->n)
-            return (c->family->is_steady ? STEADY_ALLOWANCE : PATTERN_ALLOWANCE) * other->ms;
+            return (c->family->is_steady || c->family->filter ? STEADY_ALLOWANCE : PATTERN_ALLOWANCE) * other->ms;
         if (c->family->scales && other->c.family == c->family && other->c.n > 1 && other->c.n < c->n)
             return other->ms * (double)b->keys[index] / (double)b->keys[i] *
                    pow(log((double)c->n) / log((double)other->c.n), 2);
@@ -217,7 +221,7 @@ size_t measure_cases(const rig *on, const agenda *todo)
 {
     bench b = {on,
                todo,
-               arena_open(&on->device, todo->bytes),
+               arena_open(&on->device, todo->bytes, todo->photo),
                on->device.stream ? NULL : copy_kernel(&on->device),
                0,
                must_calloc(todo->count, sizeof(result)),
@@ -251,7 +255,7 @@ size_t measure_cases(const rig *on, const agenda *todo)
 
 size_t verify_cases(const rig *on, const agenda *todo)
 {
-    arena a = arena_open(&on->device, todo->bytes);
+    arena a = arena_open(&on->device, todo->bytes, todo->photo);
     size_t failures = 0;
     for (size_t i = 0; i < todo->count; i++) {
         workload w;

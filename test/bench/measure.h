@@ -9,7 +9,8 @@ typedef struct agenda {
     size_t count;
     size_t bytes; /* in each buffer */
     bool with_baselines;
-    FILE *tsv; /* may be NULL */
+    FILE *tsv;         /* may be NULL */
+    const char *photo; /* likewise */
 } agenda;
 
 /* Times every case beside a copy and its baselines. A missed target is reported, but is no failure. */

@@ -25,7 +25,8 @@ bench_cases_dep = declare_dependency(
 
 clrs_bench = executable(
   'clrs-bench',
-  files('baselines.c', 'counting.c', 'filter_workload.c', 'main.c', 'measure.c', 'options.c', 'selecting.c', 'workload.c'),
+  files('baselines.c', 'counting.c', 'filter_workload.c', 'main.c', 'measure.c', 'options.c'),
+  files('photo.c', 'selecting.c', 'workload.c'),
   bench_kernels,
   dependencies: [bench_cases_dep, trial_support_dep, threads],
 )

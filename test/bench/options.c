@@ -27,6 +27,7 @@ static const char usage[] =
     "  --sweep         add the lengths between the usual ones, and find the worst step among them\n"
     "  --size MIB      of keys (1024 on a GPU, 128 on a CPU)\n"
     "  --tsv FILE      write the results there too\n"
+    "  --photo FILE    a binary PGM file, for the cases whose names begin with photo.\n"
     "  --no-baselines  time only clrs and the copy\n"
     "  --build-only    build the kernels, to fill the driver's cache\n"
     "Checking:\n"
@@ -79,27 +80,17 @@ static void choose_cases(options *o, bool all_lengths, const char *const *patter
 options options_parse(int argc, char **argv)
 {
     static const struct option known[] = {
-        {"check", no_argument, NULL, 'c'},
-        {"build-only", no_argument, NULL, 'b'},
-        {"list", no_argument, NULL, 'l'},
-        {"devices", no_argument, NULL, 'd'},
-        {"cuda", no_argument, NULL, 'C'},
-        {"capability", required_argument, NULL, 'y'},
-        {"shape", required_argument, NULL, 'p'},
-        {"shard", required_argument, NULL, 'r'},
-        {"sweep", no_argument, NULL, 'w'},
-        {"size", required_argument, NULL, 'z'},
-        {"tsv", required_argument, NULL, 't'},
-        {"no-baselines", no_argument, NULL, 'n'},
-        {"seed", required_argument, NULL, 's'},
-        {"first", required_argument, NULL, 'f'},
-        {"jobs", required_argument, NULL, 'j'},
-        {"simulator", no_argument, NULL, 'm'},
-        {"filters", no_argument, NULL, 'F'},
-        {"verbose", no_argument, NULL, 'v'},
-        {"huge", no_argument, NULL, 'u'},
-        {"help", no_argument, NULL, 'h'},
-        {NULL, 0, NULL, 0},
+        {"check", no_argument, NULL, 'c'},        {"build-only", no_argument, NULL, 'b'},
+        {"list", no_argument, NULL, 'l'},         {"devices", no_argument, NULL, 'd'},
+        {"cuda", no_argument, NULL, 'C'},         {"capability", required_argument, NULL, 'y'},
+        {"shape", required_argument, NULL, 'p'},  {"shard", required_argument, NULL, 'r'},
+        {"sweep", no_argument, NULL, 'w'},        {"size", required_argument, NULL, 'z'},
+        {"tsv", required_argument, NULL, 't'},    {"photo", required_argument, NULL, 'P'},
+        {"no-baselines", no_argument, NULL, 'n'}, {"seed", required_argument, NULL, 's'},
+        {"first", required_argument, NULL, 'f'},  {"jobs", required_argument, NULL, 'j'},
+        {"simulator", no_argument, NULL, 'm'},    {"filters", no_argument, NULL, 'F'},
+        {"verbose", no_argument, NULL, 'v'},      {"huge", no_argument, NULL, 'u'},
+        {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0},
     };
     options o = {.sweep = {.seed = 1, .jobs = USUAL_JOBS, .shape = SHAPE_ANY}, .shards = 1, .with_baselines = true};
     bool all_lengths = false;
@@ -138,6 +129,9 @@ options options_parse(int argc, char **argv)
             break;
         case 't':
             o.tsv = optarg;
+            break;
+        case 'P':
+            o.photo = optarg;
             break;
         case 'n':
             o.with_baselines = false;

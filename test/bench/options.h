@@ -13,6 +13,7 @@ typedef struct options {
     size_t shards;
     size_t mebibytes; /* 0: the device's usual size */
     const char *tsv;
+    const char *photo;
     bool cuda;
     unsigned capability; /* the major one to plan for; 0: the GPU's own */
     bool huge;

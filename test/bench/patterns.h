@@ -11,5 +11,6 @@ typedef enum key_pattern {
     PATTERN_BELL,       /* nearly a normal distribution about 0, as of logits */
     PATTERN_NESTED,   /* two crowds side by side, and a few keys at every scale around them: the worst for histograms */
     PATTERN_MEASURED, /* a bell about 100 with a deviation of 5, but for one in 100 that is up to 1,000 greater */
+    PATTERN_PHOTO,    /* only for filters, and from a file */
     PATTERNS,
 } key_pattern;

@@ -7,6 +7,7 @@
 #include "gen/common/key_type.h"
 #include "test/bench/counting.h"
 #include "test/bench/filter_workload.h"
+#include "test/bench/photo.h"
 #include "test/bench/selecting.h"
 #include "test/support/host_filter.h"
 #include "test/support/reference.h"
@@ -14,9 +15,10 @@
 
 enum { POISON = 0x7A, WINDOW_KEYS = 1024, ONE_WINDOW_FROM = 50000, PITCH_BYTES = 64, FILL_GROUP = 64, NAN_ONE_IN = 20 };
 
-arena arena_open(const test_device *device, size_t bytes)
+arena arena_open(const test_device *device, size_t bytes, const char *photo)
 {
-    return (arena){.device = device, .bytes = bytes, .fill = device_kernel(device, clrs_cl_fill, NULL, "fill")};
+    return (arena){
+        .device = device, .bytes = bytes, .fill = device_kernel(device, clrs_cl_fill, NULL, "fill"), .photo = photo};
 }
 
 void arena_close(arena *a)
@@ -52,9 +54,9 @@ static void fill_keys(arena *a, const bench_case *c)
          c->family->skip_nan || (c->family->has_nodata && !key_is_float(type)) ? NAN_ONE_IN : 0);
 }
 
-/* Turns the random keys into the case's pattern, which repeats every N keys. Robust statistics of evenly
+/* Turns the random keys into the case's pattern, which repeats every `period` keys. Robust statistics of evenly
  * spread keys would have nothing to leave out, so theirs are measurements if they have no other pattern. */
-static void arrange_keys(arena *a, const bench_case *c)
+static void arrange_keys(arena *a, const bench_case *c, size_t period)
 {
     if (!a->arrange) {
         const size_t bytes = strlen(clrs_cl_patterns) + strlen(clrs_cl_arrange) + 1;
@@ -63,7 +65,7 @@ static void arrange_keys(arena *a, const bench_case *c)
         a->arrange = device_kernel(a->device, source, NULL, "arrange");
         free(source);
     }
-    const cl_uint size = (cl_uint)key_size(c->type), length = (cl_uint)c->n;
+    const cl_uint size = (cl_uint)key_size(c->type), length = (cl_uint)period;
     const cl_uint pattern = c->pattern == PATTERN_RANDOM ? PATTERN_MEASURED : c->pattern;
     const cl_uint fraction_bits = clrs_key_type_of(c->type)->fraction_bits;
     device_call(a->device, a->arrange, a->bytes / size, FILL_GROUP,
@@ -189,8 +191,11 @@ static bool open_filter(arena *a, const bench_case *c, workload *w)
     w->job.keys.buffer = buffer_for(w, KEYS);
     w->job.keys_out.buffer = buffer_for(w, KEYS_OUT);
     fill_keys(a, c);
-    if (c->pattern != PATTERN_RANDOM)
-        arrange_keys(a, c);
+    const size_t rows = filter.axes > 1 ? filter.shape[0] : 1;
+    if (c->pattern == PATTERN_PHOTO)
+        photo_write(a->device, w->job.keys.buffer, a->photo, c->type, rows, elements / rows);
+    else if (c->pattern != PATTERN_RANDOM)
+        arrange_keys(a, c, elements);
     return true;
 }
 
@@ -222,7 +227,7 @@ bool workload_open(arena *a, const bench_case *c, workload *w)
         }
     fill_keys(a, c);
     if (c->pattern != PATTERN_RANDOM || is_robust(c->family->operation))
-        arrange_keys(a, c);
+        arrange_keys(a, c, c->n);
     if (has(w, MASK))
         fill(a, MASK, 0x01010101U, 0, 0);
     if (has(w, VALUES))

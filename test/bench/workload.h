@@ -11,9 +11,10 @@ typedef struct arena {
     cl_mem buffers[MASK + 1];
     cl_kernel fill;
     cl_kernel arrange; /* built when a case first has a pattern */
+    const char *photo; /* the file for PATTERN_PHOTO, or NULL */
 } arena;
 
-arena arena_open(const test_device *device, size_t bytes);
+arena arena_open(const test_device *device, size_t bytes, const char *photo);
 void arena_close(arena *a);
 cl_mem arena_buffer(arena *a, role which);
 
