@@ -78,19 +78,30 @@ INLINE place output_origin(const filter *f)
     return origin;
 }
 
-/* The place so many `steps` further along an axis. */
+/* These take a place so many `steps` further along an axis. Unlike the two below, they may stand in an UNROLLED loop that
+ * has no branch. */
+INLINE void step_input(const filter *f, place *moving, uint axis, index_t steps)
+{
+    moving->at += steps * f->grid->axes[axis].in_stride;
+    moving->mask_at += HAS_MASK ? steps * index_in(&f->details->mask.strides[axis]) : 0;
+}
+
+INLINE void step_output(const filter *f, place *moving, uint axis, index_t steps)
+{
+    moving->at += steps * f->grid->axes[axis].out_stride;
+    moving->mask_at += HAS_MASK_OUT ? steps * index_in(&f->details->mask_out.strides[axis]) : 0;
+}
+
 INLINE place move_input(const filter *f, place from, uint axis, index_t steps)
 {
-    const place to = {from.at + steps * f->grid->axes[axis].in_stride,
-                      HAS_MASK ? from.mask_at + steps * index_in(&f->details->mask.strides[axis]) : 0};
-    return to;
+    step_input(f, &from, axis, steps);
+    return from;
 }
 
 INLINE place move_output(const filter *f, place from, uint axis, index_t steps)
 {
-    const place to = {from.at + steps * f->grid->axes[axis].out_stride,
-                      HAS_MASK_OUT ? from.mask_at + steps * index_in(&f->details->mask_out.strides[axis]) : 0};
-    return to;
+    step_output(f, &from, axis, steps);
+    return from;
 }
 
 /* ---- Absent keys ---- */

@@ -76,6 +76,12 @@ INLINE index_t apply_border(index_t at, index_t count, uint border)
     return is_before != (border == BORDER_WRAP) ? back : count - 1 - back;
 }
 
+/* Whether `length` pixels, which begin at coordinate `at`, all lie within an axis of `count`. */
+INLINE bool is_inside(index_t at, uint length, index_t count)
+{
+    return at < count && count - at >= length;
+}
+
 /* The part [from, to) of `length` pixels, which begin at coordinate `at`, that lies within an axis of `count`. */
 typedef struct {
     uint from, to;

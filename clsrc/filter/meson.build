@@ -4,5 +4,4 @@ kernel_files += files(
   'parameters.h',
   'ranked/patch.cl',
   'tile/patch.cl',
-  'tile/missing.cl',
 )

@@ -73,18 +73,10 @@ typedef struct {
     unsigned pixels[GRID_AXES];  /* of a patch, along each axis */
     unsigned outputs[GRID_AXES]; /* likewise */
     unsigned pixel_count;
-    unsigned reach;        /* from a window's first pixel to past its last */
-    unsigned key_count;    /* in a window */
-    unsigned edge_count;   /* keys that leave a window at each step along the sliding axis, as many as enter */
-    unsigned step;         /* in pixels, along the sliding axis */
-    unsigned lines;        /* of outputs along the sliding axis, in a patch */
-    unsigned run;          /* outputs of a line that one work-item slides over */
-    unsigned bucket_shift; /* a bucket of buckets.cl has 2^bucket_shift ranks */
-    unsigned region_words; /* of a work-group's memory, that hold the codes */
+    unsigned reach;      /* from a window's first pixel to past its last */
+    unsigned key_count;  /* in a window */
+    unsigned edge_count; /* keys that leave a window at each step along the sliding axis, as many as enter */
+    unsigned step;       /* in pixels, along the sliding axis */
+    unsigned lines;      /* of outputs along the sliding axis, in a patch */
     unsigned window_axes, summaries; /* for a general variant, in place of the constants */
-    /* Then come `key_count` keys, `edge_count` leaving keys, `edge_count` entering keys, which are measured from the
-     * window before the step, and a bit for each of the `reach` pixels, set where it is a key. */
 } patch_layout;
-
-/* wavelet.cl resolves all of a rank but so many bits, and searches the rest. */
-#define LEAF_BITS 4

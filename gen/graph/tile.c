@@ -318,11 +318,16 @@ static void print_outputs(printer *p, clrs_graph_value from, clrs_graph_value to
     const unsigned *const windows = p->tile->shape.windows;
     const size_t ranks = p->tile->shape.ranks;
     for (unsigned i = 0; i < windows[0] * windows[1] * windows[2]; i++) {
-        const clrs_graph_value low = p->tile->outputs[i * ranks], high = p->tile->outputs[i * ranks + ranks - 1];
-        if ((low > high ? low : high) - from >= to - from)
+        const clrs_graph_value *const values = &p->tile->outputs[i * ranks], low = values[0], high = values[ranks - 1];
+        clrs_graph_value latest = 0;
+        for (size_t rank = 0; rank < ranks; rank++)
+            latest = values[rank] > latest ? values[rank] : latest;
+        if (latest - from >= to - from)
             continue;
-        declare_if_input(p, low);
-        declare_if_input(p, high);
+        for (size_t rank = 0; rank < ranks; rank++)
+            declare_if_input(p, values[rank]);
+        for (size_t rank = 1; rank + 1 < ranks; rank++)
+            clrs_text_add(p->text, "%sRANK(%zu, v%u);", separator(p), rank, values[rank]);
         clrs_text_add(p->text, "%sOUTPUT(%u, %u, %u, v%u, v%u);", separator(p), coordinate(windows, i, 0),
                       coordinate(windows, i, 1), coordinate(windows, i, 2), low, high);
         p->on_line = 0;

@@ -9,7 +9,7 @@
 #include "gen/common/text.h"
 #include "gen/graph/graph.h"
 
-enum { CLRS_TILE_AXES = 3, CLRS_TILE_MAX_WINDOWS = 64, CLRS_TILE_MAX_RANKS = 2 };
+enum { CLRS_TILE_AXES = 3, CLRS_TILE_MAX_WINDOWS = 64, CLRS_TILE_MAX_RANKS = 8 };
 
 /* Axes are x, y and z, and whatever is numbered over them has x fastest. The tile's cells are those of all its windows'
  * boxes: window + windows - 1 along each axis, and at most CLRS_GRAPH_MAX_INPUTS in all. */
@@ -34,6 +34,7 @@ bool clrs_tile_build(clrs_tile *tile, const clrs_tile_shape *shape);
  *     INPUT(v, x, y, z)            declares v as the key in that cell
  *     BOTH(low, high, a, b)        declares the minimum and the maximum of a and b
  *     LESSER(v, a, b), GREATER(v, a, b)
+ *     RANK(i, v)                   takes a wanted rank between the first and the last, just before the window's OUTPUT
  *     OUTPUT(x, y, z, low, high)   takes the first and the last wanted rank of that window
  * Inputs come as late and outputs as early as they can, which keeps few values alive. */
 void clrs_tile_print(clrs_text *text, const clrs_tile *tile);

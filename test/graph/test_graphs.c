@@ -200,6 +200,7 @@ static void the_common_small_medians_are_proved(void **state)
     prove_tile((clrs_tile_shape){{3, 3, 1}, {1, 4, 1}, NULL, 4, 1});
     prove_tile((clrs_tile_shape){{4, 4, 1}, {4, 4, 1}, NULL, 7, 2});
     prove_tile((clrs_tile_shape){{5, 5, 1}, {4, 4, 1}, NULL, 12, 1});
+    prove_tile((clrs_tile_shape){{3, 3, 1}, {4, 4, 1}, NULL, 2, 3});
     prove_tile((clrs_tile_shape){{5, 5, 1}, {1, 4, 1}, NULL, 12, 1});
     prove_tile((clrs_tile_shape){{3, 3, 3}, {2, 2, 2}, NULL, 13, 1});
     prove_tile((clrs_tile_shape){{15, 1, 1}, {15, 1, 1}, NULL, 7, 1});
@@ -222,7 +223,8 @@ static clrs_tile_shape draw_shape(rng *r, unsigned max_cells, uint32_t *footprin
             footprint[i / 32] |= 1U << i % 32;
             keys++;
         }
-    shape.ranks = keys > 1 && rng_one_in(r, 2) ? 2 : 1;
+    shape.ranks = (unsigned)rng_between(r, 1, rng_one_in(r, 2) ? 2 : CLRS_TILE_MAX_RANKS);
+    shape.ranks = shape.ranks < keys ? shape.ranks : keys;
     shape.rank = (unsigned)rng_below(r, keys - shape.ranks + 1);
     return shape;
 }

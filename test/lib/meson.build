@@ -7,7 +7,7 @@ lib_fixture = static_library(
 )
 
 # PoCL takes several times as long to optimise a GPU's kernels, with their barriers, as just to translate them.
-unoptimised = {'POCL_EXTRA_BUILD_FLAGS': '-cl-opt-disable'}
+unoptimised = {'CLRS_TEST_UNOPTIMISED': '1'}
 
 # Each program, with the shapes that it runs on. The slowest come first.
 clang = find_program('clang', required: false)
@@ -15,6 +15,7 @@ foreach name, shapes : {
   'drawn_jobs': ['gpu', 'cpu'],
   'hard_inputs': ['gpu', 'cpu'],
   'filters': ['gpu', 'cpu'],
+  'gpu_filters': ['gpu'],
   'long': ['gpu', 'cpu'],
   'statistics': ['gpu', 'cpu'],
   'absent': ['gpu', 'cpu'],

@@ -328,7 +328,7 @@ static void each_window_gets_the_kernel_that_suits_it(void **state)
     } windows[] = {
         {CLRS_F32, 15, 15, {"gpu/tile.cl", "cpu/tile.cl"}},   {CLRS_F32, 17, 17, {"buckets.cl", "cpu/ranked.cl"}},
         {CLRS_U8, 17, 17, {"buckets.cl", "histogram.cl"}},    {CLRS_F64, 1, 31, {"gpu/tile.cl", "cpu/tile.cl"}},
-        {CLRS_F32, 1, 101, {"gpu/tile.cl", "cpu/ranked.cl"}}, {CLRS_F32, 1001, 1, {"wavelet.cl", "cpu/ranked.cl"}},
+        {CLRS_F32, 1, 101, {"gpu/tile.cl", "cpu/ranked.cl"}}, {CLRS_F32, 1001, 1, {"buckets.cl", "cpu/ranked.cl"}},
     };
     clrs_profile profile = the.handle->runner.device->profile;
     profile.vector_bytes = 64;

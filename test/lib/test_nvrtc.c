@@ -142,6 +142,8 @@ static void add_every_kernel(variant_set *set, const clrs_profile *profile)
     add_filter(set, profile, CLRS_FILTER_JOB(.type = CLRS_U8, .axes = 2, .shape = {999, 999}, .window = {3, 3}));
     add_filter(set, profile, CLRS_FILTER_JOB(.type = CLRS_F32, .axes = 2, .shape = {999, 999}, .window = {41, 41}));
     add_filter(set, profile, CLRS_FILTER_JOB(.type = CLRS_F32, .axes = 1, .shape = {99999}, .window = {901}));
+    add_filter(set, profile,
+               CLRS_FILTER_JOB(.type = CLRS_I16, .axes = 2, .shape = {999, 999}, .window = {21, 21}, .has_rank = true));
 }
 
 /* These take long to compile, and their own PTX is the same for every capability. */

@@ -10,12 +10,15 @@
 
 enum { GUARD_BYTES = 4096, GUARD_FILL = 0xA5, GPU_GROUP = 1024, GPU_LOCAL_BYTES = 48 << 10 };
 
-/* PoCL's work-item loops can lose a work-item among these kernels' barriers. Only tests give them to a CPU. */
+/* PoCL's work-item loops can lose a work-item among these kernels' barriers. Only tests give them to a CPU.
+ * $CLRS_TEST_UNOPTIMISED saves time with the other kernels too, but not with a filter's graph: PoCL takes minutes over
+ * all the variables that are then left. */
 static const char *options_on_pocl(const clrs_variant *variant)
 {
     const char *const file = variant->kernel->file;
-    const bool is_fragile = strstr(file, "/select/gpu/") || strstr(file, "/buckets.cl") || strstr(file, "/wavelet.cl");
-    return is_fragile ? CLRS_BUILD_OPTIONS " -cl-opt-disable" : CLRS_BUILD_OPTIONS;
+    const bool is_fragile = strstr(file, "/select/gpu/") || strstr(file, "/buckets.cl");
+    const bool is_sooner = getenv("CLRS_TEST_UNOPTIMISED") && !strstr(file, "/filter/gpu/tile.cl");
+    return is_fragile || is_sooner ? CLRS_BUILD_OPTIONS " -cl-opt-disable" : CLRS_BUILD_OPTIONS;
 }
 
 static void set_up(rig *r)

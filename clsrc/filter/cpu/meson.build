@@ -4,6 +4,7 @@ kernel_files += files(
   'histogram.cl',
   'lane_bits.cl',
   'load.cl',
+  'missing.cl',
   'network.cl',
   'parameters.h',
   'pivots.cl',

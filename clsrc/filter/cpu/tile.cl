@@ -34,7 +34,7 @@ INLINE window_pixels read_pixels(local const KEY *at, uint half_)
     return LOAD(local, window_pixels, at);
 }
 
-#include "clsrc/filter/tile/missing.cl"
+#include "clsrc/filter/cpu/missing.cl"
 
 /* A band is the rows of outputs that one row of tiles makes. */
 #define BAND_ROWS (TILE_Y * TILE_Z)

@@ -1,8 +1,13 @@
 kernel_files += files(
-  'buckets.cl',
-  'group.cl',
+  'buckets/buckets.cl',
+  'buckets/divide.cl',
+  'buckets/parameters.h',
+  'buckets/search.cl',
+  'buckets/slide.cl',
+  'buckets/workspace.cl',
+  'extreme.cl',
   'tile.cl',
   'tile_load.cl',
+  'tile_missing.cl',
   'tile_store.cl',
-  'wavelet.cl',
 )

@@ -1,4 +1,6 @@
 /* A GPU's work-group loads its patch's pixels in local memory, which encodes each key and applies the border once. */
+#pragma once
+#include "clsrc/filter/filter.cl"
 #include "clsrc/filter/tile/patch.cl"
 
 #define HALF_X (PATCH_X / HALVES)
@@ -22,6 +24,17 @@ INLINE local_word word_of(KEY left, KEY right)
 INLINE KEY pixel_in(local_word word, uint half_)
 {
     return PIXEL_OF_CODE(HALVES == 2 && half_ == 0 ? (CODE)((UCODE)word << 16) : word);
+}
+
+/* `halves` has a bit for each half of the word that is to be the greatest pixel. */
+INLINE local_word with_greatest(local_word word, uint halves)
+{
+#if HALVES == 2
+    const uint bits = (halves & 1 ? 0xFFFFu : 0) | (halves & 2 ? 0xFFFF0000u : 0);
+    return (word & ~bits) | (((UCODE)PADDING >> 16 | PADDING) & bits);
+#else
+    return PADDING;
+#endif
 }
 
 #if HALVES == 1

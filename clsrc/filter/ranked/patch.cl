@@ -1,7 +1,4 @@
-/* Large windows. A work-group sorts the pixels of a patch once, which gives each a rank of its own, whatever the type
- * and the ties. What is left is to find the k-th rank within each window, and the kernels that include this differ in
- * how.
- */
+/* Where a work-group's patch lies, for the kernels whose window comes with the job and is not a constant. */
 #pragma once
 #include "clsrc/filter/filter.cl"
 
@@ -13,18 +10,6 @@
 #else
 #define AXES_OF(b) WINDOW_AXES
 #endif
-
-/* A pixel_index is a pixel's number or its rank. A mark is a rank with flags for a missing key. */
-#if LOCAL_PIXELS
-#define SPACE local
-typedef ushort pixel_index;
-#else
-#define SPACE global
-typedef uint pixel_index;
-#endif
-#define NAN_FLAG (1u << (8 * sizeof(pixel_index) - 1))
-#define ABSENT_FLAG (NAN_FLAG >> 1)
-#define RANK_IN(mark) (HAS_MISSING ? (mark) & (ABSENT_FLAG - 1) : (mark))
 
 typedef struct {
     index_t start[WINDOW_AXES]; /* coordinates in the input of pixel 0 */
@@ -59,13 +44,13 @@ INLINE patch locate_patch(const filter *f, global const patch_layout *layout, in
         const axis_numbers *const axis = &f->grid->axes[i];
         const index_t at = axis->patches == 1 ? 0 : number % axis->patches * layout->outputs[i];
         number = axis->patches == 1 ? number : number / axis->patches;
-        out = move_output(f, out, i, at);
+        step_output(f, &out, i, at);
         if (i < (int)AXES_OF(&b)) {
             b.start[i] = at + axis->first;
             b.pixels[i] = layout->pixels[i];
             b.outputs[i] = min(axis->outputs - at, (index_t)layout->outputs[i]);
         } else {
-            in = move_input(f, in, i, at);
+            step_input(f, &in, i, at);
         }
     }
     b.in = in;
@@ -108,24 +93,6 @@ INLINE place find_pixel(const filter *f, const patch *b, uint pixel)
     return find_in_row(f, b, find_row(f, b, pixel / b->pixels[0]), pixel % b->pixels[0]);
 }
 
-/* `value` is what load_pixel gave. */
-INLINE uint flags_of(const filter *f, const patch *b, uint pixel, KEY value)
-{
-    if (HAS_ABSENT && value == GREATEST_PIXEL) {
-        const place from = find_pixel(f, b, pixel);
-        if (is_absent(f, from, read_key(f, from)))
-            return ABSENT_FLAG;
-    }
-    return COUNTS_NANS && f->is_median && value > LAST_NUMBER_PIXEL ? NAN_FLAG : 0;
-}
-
-/* `change` is 1 for a key that enters, and -1 for one that leaves. */
-INLINE void count_missing(missing_count *missing, uint mark, int change)
-{
-    missing->nans += COUNTS_NANS ? change * (mark / NAN_FLAG) : 0;
-    missing->absent += HAS_ABSENT ? change * (mark / ABSENT_FLAG & 1) : 0;
-}
-
 /* Finds the first pixel and the first output of a line along the sliding axis. False if it is beyond the grid's end. */
 INLINE bool locate_line(const filter *f, global const patch_layout *layout, const patch *b, uint line, uint *corner,
                         place *out)
@@ -142,14 +109,8 @@ INLINE bool locate_line(const filter *f, global const patch_layout *layout, cons
         line /= layout->outputs[i];
         exists = exists && along < b->outputs[i];
         *corner += along * step;
-        *out = move_output(f, *out, i, along);
+        step_output(f, out, i, along);
         step *= b->pixels[i];
     }
     return exists;
 }
-
-/* The lists that follow the layout in the table. */
-#define KEYS_OF(layout) ((global const uint *)(layout) + sizeof(patch_layout) / sizeof(uint))
-#define LEAVING_OF(layout) (KEYS_OF(layout) + (layout)->key_count)
-#define ENTERING_OF(layout) (LEAVING_OF(layout) + (layout)->edge_count)
-#define MEMBERS_OF(layout) (ENTERING_OF(layout) + (layout)->edge_count)

@@ -14,6 +14,7 @@ typedef struct {
     index_t x, y, z;           /* coordinates in the input of the first window's first key */
     index_t in_at;             /* the index of the input's element (0, 0, 0) */
     index_t out_at;            /* the index of the patch's first output */
+    index_t batch[2];          /* its coordinates on the other two axes */
     uint width, height, depth; /* of the outputs that exist; `width` in elements */
 } patch;
 
@@ -37,6 +38,8 @@ INLINE patch locate_patch(const tile_numbers *numbers, uint number)
     b.x = x + axes[0].first;
     b.y = y + axes[1].first;
     b.z = z + axes[2].first;
+    b.batch[0] = at[3];
+    b.batch[1] = at[4];
     b.in_at = numbers->grid.in_offset + at[3] * axes[3].in_stride + at[4] * axes[4].in_stride;
     b.out_at = numbers->grid.out_offset + x * CHANNELS * axes[0].out_stride + y * axes[1].out_stride +
                z * axes[2].out_stride + at[3] * axes[3].out_stride + at[4] * axes[4].out_stride;
@@ -44,11 +47,6 @@ INLINE patch locate_patch(const tile_numbers *numbers, uint number)
     b.height = min(axes[1].outputs - y, (index_t)PATCH_Y);
     b.depth = min(axes[2].outputs - z, (index_t)PATCH_Z);
     return b;
-}
-
-INLINE bool is_inside(index_t at, uint length, index_t count)
-{
-    return at < count && count - at >= length;
 }
 
 /* Whether any window of the patch reaches beyond a border. */

@@ -29,8 +29,9 @@ void clrs_arrange_axes(clrs_ranked *r, const clrs_filter_axes *given, bool spans
 void clrs_slide_along_longest(clrs_ranked *r)
 {
     clrs_filter_axis *const axes = r->axes.at;
+    const size_t margin = r->profile->target == CLRS_GPU ? 2 : 1; /* a GPU gains by keeping the fastest axis first */
     for (unsigned i = 0; i + 1 < r->constants.window_axes; i++)
-        if (axes[i].window > axes[i + 1].window) {
+        if (axes[i].window > margin * axes[i + 1].window) {
             const clrs_filter_axis longer = axes[i];
             axes[i] = axes[i + 1];
             axes[i + 1] = longer;
@@ -45,7 +46,7 @@ size_t clrs_volume(const unsigned extents[GRID_AXES])
     return all;
 }
 
-void clrs_fit_patch(clrs_ranked *r, size_t capacity, bool is_nominal)
+void clrs_fit_patch(clrs_ranked *r, size_t capacity)
 {
     const clrs_filter_axis *const axes = r->axes.at;
     patch_layout *const layout = &r->layout;
@@ -65,7 +66,7 @@ void clrs_fit_patch(clrs_ranked *r, size_t capacity, bool is_nominal)
             break;
         const size_t fitting =
             capacity / (clrs_volume(layout->pixels) / layout->pixels[next]) - (axes[next].window - 1);
-        const size_t most = clrs_smaller(fitting, is_nominal ? axes[next].nominal : axes[next].outputs);
+        const size_t most = clrs_smaller(fitting, axes[next].outputs);
         const size_t step = r->constants.window_axes == 1 ? most : layout->outputs[next] / 8 + 1;
         layout->outputs[next] = (unsigned)clrs_smaller(layout->outputs[next] + step, most);
         layout->pixels[next] = layout->outputs[next] + (unsigned)axes[next].window - 1;
@@ -73,11 +74,4 @@ void clrs_fit_patch(clrs_ranked *r, size_t capacity, bool is_nominal)
     }
     layout->pixel_count = (unsigned)clrs_volume(layout->pixels);
     layout->lines = (unsigned)(clrs_volume(layout->outputs) / layout->outputs[r->constants.window_axes - 1]);
-    layout->region_words =
-        (unsigned)clrs_divide_up((size_t)layout->pixel_count * r->constants.filter.base.key_size, 8) * 2;
-}
-
-size_t clrs_scratch_capacity(const clrs_ranked *r, size_t least)
-{
-    return clrs_larger(r->box * (r->constants.window_axes > 1 ? 6 : 4), least);
 }

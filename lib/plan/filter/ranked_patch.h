@@ -27,7 +27,6 @@ typedef struct clrs_ranked {
     patch_layout layout;
     size_t scratch_words; /* for each worker */
     size_t pixel_cost;    /* on a CPU: a pixel is about as much work as sorting so many keys */
-    bool needs_no_lists;  /* the kernel takes only whole boxes, so the table does not list a window's keys */
 } clrs_ranked;
 
 /* Sets `axes` and `box`. With `spans_fastest`, the fastest axis comes first even if the window is one key wide there.
@@ -40,9 +39,5 @@ void clrs_slide_along_longest(clrs_ranked *r);
 size_t clrs_volume(const unsigned extents[GRID_AXES]);
 
 /* Grows a patch from one window to at most `capacity` pixels. It always grows where it has the fewest outputs for the
- * window's size, which leaves the most outputs for its pixels. The axes' nominal extents limit it if `is_nominal`. */
-void clrs_fit_patch(clrs_ranked *r, size_t capacity, bool is_nominal);
-
-/* The pixels of a patch in scratch memory. A larger one has more outputs for each pixel that is sorted, but fewer fit
- * the caches and the bound on scratch memory. */
-size_t clrs_scratch_capacity(const clrs_ranked *r, size_t least);
+ * window's size, which leaves the most outputs for its pixels. */
+void clrs_fit_patch(clrs_ranked *r, size_t capacity);

@@ -31,6 +31,8 @@ static unsigned arrange_axes(const clrs_filter_axes *given, const clrs_profile *
         axes->at[axes->count++] = *next;
         axes->at[X].in_stride = fastest->in_stride;
         axes->at[X].out_stride = fastest->out_stride;
+        axes->at[X].mask_stride = fastest->mask_stride;
+        axes->at[X].mask_out_stride = fastest->mask_out_stride;
         taken = 2;
     } else if (given->count && fastest->window == 1 && fastest->nominal >= 8 && spanned.count < CLRS_TILE_AXES) {
         axes->at[axes->count++] = *fastest;
@@ -85,7 +87,9 @@ static bool describe_window(clrs_tile_constants *c, const clrs_filter_task *task
     c->window_z = (uint32_t)axes->at[Z].window;
     c->window_keys = (uint32_t)task->keys;
     c->rank = (uint32_t)clrs_wanted_rank(task);
-    c->wanted_ranks = c->filter.base.median == CLRS_MEDIAN_MEAN && task->keys % 2 == 0 ? 2 : 1;
+    const quantile_point whole = clrs_filter_details(task, axes, &c->filter).whole;
+    const bool is_mean = c->filter.base.median == CLRS_MEDIAN_MEAN && task->keys % 2 == 0;
+    c->wanted_ranks = is_mean || whole.upper > whole.lower ? 2 : 1;
     const unsigned box = c->window_x * c->window_y * c->window_z;
     if (box > CLRS_MAX_TILED_BOX || task->keys > (clrs_has_window_graph(c) ? MAX_KEYS_WITH_MISSING : MAX_KEYS) ||
         c->window_x > MAX_KEYS)
@@ -111,7 +115,8 @@ bool clrs_plan_tiles(const clrs_filter_task *task, const clrs_filter_axes *given
 {
     clrs_filter_axes axes;
     clrs_tile_constants c = {.filter = clrs_filter_constants_for(task, profile)};
-    if (c.filter.is_quantile || c.filter.has_mask || c.filter.has_nodata || c.filter.has_mask_out)
+    const bool has_details = c.filter.is_quantile || c.filter.has_mask || c.filter.has_nodata || c.filter.has_mask_out;
+    if (profile->target == CLRS_CPU && has_details)
         return false;
     c.channels = arrange_axes(given, profile, &axes);
     /* A graph takes it for granted that a window with all its keys has a result. */
@@ -136,8 +141,18 @@ bool clrs_plan_tiles(const clrs_filter_task *task, const clrs_filter_axes *given
     numbers.patches = patches;
     for (unsigned i = 0; i < GRID_AXES - 1; i++)
         numbers.reciprocals[i] = UINT32_MAX / numbers.grid.axes[i].patches;
-    const clrs_memory buffers[] = {task->operands[CLRS_FILTER_IN].memory, task->operands[CLRS_FILTER_OUT].memory};
+    filter_details *const details = has_details ? clrs_add_table(plan, sizeof *details) : NULL;
+    if (details)
+        *details = clrs_filter_details(task, &axes, &c.filter);
+    else if (has_details)
+        return false;
+    /* A CPU's kernel takes only the keys and the results. */
+    clrs_memory buffers[] = {CLRS_FILTER_BUFFERS(task)};
+    const size_t buffers_size = profile->target == CLRS_CPU ? 2 * sizeof *buffers : sizeof buffers;
+    if (!details)
+        buffers[sizeof buffers / sizeof *buffers - 1] = (clrs_memory){0};
     const size_t pixels = clrs_saturated_product(patches, (size_t)c.patch_x * c.patch_y * c.patch_z);
-    CLRS_ADD_PASS(plan, variant, clrs_filter_groups(profile, patches, pixels / 4), buffers, numbers);
+    clrs_add_pass(plan, variant, clrs_filter_groups(profile, patches, pixels / 4), buffers, buffers_size, &numbers,
+                  sizeof numbers);
     return true;
 }

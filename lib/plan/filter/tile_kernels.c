@@ -41,7 +41,8 @@ static size_t set_patch(clrs_tile_constants *c, unsigned result_size, unsigned a
     enum { ALIGNING = 256 };
     if (base->target == CLRS_CPU)
         return (words + (size_t)c->patch_x * (2 * c->tile_y * c->tile_z + 3)) * base->key_size + ALIGNING;
-    return words * base->code_size +
+    const bool has_flags = clrs_tiles_have_absent_keys(c) && !base->skip_nan;
+    return words * (base->code_size + has_flags) +
            (c->stores_tiles ? 0 : (size_t)c->patch_x * c->patch_y * c->patch_z * result_size) + ALIGNING;
 }
 
@@ -125,15 +126,19 @@ static unsigned generate(clrs_text *text, const char *name, const void *constant
                                   c->footprint,
                                   c->rank,
                                   c->wanted_ranks};
-    const clrs_tile_shape middle_of_window = {{c->window_x, c->window_y, c->window_z},
-                                              {1, 1, 1},
-                                              c->footprint,
-                                              (c->window_keys - 1) / 2,
-                                              c->window_keys > 1 ? 2 : 1};
+    clrs_tile_shape spare = tile, window = tile;
+    spare.rank -= c->spare_ranks;
+    spare.ranks += c->spare_ranks;
+    window.windows[X] = window.windows[Y] = window.windows[Z] = 1;
+    window.ranks = c->window_keys > 1 ? 2 : 1;
+    window.rank = c->filter.base.target == CLRS_CPU ? (c->window_keys - 1) / 2
+                                                    : (unsigned)clrs_smaller(c->rank, c->window_keys - window.ranks);
     if (strcmp(name, "tile_graph.inc") == 0)
         return print_graph(text, &tile);
     if (strcmp(name, "window_graph.inc") == 0 && rank_moves)
-        print_graph(text, &middle_of_window);
+        print_graph(text, &window);
+    if (strcmp(name, "spare_graph.inc") == 0 && c->spare_ranks)
+        print_graph(text, &spare);
     if (strcmp(name, "window_keys.inc") == 0 && (rank_moves || (c->filter.is_median && c->filter.base.fraction_bits)))
         print_window_keys(text, c);
     return 0;

@@ -15,10 +15,15 @@ typedef struct clrs_tile_constants {
     uint32_t footprint[CLRS_MAX_TILED_BOX / 32];
 } clrs_tile_constants;
 
+static inline bool clrs_tiles_have_absent_keys(const clrs_tile_constants *c)
+{
+    return c->filter.shrinks || c->filter.has_mask || c->filter.has_nodata;
+}
+
 /* Where missing keys move the wanted rank, a kernel has a second graph, for one window alone. */
 static inline bool clrs_has_window_graph(const clrs_tile_constants *c)
 {
-    return c->filter.base.skip_nan || c->filter.shrinks;
+    return c->filter.base.skip_nan || clrs_tiles_have_absent_keys(c);
 }
 
 /* An axis that the window does not span gets 1. */

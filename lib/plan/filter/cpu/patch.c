@@ -53,7 +53,7 @@ void clrs_set_cpu_patch(clrs_ranked *r, const size_t wanted[GRID_AXES])
 
 void clrs_fit_cpu_patch(clrs_ranked *r, size_t capacity)
 {
-    clrs_fit_patch(r, capacity, false);
+    clrs_fit_patch(r, capacity);
     size_t wanted[GRID_AXES];
     for (unsigned i = 0; i < GRID_AXES; i++)
         wanted[i] = r->layout.outputs[i];

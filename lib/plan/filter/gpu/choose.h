@@ -8,5 +8,10 @@
 bool clrs_choose_gpu_tiles(clrs_tile_constants *c, const clrs_filter_axes *axes, unsigned result_size,
                            const clrs_profile *profile);
 
-/* Sets the kernel, its constants, the patch and the scratch memory, once the axes are arranged. */
-void clrs_choose_gpu_ranked(clrs_ranked *r);
+/* Whether the job wants the least or the greatest key of a box that suits extreme.cl, with the axes as arranged. */
+bool clrs_takes_gpu_extreme(const clrs_ranked *r);
+
+/* Once the axes are arranged, each of these adds its variant. Unless the plan is ahead it also adds the table, and sets
+ * the layout and the scratch memory. */
+clrs_status clrs_add_gpu_extreme(clrs_ranked *r, clrs_plan *plan, unsigned *variant);
+clrs_status clrs_add_gpu_buckets(clrs_ranked *r, clrs_plan *plan, unsigned *variant);

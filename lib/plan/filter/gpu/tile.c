@@ -42,6 +42,18 @@ static bool choose_gpu_tile(clrs_tile_constants *c, const clrs_profile *profile)
     return false;
 }
 
+/* Enough for nearly every window where one key in 20 is missing. A shrinking border alone cuts too few windows to be
+ * worth a second graph, and beside absent keys a NaN that is not skipped would need a count of its own. */
+static unsigned choose_spare_ranks(const clrs_tile_constants *c)
+{
+    enum { MOST_KEYS = 81 };
+    const clrs_filter_constants *const filter = &c->filter;
+    const bool pays = filter->base.fraction_bits ? filter->base.skip_nan : filter->has_mask || filter->has_nodata;
+    if (!pays || filter->is_quantile || !clrs_is_box(c) || c->window_keys > MOST_KEYS)
+        return 0;
+    return (unsigned)clrs_smaller(2 + c->window_keys / 20, c->rank);
+}
+
 bool clrs_choose_gpu_tiles(clrs_tile_constants *c, const clrs_filter_axes *axes, unsigned result_size,
                            const clrs_profile *profile)
 {
@@ -53,6 +65,7 @@ bool clrs_choose_gpu_tiles(clrs_tile_constants *c, const clrs_filter_axes *axes,
     c->lead = (uint32_t)((size_t)at[X].first * c->channels % 4);
     if (c->channels > profile->max_group || !choose_gpu_tile(c, profile))
         return false;
+    c->spare_ranks = choose_spare_ranks(c);
     c->stores_tiles = c->channels == 1 && c->tile_x == 4 && at[X].out_stride == 1 && at[Y].out_stride % 4 == 0 &&
                       at[Z].out_stride % 4 == 0;
 

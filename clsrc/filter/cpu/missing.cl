@@ -7,7 +7,7 @@
 /* On vectors a conditional is several operations until the optimiser has seen through it, which slows a build. */
 #define LESSER_PIXELS(a, b) (a < b ? a : b)
 #define GREATER_PIXELS(a, b) (a < b ? b : a)
-#if TARGET == TARGET_CPU && defined(__has_builtin)
+#ifdef __has_builtin
 #if __has_builtin(__builtin_elementwise_min)
 #undef LESSER_PIXELS
 #undef GREATER_PIXELS
