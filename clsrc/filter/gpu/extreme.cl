@@ -63,7 +63,7 @@ INLINE void reduce_column(const filter *f, global const patch_layout *layout, co
         WINDOW_AXES > 1 && is_inside(b->start[1 % WINDOW_AXES], layout->pixels[1], f->grid->axes[1].inputs);
     UNROLLED
     for (uint i = 0; i < HELD; i++)
-        least[i] = GREATEST_PIXEL;
+        least[i] = HIDDEN_IF_BYTE(GREATEST_PIXEL);
     ROLLED
     for (uint plane = 0; plane < planes; plane++) {
         place top = column;

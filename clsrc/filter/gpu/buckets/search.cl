@@ -37,7 +37,7 @@ INLINE void list_pixels(const workspace *w, const batch *batch_)
     SYNC();
     for (uint i = ITEM_ID; i < (batch_->count + SORTED_RUN - 1) / SORTED_RUN * SORTED_RUN; i += GROUP) {
         const uint pixel = i < batch_->count ? batch_->listed[i] : 0;
-        batch_->values[i] = i < batch_->count ? (CODE)value_of(w, pixel) : (CODE)GREATEST_PIXEL;
+        batch_->values[i] = i < batch_->count ? (CODE)value_of(w, pixel) : (CODE)HIDDEN_IF_BYTE(GREATEST_PIXEL);
         batch_->sorted[i] = 0;
     }
     SYNC();
