@@ -78,8 +78,8 @@ INLINE place output_origin(const filter *f)
     return origin;
 }
 
-/* These take a place so many `steps` further along an axis. Unlike the two below, they may stand in an UNROLLED loop that
- * has no branch. */
+/* These take a place so many `steps` further along an axis. Unlike the two below, they may stand in an UNROLLED loop
+ * that has no branch. */
 INLINE void step_input(const filter *f, place *moving, uint axis, index_t steps)
 {
     moving->at += steps * f->grid->axes[axis].in_stride;
