@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._absent import is_masked, masked_class_of
-from ._axes import normalize_axis
+from ._axes import memory_order, normalize_axis
 from ._clipping import sigma_clip, sigma_clipped_stats
 from ._lazy import lazy
 from ._meanings import is_quantity, refuse_meanings
@@ -41,6 +41,7 @@ __all__ = [
 
 _NORMAL_QUARTILE = 0.6744897501960817  # the upper one, of the standard normal distribution
 _LEAST_FACTOR, _GREATEST_FACTOR = 1e-20, 1e20  # that a job takes
+_MOST_COMPARED = 64  # the longest rows that are ranked without a sort
 _TIES = {
     "average": _native.TIES_AVERAGE,
     "min": _native.TIES_MIN,
@@ -233,9 +234,15 @@ def rankdata(
         or nodata is not None
         or (nan_policy != "raise" and (sample.holds_nan(along) if memory.is_host else is_float(sample.dtype)))
     )
-    ranks = memory.allocate_like(keys, keys.shape, FLOAT64 if needs_floats else np.dtype(np.int64))
+    dtype = FLOAT64 if needs_floats else np.dtype(np.int64)
+    if (
+        memory.is_host and keys.shape[along] > _MOST_COMPARED
+    ):  # Ranks are then written in no order, so keep each row's close.
+        ranks = memory.allocate_in_order(keys.shape, dtype, sorted(memory_order(keys), key=lambda i: i == along))
+    else:
+        ranks = memory.allocate_like(keys, keys.shape, dtype)
     job = sample.job(_native.RANK, (along,), along, sample.dtype, skip_nan, ties=_TIES[method])
-    sample.run(job._replace(result_type=key_type(ranks.dtype)), ranks)
+    sample.run(job._replace(result_type=key_type(dtype)), ranks)
     if not is_masked(a):
         return memory.present(ranks, None)
     mask = np.zeros(keys.shape, bool) if sample.mask is None else sample.mask.copy()

@@ -110,6 +110,8 @@ static clrs_job workload_job(const bench_case *c, cl_mem stand_in)
     }
     if (is_robust(f->operation))
         set_robust_fields(f, &job);
+    if (f->operation == CLRS_RANK)
+        job.result_type = CLRS_F32;
     if (f->operation != CLRS_ARGSORT)
         job.keys_out = view;
     if (f->has_mask)
@@ -169,7 +171,7 @@ static bool has(const workload *w, role which)
 static bool is_cut_up(const workload *w, role which)
 {
     const clrs_operation operation = w->c->family->operation;
-    return w->offsets && (!role_is_output(which) || operation == CLRS_SORT || operation == CLRS_ARGSORT);
+    return w->offsets && (!role_is_output(which) || has_result_for_each_key(operation));
 }
 
 /* The work and scratch of a job with offsets follow its buffers' size, so a small one gets small buffers. */

@@ -37,6 +37,11 @@ def queue():
         lambda a: clrsort.ndimage.median_filter(a[1], 3),
         lambda a: clrsort.move_median(a[1], 4),
         lambda a: clrsort.move_quantile(a[1], 4, 0.3, 1, nodata=0),
+        lambda a: clrsort.stats.sigma_clipped_stats(a, a > 3, mask_value=1, axis=-1)[1],
+        lambda a: clrsort.stats.sigma_clip(a[0, 0], 1, masked=False),
+        lambda a: clrsort.stats.biweight_location(a, 1e-9, M=0.25, axis=-1),
+        lambda a: clrsort.stats.iqr(a, -1, scale=2),
+        lambda a: clrsort.stats.rankdata(a, axis=-1, nan_policy="raise"),
         lambda a: clrsort.sort(a[:0]),
     ],
 )

@@ -76,6 +76,9 @@ CALLS_WITH_MASKS = [
     lambda a: clrsort.move_median(a, 2, 1),
     lambda a: clrsort.move_quantile(a, 2, 0.25, 1),
     lambda a: ndimage.nanmedian_filter(a, 2),
+    lambda a: clrsort.stats.sigma_clipped_stats(a)[2],
+    lambda a: clrsort.stats.trim_mean(a, 0.1),
+    clrsort.stats.iqr,
 ]
 # Each gives keys, or statistics of them.
 CALLS = [
@@ -93,6 +96,7 @@ OTHER_ARGUMENTS = [
     lambda q: clrsort.nanpercentile(KEYS, q),
     lambda weights: clrsort.quantile(KEYS, 0.5, method="inverted_cdf", weights=weights),
     lambda offsets: clrsort.sort_segments(KEYS, offsets),
+    lambda mask: clrsort.stats.sigma_clipped_stats(KEYS, mask),
     lambda labels: clrsort.group_median(KEYS, labels),
     lambda footprint: ndimage.median_filter(KEYS, footprint=footprint),
 ]

@@ -187,6 +187,8 @@ def test_types_shapes_and_dtypes_are_the_namesakes(name, dtype, axis):
     a = distinct_keys(dtype)
     namesake = astropy.stats if hasattr(astropy.stats, name.split(",")[0]) else scipy.stats
     found, expected = (as_tuple(CALLS[name](module, a, axis)) for module in (stats, namesake))
+    if name == "rankdata":  # From 1.18 on, SciPy gives floats.
+        expected = (expected[0].astype(np.int64),)
     assert getattr(found, "_fields", None) == getattr(expected, "_fields", None)
     for ours, theirs in zip(found, expected, strict=True):
         assert (type(ours), ours.shape, ours.dtype) == (type(theirs), theirs.shape, theirs.dtype)
@@ -309,7 +311,7 @@ def test_equal_keys_are_never_clipped(cenfunc):
 def test_the_ranks_of_one_long_row(dtype, values):
     a = np.random.default_rng(0).integers(values, size=300_000).astype(dtype)
     for method in "average", "dense", "ordinal":
-        assert_same(stats.rankdata(a, method), scipy.stats.rankdata(a, method))
+        np.testing.assert_array_equal(stats.rankdata(a, method), scipy.stats.rankdata(a, method))
 
 
 def test_a_stack_with_nodata_is_not_copied():

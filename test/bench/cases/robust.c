@@ -14,6 +14,8 @@ static const case_family families[] = {
     IN_ROWS_AND_STACKS("trimmed", .operation = CLRS_TRIMMED_MEAN),
     IN_ROWS_AND_STACKS("biweight", .operation = CLRS_BIWEIGHT),
     IN_ROWS_AND_STACKS("mode", .operation = CLRS_MODE),
+    IN_ROWS_AND_STACKS("rank", .operation = CLRS_RANK),
+    {"imagerank", .operation = CLRS_RANK, .arrays = 1},
     {"imagemad", .operation = CLRS_MAD, .arrays = 1},
     {"imageclip", .operation = CLRS_SIGMA_CLIP, .arrays = 1},
     {"fullclip", .operation = CLRS_SIGMA_CLIP, .until_settled = true},
@@ -38,6 +40,9 @@ static const case_series series[] = {
     {"trimmed-f32", .usual = {1000, 100000}},
     {"biweight-f32", .usual = {1000, 100000}},
     {"mode-u16", .usual = {1000, 100000}},
+    {"stackrank-f32", .usual = {25}},
+    {"rank-f32", .usual = {9, 1000, 100000}},
+    {"imagerank-f32", .usual = {1 << 24}},
     {"raggedclip-f32", .usual = {500}},
     {0},
 };
