@@ -1,10 +1,11 @@
-"""Combines a stack of exposures with cosmic-ray hits into one clean picture.
+"""Combines a stack of exposures with cosmic-ray hits into one clean picture, by the median and by sigma clipping.
 
 Usage: python stack_frames.py [OUT.png]. It needs clrsort, NumPy and Pillow.
 """
 
 import sys
 import time
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,12 +38,21 @@ def expose(sky: Picture, rng: np.random.Generator) -> Picture:
 
 
 def save(panels: dict[str, Picture], path: str) -> None:
-    photons = np.nan_to_num(np.hstack(list(panels.values())))
+    """Four panels, in two rows."""
+    pictures = list(panels.values())
+    photons = np.nan_to_num(np.block([pictures[:2], pictures[2:]]))
     brightness = np.arcsinh(np.clip(photons - 17, 0, 300) / 12) / np.arcsinh(300 / 12)
     image = Image.fromarray((255 * brightness).astype(np.uint8))
     for i, title in enumerate(panels):
-        ImageDraw.Draw(image).text((i * SIZE + 8, 8), title, fill=255)
+        ImageDraw.Draw(image).text((i % 2 * SIZE + 8, i // 2 * SIZE + 8), title, fill=255)
     image.save(path)
+
+
+def timed(combine: Callable[[], Picture]) -> tuple[Picture, float]:
+    """The result and the milliseconds of a second call. On OpenCL, the first builds a kernel."""
+    combine()
+    start = time.perf_counter()
+    return combine(), 1000 * (time.perf_counter() - start)
 
 
 def main(path: str = "stacked.png") -> None:
@@ -50,17 +60,23 @@ def main(path: str = "stacked.png") -> None:
     sky = draw_sky(rng)
     frames = np.stack([expose(sky, rng) for _ in range(FRAMES)])
 
-    clrsort.nanmedian(frames, axis=0)  # The first call builds a kernel, or finds it on disk.
-    start = time.perf_counter()
-    stacked = clrsort.nanmedian(frames, axis=0)
-    middle = time.perf_counter()
-    expected = np.nanmedian(frames, axis=0)
-    end = time.perf_counter()
-    np.testing.assert_array_equal(stacked, expected)
-    print(f"The median of {FRAMES} frames of {SIZE} x {SIZE} pixels, which is the same from both:")
-    print(f"clrsort {1000 * (middle - start):6.1f} ms\nNumPy   {1000 * (end - middle):6.1f} ms")
+    combiners: dict[str, Callable[[], Picture]] = {
+        "NumPy's mean": lambda: np.nanmean(frames, axis=0),
+        "NumPy's median": lambda: np.nanmedian(frames, axis=0),
+        "the median": lambda: clrsort.nanmedian(frames, axis=0),
+        "the clipped mean": lambda: clrsort.stats.sigma_clipped_stats(frames, stdfunc="mad_std", axis=0)[0],
+    }
+    print(
+        f"{FRAMES} frames of {SIZE} x {SIZE} pixels. The noise is in units of what a mean would have without cosmic rays."
+    )
+    print(f"{'':16}{'ms':>8}{'noise':>8}")
+    panels = {"one frame": frames[0]}
+    for name, combine in combiners.items():
+        panels[name], ms = timed(combine)
+        print(f"{name:16}{ms:8.1f}{np.std((panels[name] - sky) / np.sqrt(sky / FRAMES)):8.2f}")
+    np.testing.assert_array_equal(panels["the median"], panels.pop("NumPy's median"))
 
-    save({"one frame": frames[0], "the mean": np.nanmean(frames, axis=0), "the median": stacked}, path)
+    save(panels, path)
     print(f"Wrote {path}")
 
 

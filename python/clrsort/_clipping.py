@@ -69,7 +69,7 @@ def _clip(
     """Runs the job, and returns each of its `statistics` as an array of the same kind as `like`."""
     reduction = sample.reduction(axis)
     count = statistics.bit_count()
-    results = sample.reduction(axis, leading=(count,)).allocate(dtype) if count else None
+    results = reduction.allocate_several(count, dtype) if count else None
     counts = reduction.allocate_counts(like)
     job = sample.job(
         _native.SIGMA_CLIP,

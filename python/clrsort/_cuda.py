@@ -71,7 +71,7 @@ class CudaMemory(Memory):
             raise RuntimeError(
                 "this call must wait for the GPU to check its data, which it cannot while a CUDA graph is captured: "
                 "give it check=False, with `groups` if it takes labels, and give an `out` of integers a dtype that "
-                "holds every key"
+                "holds every key. In clrsort.stats, give sigma_clip an axis, and use no nan_policy='raise'"
             )
         return self._download(array)
 

@@ -51,6 +51,10 @@ class Reduction:
         shape = (math.prod(self._leading), *self._outer_shape) if self._leading else self._outer_shape
         return self._allocate(shape, dtype)
 
+    def allocate_several(self, count: int, dtype: DType) -> Array:
+        """An array for so many different results, each of which `finish` takes as a slice of the first axis."""
+        return self._allocate((count, *self._outer_shape), dtype)
+
     def allocate_counts(self, like: Any, in_bytes: bool = False) -> Array | None:
         """A job's `counts_out`, where `finish` needs that to mask the result. Medians and quantiles take bytes."""
         return self._allocate(self._outer_shape, _BYTE if in_bytes else _COUNT) if is_masked(like) else None

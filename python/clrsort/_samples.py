@@ -39,8 +39,8 @@ class Sample:
         if needs_axis and not self.keys.ndim:
             self.keys = self.keys.reshape(1)
 
-    def reduction(self, axis: Axes, keepdims: bool = False, leading: tuple[int, ...] = ()) -> Reduction:
-        return Reduction(self.memory, self.keys, axis, leading, bool(keepdims))
+    def reduction(self, axis: Axes, keepdims: bool = False) -> Reduction:
+        return Reduction(self.memory, self.keys, axis, (), bool(keepdims))
 
     def job(
         self, operation: int, along: tuple[int, ...], result_axis: int, result: DType, skip_nan: bool, **numbers: float
@@ -54,7 +54,8 @@ class Sample:
         )
 
     def run(self, job: RowJob, results: Array | None, **views: Array | None) -> None:
-        run_rows(self.memory, job, self.keys, results, None, mask=self.mask, **views)
+        given = {name: view for name, view in (("mask", self.mask), *views.items()) if view is not None}
+        run_rows(self.memory, job, self.keys, results, None, **given)
 
     def reduce(
         self,

@@ -194,7 +194,7 @@ def iqr(
     reduction, skip_nan = sample.reduction(axis, keepdims), sample.skips_nans(nan_policy, axis)
     # Percentiles that are far from 0 keep few digits of their distance, unless they are wider than the keys.
     wide = FLOAT64 if memory.can_convert or dtype == FLOAT64 else FLOAT32
-    ends, counts = sample.reduction(axis, leading=(2,)).allocate(wide), reduction.allocate_counts(x)
+    ends, counts = reduction.allocate_several(2, wide), reduction.allocate_counts(x)
     job = sample.job(_native.QUANTILE, reduction.along, 0, wide, skip_nan)
     sample.run(job._replace(method=method.number, quantiles=quantiles), ends, counts_out=counts)
     distances = memory.subtract(ends[1:], ends[:1])

@@ -77,7 +77,7 @@ static clrs_job read_job(reader *in, clrs_operation operation, struct _cl_mem bu
     const unsigned wants = byte(in), form = byte(in) % 4;
     const bool sorts = operation == CLRS_SORT, selects = operation == CLRS_SELECT, median = operation == CLRS_MEDIAN;
     const bool quantile = operation == CLRS_QUANTILE, robust = operation >= CLRS_SIGMA_CLIP && operation <= CLRS_MODE;
-    const bool statistic = median || quantile || robust;
+    const bool statistic = median || quantile || robust || operation == CLRS_RANK;
     const bool values = wants & 1, out = wants & 2 || statistic || operation == CLRS_REARRANGE;
     const bool indices = wants & 4 || operation == CLRS_ARGSORT;
     const bool stray = wants >= 248; /* fields that the operation has no use for */
@@ -100,6 +100,9 @@ static clrs_job read_job(reader *in, clrs_operation operation, struct _cl_mem bu
     job.quantiles = quantile || stray ? read_quantiles(in) : NULL;
     job.method = quantile || stray ? (clrs_method)number(in, CLRS_METHOD_NORMAL_UNBIASED + 1) : 0;
     job.result_type = (statistic && wants & 16) || stray ? CLRS_F32 + (clrs_type)number(in, 2) : 0;
+    if (operation == CLRS_RANK)
+        job.result_type = CLRS_F64 - (clrs_type)number(in, 7);
+    job.ties = operation == CLRS_RANK || stray ? (clrs_ties)number(in, CLRS_TIES_ORDINAL + 1) : 0;
     job.index_type = (indices && wants & 32) || stray ? CLRS_U32 + (clrs_type)number(in, 2) : 0;
 
     job.keys = read_view(in, buffers, true, 0, NULL);
@@ -148,7 +151,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                                          clrs_mad_small,
                                                          clrs_trimmed_mean_small,
                                                          clrs_biweight_small,
-                                                         clrs_mode_small};
+                                                         clrs_mode_small,
+                                                         clrs_rank_small};
     reader in = {data, size};
     const clrs_operation operation = CLRS_SORT + byte(&in) % (sizeof calls / sizeof *calls - 1);
     struct _cl_mem buffers[BUFFERS];

@@ -103,7 +103,8 @@ static void find_regions(clrs_operation operation, const clrs_job *job, region r
     regions[VALUES].its_output = VALUES_OUT;
     for (int v = KEYS; v <= WEIGHTS; v++)
         regions[v].by_offsets =
-            job->offsets.buffer && (v == KEYS || v == VALUES || v >= MASK || operation <= CLRS_ARGSORT);
+            job->offsets.buffer && (v == KEYS || v == VALUES || v >= MASK || operation <= CLRS_ARGSORT ||
+                                    (operation == CLRS_RANK && v == KEYS_OUT));
 }
 
 static bool has_known_elements(const region *r)
@@ -252,7 +253,8 @@ void oracle_judge(clrs_operation operation, const clrs_job *job, size_t reach, c
 {
     const bool has_no_keys = job->length == 0 && !job->lengths.buffer && !job->offsets.buffer;
     const bool has_k = operation == CLRS_SELECT || operation == CLRS_QUANTILE;
-    const bool is_empty = job->count == 0 || (has_no_keys && !is_statistic(operation)) || (has_k && job->k == 0);
+    const bool is_empty = job->count == 0 || (has_no_keys && !is_statistic(operation) && !job->counts_out.buffer) ||
+                          (has_k && job->k == 0);
     if (is_empty || !is_about_buffers(status))
         return;
     require(job->group_size == 0 || job->count % job->group_size == 0, "a group size that is no divisor got through");

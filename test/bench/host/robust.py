@@ -33,7 +33,10 @@ def case(
 ) -> Case:
     """Only with an axis does astropy take its compiled path, so even a whole image is given one."""
     is_stack = axis == 0 and len(shape) > 1
-    details = [f"{shape[0]} frames" if is_stack else size_of(shape), *(f"`{k}={v!r}`" for k, v in options.items())]
+    details = [
+        f"{shape[0]} frames" if is_stack else size_of(shape if len(shape) == 1 else (-1, shape[1])),
+        *(f"`{k}={v!r}`" for k, v in options.items()),
+    ]
     name = ", ".join([f"`{function}`", *details, *([f"`{np.dtype(dtype)}`"] if dtype != "f4" else [])])
     namesake = astropy if hasattr(astropy, function) else scipy
     return Case(name, target, shape, dtype, namesake, lambda m, a: getattr(m, function)(a, axis=axis, **options))
