@@ -208,7 +208,7 @@ INLINE void take_step(const job_t *job, const ranking_numbers *given, const sort
     const uint step = (uint)given->step, part_length = (uint)given->part_length, length = in->of.length;
     const uint part_count = (uint)divide_up(length, part_length);
     const bool is_listed = part_count > 1;
-    const uint first_slot = is_listed ? FIRST_SLOT(in->first, part_length) : slot;
+    const uint first_slot = is_listed ? (uint)FIRST_SLOT(in->first, part_length) : slot;
     const uint part = step == RANK_WHOLE_ARRAYS ? 0 : slot - first_slot;
 
     /* What the work-items share out: a part's keys, or from the group that has the first part, all the array's slots.

@@ -51,7 +51,7 @@ typedef struct listed_part {
 
 /* An array's parts take the slots from this one on, given where it starts in scratch. It has at least one whole part
  * for every two slots, so arrays that share no key share no slot. */
-#define FIRST_SLOT(start, part_length) (2 * (unsigned)((start) / (part_length)))
+#define FIRST_SLOT(start, part_length) (2 * ((start) / (part_length)))
 
 #define RANKING_BUFFERS BUFFER(sorted_keys) BUFFER(sorted_positions) BUFFER(parts_data)
 

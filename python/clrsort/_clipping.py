@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._absent import is_masked, present_masked, unmasked
+from ._absent import is_masked, present_masked, take_nodata
 from ._lazy import lazy
 from ._memory import HOST
 from ._reduction import Axes
@@ -132,10 +132,9 @@ def sigma_clip(
     """
     rule = _take_rule(sigma, sigma_lower, sigma_upper, maxiters, cenfunc, stdfunc, grow)
     sample = Sample(data, nodata)
-    memory, keys = sample.memory, sample.keys
+    memory, keys, bare = sample.memory, sample.keys, sample.bare
     if masked and memory is not HOST:
         raise TypeError("only NumPy has masked arrays: pass masked=False, and an axis to get NaN for what is clipped")
-    bare = unmasked(data, "the array") if is_masked(data) else data
     views: dict[str, Array] = {}
     if masked or axis is None:
         views["mask_out"] = memory.allocate_like(keys, keys.shape, _BOOL)
@@ -175,15 +174,6 @@ def _take_mask(sample: Sample, mask: Any) -> Array:
     return taken if taken.dtype.itemsize == 1 else memory.accept((taken if memory.is_host else mask) != 0, "mask")
 
 
-def _mask_of_value(sample: Sample, given: Any) -> Array:
-    """What `numpy.ma.masked_values` masks: integers that equal the value, and floats that are close to it."""
-    value = int(given) if isinstance(given, int | np.integer) else take_real(given, "mask_value")
-    numbers = sample.keys if sample.memory is HOST else sample.like
-    reach = 1e-8 + 1e-5 * abs(value) if is_float(sample.dtype) and math.isfinite(value) else 0
-    with np.errstate(over="ignore"):
-        return sample.memory.accept((numbers >= value - reach) & (numbers <= value + reach), "mask")
-
-
 def _add_mask(sample: Sample, mask: Array) -> None:
     if sample.mask is None:
         sample.mask = mask
@@ -192,6 +182,23 @@ def _add_mask(sample: Sample, mask: Array) -> None:
     else:
         first, second = (sample.memory.present(each, None) != 0 for each in (sample.mask, mask))
         sample.mask = sample.memory.accept(first | second, "mask")
+
+
+def _mask_value(sample: Sample, given: Any) -> None:
+    """Leaves out what `numpy.ma.masked_values` masks: integers that equal the value, and floats that are close to it."""
+    value = int(given) if isinstance(given, int | np.integer) else take_real(given, "mask_value")
+    reach = 1e-8 + 1e-5 * abs(value) if is_float(sample.dtype) and math.isfinite(value) else 0
+    if not is_float(sample.dtype):
+        try:
+            key = take_nodata(value, sample.dtype)
+        except ValueError:  # No key can equal it.
+            return
+        if sample.nodata is None:
+            sample.nodata = key
+            return
+    numbers = sample.keys if sample.memory is HOST else sample.like
+    with np.errstate(over="ignore"):
+        _add_mask(sample, sample.memory.accept((numbers >= value - reach) & (numbers <= value + reach), "mask"))
 
 
 @lazy("reduce")
@@ -222,7 +229,7 @@ def sigma_clipped_stats(
     if mask is not None:
         _add_mask(sample, _take_mask(sample, mask))
     if mask_value is not None:
-        _add_mask(sample, _mask_of_value(sample, mask_value))
+        _mask_value(sample, mask_value)
     dtype = sample.dtype if is_float(sample.dtype) else FLOAT64 if axis is None else FLOAT32
     mean, median, std = _clip(
         sample, axis, rule, _native.CLIP_MEAN | _native.CLIP_MEDIAN | _native.CLIP_STD, dtype, data

@@ -81,7 +81,7 @@ class OpenclMemory(Memory):
 
     def constant(self, value: float) -> Array:
         array = self.allocate((1,), np.dtype(np.float64))
-        array.add_event(cl.enqueue_fill_buffer(self._queue, array.base_data, np.float64(value), 0, array.nbytes))
+        array.add_event(cl.enqueue_fill_buffer(self._queue, array.base_data, np.full(1, value), 0, array.nbytes))
         remember(array.events[-1], [array.base_data])
         return array
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._absent import take_masked_keys, take_nodata
+from ._absent import is_masked, take_masked_keys, take_nodata, unmasked
 from ._meanings import plain_array
 from ._reduction import Axes, Reduction
 from ._rows import RowJob, run_rows
@@ -38,6 +38,11 @@ class Sample:
         self.lacks_nans = nodata is not None and self.nodata is None  # since `nodata` is NaN
         if needs_axis and not self.keys.ndim:
             self.keys = self.keys.reshape(1)
+
+    @property
+    def bare(self) -> Any:
+        """The caller's array without its mask."""
+        return unmasked(self.like, "the array") if is_masked(self.like) else self.like
 
     def reduction(self, axis: Axes, keepdims: bool = False) -> Reduction:
         return Reduction(self.memory, self.keys, axis, (), bool(keepdims))

@@ -18,6 +18,7 @@ from ._absent import is_masked, masked_class_of
 from ._axes import memory_order, normalize_axis
 from ._clipping import sigma_clip, sigma_clipped_stats
 from ._lazy import lazy
+from ._long_rows import run_selection
 from ._meanings import is_quantity, refuse_meanings
 from ._methods import take_method
 from ._reduction import Axes, Reduction
@@ -121,7 +122,7 @@ def trim_mean(
 
 def _take_centers(sample: Sample, reduction: Reduction, given: Any) -> Array:
     """A float64 for each row, or one for all."""
-    memory, unit = sample.memory, sample.like.unit if is_quantity(sample.like) else None
+    memory, unit = sample.memory, sample.bare.unit if is_quantity(sample.bare) else None
     if is_quantity(given) != (unit is not None):
         raise TypeError("M must be a Quantity if the data is one, and otherwise must have no unit")
     if unit is not None:
@@ -196,7 +197,8 @@ def iqr(
     wide = FLOAT64 if memory.can_convert or dtype == FLOAT64 else FLOAT32
     ends, counts = reduction.allocate_several(2, wide), reduction.allocate_counts(x)
     job = sample.job(_native.QUANTILE, reduction.along, 0, wide, skip_nan)
-    sample.run(job._replace(method=method.number, quantiles=quantiles), ends, counts_out=counts)
+    job = job._replace(method=method.number, quantiles=quantiles)
+    run_selection(memory, job, sample.keys, ends, None, sample.mask, counts)
     distances = memory.subtract(ends[1:], ends[:1])
     if type(divisor) in (int, float) and divisor == 1:
         return reduction.finish(distances, dtype, x, counts)
@@ -253,7 +255,7 @@ class ModeResult(NamedTuple):
     """What `mode` returns."""
 
     mode: Any
-    count: Any  # type: ignore[assignment]
+    count: Any
 
 
 @lazy("reduce")

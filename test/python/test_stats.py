@@ -239,7 +239,9 @@ def test_a_mask_and_a_mask_value():
         for options in {"mask": mask}, {"mask_value": -99}, {"mask": mask.astype(int), "mask_value": -99}:
             found, expected = (m.sigma_clipped_stats(data, **options, sigma=9, axis=0) for m in (stats, astropy.stats))
             np.testing.assert_allclose(found, expected, 1e-5)
-    assert not np.ma.getmask(a).any()
+    counts = np.array([3, 157, 5, 4], np.uint8)
+    assert stats.sigma_clipped_stats(counts, mask_value=157 - 256)[0] == counts.mean()
+    assert stats.sigma_clipped_stats(counts, mask_value=157, nodata=3)[0] == 4.5
 
 
 def test_clipping_in_place():
