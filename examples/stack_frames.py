@@ -44,7 +44,9 @@ def save(panels: dict[str, Picture], path: str) -> None:
     brightness = np.arcsinh(np.clip(photons - 17, 0, 300) / 12) / np.arcsinh(300 / 12)
     image = Image.fromarray((255 * brightness).astype(np.uint8))
     for i, title in enumerate(panels):
-        ImageDraw.Draw(image).text((i % 2 * SIZE + 8, i // 2 * SIZE + 8), title, fill=255)
+        ImageDraw.Draw(image).text(
+            (i % 2 * SIZE + 8, i // 2 * SIZE + 8), title, fill=255, stroke_width=3, stroke_fill=0
+        )
     image.save(path)
 
 

@@ -40,9 +40,18 @@ INLINE void store_rank(global uchar *ranks, index_t at, uint ranks_as, uint twic
 #endif
 }
 
-/* Calls an inline function whose last parameter is a RANKS_AS_ choice. On a CPU, where a choice for each key would
- * show, NumPy's two types get code of their own. */
-#define WITH_RANKS_AS(ranks_as, function, ...)                                                                         \
-    (TARGET == TARGET_CPU && HAS_INT64 && (ranks_as) == RANKS_AS_F64   ? function(__VA_ARGS__, RANKS_AS_F64)           \
-     : TARGET == TARGET_CPU && HAS_INT64 && (ranks_as) == RANKS_AS_I64 ? function(__VA_ARGS__, RANKS_AS_I64)           \
-                                                                       : function(__VA_ARGS__, ranks_as))
+/* Runs a statement in which `known_as` is this RANKS_AS_ choice. On a CPU, where a choice for each key would show,
+ * NumPy's two types get code of their own. */
+#define WITH_RANKS_AS(choice, statement)                                                                               \
+    do {                                                                                                               \
+        if (TARGET == TARGET_CPU && HAS_INT64 && (choice) == RANKS_AS_F64) {                                           \
+            const uint known_as = RANKS_AS_F64;                                                                        \
+            statement;                                                                                                 \
+        } else if (TARGET == TARGET_CPU && HAS_INT64 && (choice) == RANKS_AS_I64) {                                    \
+            const uint known_as = RANKS_AS_I64;                                                                        \
+            statement;                                                                                                 \
+        } else {                                                                                                       \
+            const uint known_as = (uint)(choice);                                                                      \
+            statement;                                                                                                 \
+        }                                                                                                              \
+    } while (0)

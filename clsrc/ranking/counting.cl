@@ -98,7 +98,7 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS BUFFER(histograms_data) ranking_numbers 
             continue;
         }
         const uint counted = tabulate_ranks(&job, table, histograms, parts, number, ties);
-        WITH_RANKS_AS((uint)given.ranks_as, look_up_ranks, job.keys_out.data, &mine, table, ties == TIES_ORDINAL);
+        WITH_RANKS_AS(given.ranks_as, look_up_ranks(job.keys_out.data, &mine, table, ties == TIES_ORDINAL, known_as));
         if (number == 0)
             store_count(&job, of, counted);
     }

@@ -243,8 +243,8 @@ INLINE void take_step(const job_t *job, const ranking_numbers *given, const sort
         if (is_last_item)
             parts[slot].own = whole;
     } else {
-        const uint counted =
-            WITH_RANKS_AS((uint)given->ranks_as, rank_keys, job, in, begin, end, around, (uint)given->ties);
+        uint counted;
+        WITH_RANKS_AS(given->ranks_as, counted = rank_keys(job, in, begin, end, around, (uint)given->ties, known_as));
         if (is_last_item && end == length && in->of.present)
             store_count(job, in->of, counted + around.before.nans);
     }

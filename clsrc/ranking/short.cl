@@ -174,7 +174,8 @@ INLINE void rank_neighbours(const job_t *job, index_t first, local codes *rivals
         const codes code = load_codes(job, &order, &arrays, position, &is_missing);
         const codes is_unranked = is_missing | are_nans(&order, code) | nans;
         const codes twice = twice_the_rank(rivals, length, ties, position, code, counted, earlier);
-        WITH_RANKS_AS(ranks_as, store_ranks, job, &arrays, position, is_unranked != (CODE)0 ? (codes)0 : twice);
+        WITH_RANKS_AS(ranks_as,
+                      store_ranks(job, &arrays, position, is_unranked != (CODE)0 ? (codes)0 : twice, known_as));
         earlier += ONE_IF(is_unranked == (CODE)0);
     }
 

@@ -42,7 +42,7 @@ static const case_series series[] = {
     {"mode-u16", .usual = {1000, 100000}},
     {"stackrank-f32", .usual = {25}},
     {"rank-f32", .usual = {9, 1000, 100000}},
-    {"imagerank-f32", .usual = {1 << 24}},
+    {"imagerank-f32", .usual = {1 << 21}},
     {"raggedclip-f32", .usual = {500}},
     {0},
 };
