@@ -23,7 +23,8 @@ INLINE outcome describe_row(const robust_job *job, sorted_row *row, ranks count,
 #else
 INLINE outcome describe_row(const robust_job *job, sorted_row *row, ranks count, ranks spoilt, double_bits center)
 {
-    outcome found = {count};
+    outcome found;
+    found.count = count;
     if (CLIPS(job)) {
         clip_row(job, row, count, &found);
         return found;

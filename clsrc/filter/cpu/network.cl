@@ -1,8 +1,8 @@
 /* Small windows of any shape on a CPU that has no graph for them. Neighbouring outputs along axis 0 fill the lanes of a
  * vector, and a network sorts all of each window's keys, whose distances are in the table. */
-#include "clsrc/common/word.cl"
 #include "clsrc/filter/cpu/lane_bits.cl"
 #include "clsrc/filter/cpu/rows.cl"
+#include "clsrc/sort/cpu/short/lanes.cl"
 
 #define WIRES NETWORK_WIRES
 STATIC_ASSERT(networks_are_named_for_16_wires, WIRES == 16);

@@ -1,17 +1,38 @@
 /* Robust statistics of short arrays on a CPU: one array in each lane, sorted in local memory. */
 
 #include "clsrc/robust/cpu/tile.cl"
-#include "clsrc/sort/cpu/short/lanes.cl"
 
-/* Here a word holds the bits of a number, and floats have instructions of their own for the least and the greatest. */
-#define NUMBERS_IN(word) AS(NUMBER, (word).code)
-INLINE void order_numbers(word *low, word *high)
+/* The words that slices.cl sorts here are numbers, since floats have the quickest instructions for the least and the
+ * greatest. Those give one operand where two zeros meet, which loses only a sign. */
+typedef struct {
+    numbers number;
+} word;
+
+typedef union {
+    word all;
+    NUMBER lane[LANES];
+} word_row;
+
+#define COPY_WORD(to, from) (to).number = (from).number
+
+/* Where a conditional goes back to memory, clang makes it a masked store, which is slow with AVX. */
+#if NUMBER_IS_REAL && defined(__clang__) && defined(__AVX__) && LANES * WHOLE_SIZE == 32
+#define LESSER(a, b) PASTE(__builtin_ia32_min, PASTE(AVX_TYPE_, WHOLE_SIZE))(a, b)
+#define GREATER(a, b) PASTE(__builtin_ia32_max, PASTE(AVX_TYPE_, WHOLE_SIZE))(a, b)
+#define AVX_TYPE_4 ps256
+#define AVX_TYPE_8 pd256
+#else
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#endif
+
+INLINE void order(word *low, word *high)
 {
-    const numbers a = NUMBERS_IN(*low), b = NUMBERS_IN(*high);
-    low->code = AS(CODE, a < b ? a : b);
-    high->code = AS(CODE, a > b ? a : b);
+    const numbers a = low->number, b = high->number;
+    low->number = LESSER(a, b);
+    high->number = GREATER(a, b);
 }
-#define order order_numbers
+#define CE(low, high) order(&wire[low], &wire[high])
 
 #include "generated/networks.cl"
 
@@ -38,7 +59,7 @@ typedef struct {
     for (uint i = 0; i < WIRES; i++)                                                                                   \
         if (i < (wires))
 
-#define NUMBERS_AT(row, rank) NUMBERS_IN((row)->words[rank].all)
+#define NUMBERS_AT(row, rank) ((row)->words[rank].all.number)
 
 INLINE bool in_any_row(ranks is_true)
 {
@@ -59,8 +80,8 @@ INLINE numbers number_at(sorted_row *row, ranks rank)
         return found;
     }
     const EACH_OF(UWHOLE) at = {AS(UWHOLE, rank)};
-#define CODE_IN_LANE(number, unused) row->words[at.lane[number]].lane.code[number]
-    return AS(NUMBER, (codes)(EACH_LANE(CODE_IN_LANE, 0)));
+#define NUMBER_IN_LANE(i, unused) row->words[at.lane[i]].lane[i]
+    return (numbers)(EACH_LANE(NUMBER_IN_LANE, 0));
 }
 
 #if FINDS_MODE
@@ -140,8 +161,8 @@ INLINE span span_within(sorted_row *row, ranks count, numbers low, numbers high)
 INLINE void find_gaps(word *wire, const uint wires, local const word_row *words, span_walk *walk, number_pair middle)
 {
     FOR_WIRES(i, wires) {
-        const numbers number = NUMBERS_IN(words[i].all), below = middle.lower - number, above = number - middle.upper;
-        wire[i].code = AS(CODE, has_next_rank(walk) ? (below > above ? below : above) : LAST_PLACE);
+        const numbers number = words[i].all.number, below = middle.lower - number, above = number - middle.upper;
+        wire[i].number = has_next_rank(walk) ? GREATER(below, above) : LAST_PLACE;
     }
 }
 
@@ -154,7 +175,7 @@ INLINE void sort_gaps(sorted_row *row, span of, number_pair middle)
         find_gaps(wire, WIRES / 2, row->words, &walk, middle);
         half_bitonic_network(wire);
         FOR_WIRES(i, WIRES / 2)
-            row->spare[i].all.code = wire[i].code;
+            row->spare[i].all.number = wire[i].number;
         return;
     }
     ROLLED
@@ -206,7 +227,7 @@ INLINE census read_numbers(const robust_job *job, const tile_keys *from, const b
     for (uint i = 0; i < from->longest; i++) {
         keys key;
         const ranks is_out = count_key(job, from, i, complete, &key, &found);
-        words[i].all.code = AS(CODE, is_out ? LAST_PLACE : number_of(job, key));
+        words[i].all.number = is_out ? LAST_PLACE : number_of(job, key);
     }
     return found;
 }
@@ -215,7 +236,7 @@ INLINE void sort_slice(local word_row *words, const uint wires)
 {
     word wire[WIRES];
     FOR_WIRES(i, wires)
-        wire[i].code = words[i].all.code;
+        wire[i].number = words[i].all.number;
     if (wires == WIRES / 4)
         quarter_network(wire);
     else if (wires == WIRES / 2)
@@ -223,7 +244,7 @@ INLINE void sort_slice(local word_row *words, const uint wires)
     else
         network(wire);
     FOR_WIRES(i, wires)
-        words[i].all.code = wire[i].code;
+        words[i].all.number = wire[i].number;
 }
 
 INLINE void sort_numbers(local word_row *words, uint length)
@@ -231,7 +252,7 @@ INLINE void sort_numbers(local word_row *words, uint length)
     for (uint i = length; i < (length > WIRES / 2 ? (length + WIRES - 1) / WIRES * WIRES : WIRES / 2); i += STRIDE) {
         UNROLLED
         for (uint j = 0; j < STRIDE; j++)
-            words[i + j].all.code = AS(CODE, LAST_PLACE);
+            words[i + j].all.number = LAST_PLACE;
     }
     ROLLED
     for (uint start = 0; start < length; start += WIRES) {

@@ -1,8 +1,9 @@
 /* Sorts vectors of words in local memory, each lane by itself: slices of WIRES words by a network in registers, and
- * then bitonic merges of the slices. The includer has defined network() and bitonic_network(). */
+ * then bitonic merges of the slices. The includer has defined bitonic_network(), and `word_row`, COPY_WORD and order()
+ * as lanes.cl does. */
 #pragma once
 
-#include "clsrc/sort/cpu/short/lanes.cl"
+#include "clsrc/common/key.cl"
 
 INLINE void read_slice(word *wire, local const word_row *rows)
 {
