@@ -145,7 +145,7 @@ static uint64_t first_result(size_t kind, size_t length, size_t count, clrs_layo
 
 static void an_array_gives_the_same_bits_in_any_job(void)
 {
-    static const size_t lengths[] = {4, 5, 6, 11, 12, 26, 31, 60, 64, 1000, 1025, 70000};
+    static const size_t lengths[] = {4, 5, 6, 11, 12, 26, 31, 60, 64, 500, 513, 70000};
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
         for (const size_t *length = lengths; length < lengths + COUNT_OF(lengths); length++) {
             const size_t count = *length < 10000 ? 70 : 3;

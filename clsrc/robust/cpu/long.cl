@@ -96,14 +96,15 @@ INLINE void take_side_by_side(const robust_job *job, const cpu_robust_numbers *g
 
         const EACH_OF(RANK) counts = {count_of(job, counted)}, spoilt = {spoilt_in(job, counted)};
         EACH_OF(NUMBER) least = {(numbers)0}, greatest = {(numbers)0};
+        NUMBER range[2] = {0, 0};
         ROLLED
-        for (uint lane = 0; lane < LANES && first + lane < job->common.count; lane++) {
-            NUMBER range[2] = {0, 0};
+        for (uint lane = 0; lane < LANES; lane++) {
+            const array of = find_array(&job->common, first + lane);
             KEPT_SMALL
-            for (uint i = 0; i < next.longest; i++)
+            for (uint i = 0; i < of.length; i++)
                 work.words[i] = columns[(size_t)i * LANES + lane];
-            describe_words(job, find_array(&job->common, first + lane), work.words, work.spare, (uint)counts.lane[lane],
-                           spoilt.lane[lane], range);
+            if (of.present)
+                describe_words(job, of, work.words, work.spare, (uint)counts.lane[lane], spoilt.lane[lane], range);
             least.lane[lane] = range[0];
             greatest.lane[lane] = range[1];
         }

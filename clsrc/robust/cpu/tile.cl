@@ -31,7 +31,8 @@ typedef struct {
     array arrays[LANES]; /* unless it is regular */
 } tile;
 
-/* The arrays from number `first` on, but for those whose lengths this launch does not take. */
+/* The arrays from number `first` on, but for those whose lengths this launch does not take. Where all have one
+ * length, lanes past the batch repeat the last array's keys and marks, which is quicker than testing for them. */
 INLINE void take_tile(const job_t *job, const cpu_robust_numbers *given, index_t first, tile *taken)
 {
     const index_t in_group = first < job->group_size ? first : first % job->group_size;
@@ -44,7 +45,8 @@ INLINE void take_tile(const job_t *job, const cpu_robust_numbers *given, index_t
     taken->longest = 0;
     ROLLED
     for (uint lane = 0; lane < LANES; lane++) {
-        array found = find_array(job, first + lane);
+        array found = find_array(job, RAGGED_BY(job) ? first + lane : min(first + lane, job->count - 1));
+        found.present &= first + lane < job->count;
         if (given->least == 0)
             count_if_skipped(job, found);
         if (found.length < given->least || found.length > given->most)

@@ -1,6 +1,5 @@
 /* Sorts vectors of words in local memory, each lane by itself: slices of WIRES words by a network in registers, and
- * then bitonic merges of the slices. The includer has defined bitonic_network(), and `word_row`, COPY_WORD and order()
- * as lanes.cl does. */
+ * then bitonic merges of the slices. The includer has defined bitonic_network(), and its words as lanes.cl does. */
 #pragma once
 
 #include "clsrc/common/key.cl"

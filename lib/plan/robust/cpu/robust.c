@@ -15,7 +15,7 @@
 #include "lib/plan/subtask.h"
 
 enum {
-    LONGEST_SHORT = 1024,
+    LONGEST_SHORT = 512,
     LEAST_SHARED = 65536, /* keys in an array that repay the launches which sharing it takes */
     MOST_LANES = 16,
 };
