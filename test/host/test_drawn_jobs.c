@@ -65,9 +65,13 @@ static void every_border_is_kept_across_chunks(void **state)
     static const size_t slices[] = {1, 2, 7, 60};
     for (clrs_border border = 0; border <= CLRS_BORDER_SHRINK; border++)
         for (ptrdiff_t origin = -2; origin <= 2; origin += 4)
-            for (size_t i = 0; i < COUNT_OF(slices); i++) {
-                host_filter f = host_filter_of(CLRS_FILTER_JOB(.type = CLRS_I32, .axes = 2, .shape = {slices[i], 20},
-                                                               .window = {5, 1}, .origin = {origin}, .border = border));
+            for (size_t i = 0; i < 2 * COUNT_OF(slices); i++) {
+                const clrs_grid mask = {.buffer = i % 2 ? SOME_BUFFER : NULL};
+                host_filter f = host_filter_of(
+                    CLRS_FILTER_JOB(.type = CLRS_I32, .axes = 2, .shape = {slices[i / 2], 20}, .window = {5, 1},
+                                    .origin = {origin}, .border = border, .mask = mask, .mask_out = mask));
+                for (size_t at = 0; mask.buffer && at < filter_elements(&f.job); at++)
+                    host_filter_buffer(&f, MASK_GRID)->before[at] &= 1;
                 assert_true(host_filter_trial(&the, &f, stderr));
                 host_job_free(&f.memory);
             }

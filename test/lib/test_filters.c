@@ -295,19 +295,21 @@ static void a_prepared_filter_builds_nothing_more(void **state)
 static void scratch_is_a_quarter_of_the_input_or_16_mebibytes(void **state)
 {
     (void)state;
-    static const size_t windows[][3] = {{1, 1, 10001}, {1, 100, 100}, {21, 21, 21},
-                                        {1, 31, 31},   {1, 2, 5000},  {1, 255, 39}};
+    static const size_t windows[][3] = {{1, 1, 10001}, {1, 100, 100}, {21, 21, 21}, {1, 31, 31},
+                                        {1, 2, 5000},  {1, 255, 39},  {10001, 1, 1}};
     clrs_profile profile = the.handle->runner.device->profile;
     profile.compute_units = 132;
-    for (size_t i = 0; i < COUNT_OF(windows); i++)
+    for (size_t i = 0; i < 2 * COUNT_OF(windows); i++)
         for (clrs_type type = CLRS_I8; type <= CLRS_F64; type++)
             for (size_t side = 50; side <= 800; side *= 2) {
                 clrs_filter_task task;
                 clrs_plan plan;
-                assert_int_equal(clrs_make_filter_task(FILTER(.type = type, .axes = 3, .shape = {side, side, 40 * side},
-                                                              .window = {windows[i][0], windows[i][1], windows[i][2]}),
-                                                       true, &task),
-                                 CLRS_OK);
+                assert_int_equal(
+                    clrs_make_filter_task(FILTER(.type = type, .axes = 3, .shape = {side, side, 40 * side},
+                                                 .window = {windows[i / 2][0], windows[i / 2][1], windows[i / 2][2]},
+                                                 .has_rank = i % 2),
+                                          true, &task),
+                    CLRS_OK);
                 const size_t quarter = 10 * side * side * side * key_size(type), least = (size_t)16 << 20;
                 clrs_start_plan(&plan, false);
                 assert_int_equal(clrs_plan_filter(&task, &profile, &plan), CLRS_OK);

@@ -125,35 +125,50 @@ static void list_steps(const clrs_ranked *r, const key_run *runs, size_t result_
         list_box(r, list);
 }
 
-/* Long rows stream best. Few of a patch's pixels should be shared with others, and all should stay in a cache. So the
- * patch shrinks until it fits, along whichever axis has the most windows to spare. */
-static void choose_patch(clrs_ranked *r)
+/* Shrinks the `wanted` outputs until the patch has at most so many bytes, always along the axis with the most windows
+ * to spare. Each keeps a window or two, where a row's counts as at least `row_bytes`. */
+static void shrink_patch(const clrs_ranked *r, size_t most_bytes, size_t row_bytes, size_t wanted[GRID_AXES])
 {
-    enum { ROW_BYTES = 16 << 10, SHORT_ROW_BYTES = 1024, PATCH_BYTES = 256 << 10, MOST_WINDOWS = 16 };
     const clrs_filter_axis *const axes = r->axes.at;
     const unsigned row = clrs_has_channels(r), count = r->layout.window_axes;
     const size_t size = r->constants.filter.base.key_size * (row ? axes[0].outputs : 1);
-    const double least_windows = count - row < 3 ? 2 : 1;
-    size_t wanted[GRID_AXES] = {axes[0].outputs};
-    for (unsigned i = row; i < count; i++)
-        wanted[i] =
-            clrs_smaller(clrs_larger(MOST_WINDOWS * axes[i].window, i == row ? ROW_BYTES / size : 0), axes[i].outputs);
     for (;;) {
-        double bytes = (double)size, most_windows = least_windows;
+        double bytes = (double)size, most_windows = count - row < 3 ? 2 : 1;
         unsigned shrunk = GRID_AXES;
         for (unsigned i = row; i < count; i++) {
-            const size_t needed = i == row && count > row + 1 ? SHORT_ROW_BYTES / size / (count - row) : 0;
-            const double windows = (double)wanted[i] / (double)clrs_larger(axes[i].window, needed);
+            const double windows =
+                (double)wanted[i] / (double)clrs_larger(axes[i].window, i == row ? row_bytes / size : 0);
             bytes *= (double)(wanted[i] + axes[i].window - 1);
             if (windows > most_windows) {
                 most_windows = windows;
                 shrunk = i;
             }
         }
-        if (bytes <= PATCH_BYTES || shrunk == GRID_AXES)
-            break;
+        if (bytes <= (double)most_bytes || shrunk == GRID_AXES)
+            return;
         wanted[shrunk] -= clrs_divide_up(wanted[shrunk], 4);
     }
+}
+
+/* Long rows stream best. Few of a patch's pixels should be shared with others, and all should stay in a cache. */
+static void choose_patch(clrs_ranked *r)
+{
+    enum {
+        ROW_BYTES = 16 << 10,
+        SHORT_ROW_BYTES = 1024,
+        PATCH_BYTES = 256 << 10,
+        MOST_BYTES = 2 << 20,
+        MOST_WINDOWS = 16
+    };
+    const clrs_filter_axis *const axes = r->axes.at;
+    const unsigned row = clrs_has_channels(r), count = r->layout.window_axes;
+    const size_t size = r->constants.filter.base.key_size * (row ? axes[0].outputs : 1);
+    size_t wanted[GRID_AXES] = {axes[0].outputs};
+    for (unsigned i = row; i < count; i++)
+        wanted[i] =
+            clrs_smaller(clrs_larger(MOST_WINDOWS * axes[i].window, i == row ? ROW_BYTES / size : 0), axes[i].outputs);
+    shrink_patch(r, PATCH_BYTES, count > row + 1 ? SHORT_ROW_BYTES / (count - row) : 0, wanted);
+    shrink_patch(r, MOST_BYTES, 0, wanted);
     r->pixel_cost = r->task->job.footprint ? 4 : 1;
     clrs_set_cpu_patch(r, wanted);
 }

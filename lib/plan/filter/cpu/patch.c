@@ -3,10 +3,10 @@
 
 bool clrs_has_channels(const clrs_ranked *r)
 {
-    enum { MOST_CHANNELS = 32 };
+    enum { MOST_CHANNELS = 32, MOST_BOX = 1 << 17 };
     const clrs_filter_axis *const axes = r->axes.at;
-    return r->axes.count > 1 && axes[0].window == 1 && axes[0].nominal <= MOST_CHANNELS &&
-           clrs_continues(&axes[0], &axes[1]);
+    return r->axes.count > 1 && axes[0].window == 1 &&
+           axes[0].nominal <= clrs_smaller(MOST_CHANNELS, MOST_BOX / r->box) && clrs_continues(&axes[0], &axes[1]);
 }
 
 /* The axis along which one more patch adds the fewest pixels, or GRID_AXES if none has the outputs for it. */
