@@ -26,7 +26,7 @@ typedef struct {
 #define OVERRUN_BYTES 128
 
 /* So that the next array may begin after one of so many bytes. */
-#define WITH_OVERRUN(bytes) (((bytes) + 2 * OVERRUN_BYTES - 1) / OVERRUN_BYTES * OVERRUN_BYTES)
+#define WITH_OVERRUN(bytes) ((((bytes) + OVERRUN_BYTES - 1) / OVERRUN_BYTES + 1) * OVERRUN_BYTES)
 
 /* sort_pixels.cl sorts 32 bits in at most three passes, with a count for each digit in each. */
 #define MAX_DIGIT_BITS 11
@@ -38,11 +38,11 @@ typedef struct {
 /* pivots.cl counts in 16 bits, which bounds its patches and its windows. */
 #define PIVOT_AXES 3
 #define MOST_PIVOT_SIDE 0x7FFF
-#define MOST_PIVOT_PIXELS (32 * 0xFFF0)
+#define MOST_PIVOT_PIXELS (0xFFF0 << 5)
 
 /* histogram.cl has a coarse histogram, so many fine ones and one for missing keys, each of so many bins. */
 #define BINS 16
-#define COLUMN_BYTES ((BINS + 2) * BINS * 2)
+#define COLUMN_BYTES sizeof(short[BINS + 2][BINS])
 
 /* network.cl sorts slices of so many keys, and merges them into windows of up to so many. */
 #define NETWORK_WIRES 16

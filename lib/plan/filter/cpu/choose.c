@@ -90,7 +90,7 @@ static const clrs_kernel *choose_kernel(clrs_ranked *r, const clrs_filter_axes *
     if (suits_histogram(r))
         return &histogram;
     clrs_slide_along_longest(r);
-    return &ranked;
+    return suits_histogram(r) ? &histogram : &ranked;
 }
 
 /* Moves all that a general variant reads from its table out of the constants, so that only its types are left. */

@@ -16,8 +16,8 @@ static unsigned best_cut(const clrs_ranked *r, const size_t patches[GRID_AXES])
     unsigned best = GRID_AXES;
     double most = 0;
     for (unsigned i = clrs_has_channels(r); i < r->layout.window_axes; i++) {
-        const double windows = (double)(axes[i].outputs / (patches[i] + 1)) / (double)axes[i].window;
-        if (windows >= most && windows > 0.25) {
+        const double windows = (double)axes[i].outputs / (double)((patches[i] + 1) * axes[i].window);
+        if (windows >= most && windows > 0.25 && axes[i].outputs > patches[i]) {
             best = i;
             most = windows;
         }
