@@ -273,12 +273,12 @@ static bool output_is_right(const reference *r, size_t element, uint64_t got, co
 }
 
 /* Whether nothing changed in a grid's buffer, but for the elements of the outputs. */
-static bool buffer_is_untouched(const host_filter *f, unsigned buffer)
+static bool buffer_is_untouched(const host_filter *f, unsigned buffer, size_t elements)
 {
     const host_buffer *memory = &f->memory.buffers[buffer];
     unsigned char *restored = memcpy(must_calloc(memory->bytes, 1), memory->after, memory->bytes);
     for (role which = KEYS_OUT; which <= MASK_OUT_GRID; which += MASK_OUT_GRID - KEYS_OUT)
-        for (size_t i = f->memory.buffer_of[which] == buffer ? filter_elements(&f->job) : 0; i-- > 0;) {
+        for (size_t i = f->memory.buffer_of[which] == buffer ? elements : 0; i-- > 0;) {
             const size_t at = filter_locate(&f->job, which, i);
             memcpy(restored + at, memory->before + at, filter_element_size(&f->job, which));
         }
@@ -287,11 +287,11 @@ static bool buffer_is_untouched(const host_filter *f, unsigned buffer)
     return ok;
 }
 
-static bool rest_is_untouched(const host_filter *f, FILE *report)
+static bool rest_is_untouched(const host_filter *f, size_t elements, FILE *report)
 {
     bool ok = true;
     for (role which = KEYS; which <= MASK_OUT_GRID; which++)
-        ok = ok && (!filter_has(&f->job, which) || buffer_is_untouched(f, f->memory.buffer_of[which]));
+        ok = ok && (!filter_has(&f->job, which) || buffer_is_untouched(f, f->memory.buffer_of[which], elements));
     if (!ok)
         fprintf(report, "  something outside the output grids was written\n");
     return ok;
@@ -301,7 +301,7 @@ bool host_filter_check(const host_filter *f, size_t from, size_t to, FILE *repor
 {
     const clrs_filter_job *job = &f->job;
     if (filter_elements(job) == 0)
-        return rest_is_untouched(f, report);
+        return rest_is_untouched(f, 0, report);
     reference r = reference_open(f);
     const unsigned char *out = f->memory.buffers[f->memory.buffer_of[KEYS_OUT]].after;
     const unsigned char *masks = f->memory.buffers[f->memory.buffer_of[MASK_OUT_GRID]].after;
@@ -316,7 +316,7 @@ bool host_filter_check(const host_filter *f, size_t from, size_t to, FILE *repor
         done = i + 1;
     }
     reference_close(&r);
-    return ok && rest_is_untouched(f, report);
+    return ok && rest_is_untouched(f, r.elements, report);
 }
 
 /* ---- On a device ---- */
