@@ -38,7 +38,7 @@ INLINE void fetch_weights(const job_t *job, const sorted_numbers *given, const p
 {
     global const KEY *const sorted = ITEMS_OF(KEY, &job->keys) + first_slot(job, now->of);
     const index_t first = input_origin(job, &job->weights, now->of);
-    uint counted = 0, nans = 0, unpolled = 0;
+    uint counted = now->end - now->start, nans = 0, unpolled = 0;
     for (uint i = now->start; i < now->end && !stops_before(&unpolled, 1); i++) {
         const uint position = (uint)min(slots[i], (ulong)now->of.length - 1); /* anything, if arrays overlap */
 #if TARGET == TARGET_CPU
@@ -50,7 +50,7 @@ INLINE void fetch_weights(const job_t *job, const sorted_numbers *given, const p
         const bool counts = !is_absent(job, now->of, position, sorted[i]) && !(is_nan && SKIPS_NANS(job));
         const index_t at = first + position * job->weights.element_stride;
         slots[i] = weight_from(read_bits(job->weights.data, at, (uint)given->weight_size), given, counts);
-        counted += counts;
+        counted -= !counts;
         nans += counts && is_nan;
     }
     if (counted > 0)
