@@ -41,6 +41,20 @@ INLINE void gather_key(const job_t *job, index_t array_number, index_t from, ind
 #define POSITIONS(job) ITEMS_OF(uint, &(job)->indices_out)
 
 #if TARGET == TARGET_GPU
+/* Labels often have 64 bits, and a sort takes longer for each byte. */
+INLINE void narrow_labels(const job_t *job, const labels *of, global uchar *narrow)
+{
+    FOR_OWN_ITEMS(i, job->length) {
+        const uint group = group_at(of, (uint)i);
+        if (NARROW_LABEL_SIZE(of->groups) == 1)
+            narrow[i] = (uchar)group;
+        else if (NARROW_LABEL_SIZE(of->groups) == 2)
+            ((global ushort *)narrow)[i] = (ushort)group;
+        else
+            ((global uint *)narrow)[i] = group;
+    }
+}
+
 /* How many of the sorted labels come before a group's. */
 INLINE uint count_before(const labels *sorted, uint length, uint group)
 {
@@ -94,19 +108,33 @@ INLINE global uint *counts_of(global uint *counts, const labels *of, index_t par
     return counts + part * COUNTS_PITCH((index_t)of->groups);
 }
 
-INLINE uint start_of_part(const job_t *job, index_t part, index_t parts)
+/* The positions of a part, which are taken between polls a stretch at a time. */
+typedef struct {
+    uint start, end, end_of_part;
+} stretch;
+
+INLINE stretch before_part(const job_t *job, index_t part, index_t parts)
 {
-    return (uint)min(divide_up(job->length, parts) * part, (index_t)job->length);
+    const index_t each = divide_up(job->length, parts);
+    const uint start = (uint)min(each * part, (index_t)job->length);
+    const stretch empty = {start, start, (uint)min(each * (part + 1), (index_t)job->length)};
+    return empty;
+}
+
+INLINE bool take_stretch(stretch *now)
+{
+    now->start = now->end;
+    now->end = min(now->start + KEYS_BETWEEN_POLLS, now->end_of_part);
+    return now->start < now->end && !IS_STOPPING();
 }
 
 INLINE void count_labels(const job_t *job, const labels *of, index_t parts, global uint *all_counts)
 {
     FOR_OWN_ITEMS(part, parts) {
         global uint *const counts = counts_of(all_counts, of, part);
-        const uint end = start_of_part(job, part + 1, parts);
-        for (uint start = start_of_part(job, part, parts); start < end && !IS_STOPPING(); start += KEYS_BETWEEN_POLLS) {
+        for (stretch now = before_part(job, part, parts); take_stretch(&now);) {
             SCALAR_LOOP
-            for (uint i = start; i < min(start + KEYS_BETWEEN_POLLS, end); i++)
+            for (uint i = now.start; i < now.end; i++)
                 counts[group_at(of, i)]++;
         }
     }
@@ -132,11 +160,10 @@ INLINE void place_keys(const job_t *job, const labels *of, index_t parts, global
 {
     FOR_OWN_ITEMS(part, parts) {
         global uint *const places = counts_of(all_counts, of, part);
-        const uint end = start_of_part(job, part + 1, parts);
-        for (uint start = start_of_part(job, part, parts); start < end && !IS_STOPPING(); start += KEYS_BETWEEN_POLLS) {
+        for (stretch now = before_part(job, part, parts); take_stretch(&now);) {
             SCALAR_LOOP
-            for (uint i = start; i < min(start + KEYS_BETWEEN_POLLS, end); i++) {
-                const uint later = places[group_at(of, min(i + PLACED_AHEAD, end - 1))];
+            for (uint i = now.start; i < now.end; i++) {
+                const uint later = places[group_at(of, min(i + PLACED_AHEAD, now.end - 1))];
                 const uint place = places[group_at(of, i)]++;
                 if (POSITIONS(job)) {
                     FETCH_AHEAD(POSITIONS(job) + later, 0);
@@ -191,10 +218,14 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS GROUP_BUFFERS group_numbers given)
     const labels all = {labels_data,       given.first_label, given.label_stride, (uint)given.label_size,
                         given.label_bound, (uint)given.groups};
 #if TARGET == TARGET_GPU
-    find_bounds(&job, &all, (global offset_t *)bounds_data);
-    gather_keys(&job, (uint)given.abreast);
+    if (given.step == STEP_NARROW_LABELS) {
+        narrow_labels(&job, &all, work_data);
+    } else {
+        find_bounds(&job, &all, (global offset_t *)bounds_data);
+        gather_keys(&job, (uint)given.abreast);
+    }
 #else
-    global uint *const counts = (global uint *)counts_data, *const ends = counts_of(counts, &all, given.parts - 1);
+    global uint *const counts = (global uint *)work_data, *const ends = counts_of(counts, &all, given.parts - 1);
     if (given.step == STEP_COUNT_LABELS) {
         count_labels(&job, &all, given.parts, counts);
     } else if (given.step == STEP_SUM_COUNTS) {

@@ -48,13 +48,18 @@ typedef struct least_share {
 #define STEP_SUM_COUNTS 1
 #define STEP_PLACE_KEYS 2
 #define STEP_GATHER_KEYS 3
+#define STEP_NARROW_LABELS 4
+
+/* The bytes that hold the number of any group, and one more for none. */
+#define NARROW_LABEL_SIZE(groups) ((groups) < 1 << 8 ? 1U : (groups) < 1 << 16 ? 2U : 4U)
 
 /* The kernel's job has the gathered keys as its output, and as its indices the labels' positions in sorted order.
- * `bounds_data` gets the begin of every group of every array, and then the ends. */
+ * `bounds_data` gets the begin of every group of every array, and then the ends. `work_data` has a CPU's counts, or
+ * gets a GPU's narrowed labels. */
 #define GROUP_BUFFERS                                                                                                  \
     BUFFER(labels_data)                                                                                                \
     BUFFER(bounds_data)                                                                                                \
-    BUFFER(counts_data)
+    BUFFER(work_data)
 
 /* The counts of one part, which share no cache line with the next. */
 #define COUNTS_PITCH(groups) ((groups) + 32)

@@ -29,36 +29,6 @@ INLINE ulong weight_from(ulong bits, const sorted_numbers *given, bool counts)
     return make_double(digits_of_float(magnitude, fraction_bits), scale, true);
 }
 
-#define FETCHED_AHEAD 24
-
-/* Turns positions into weights, and tallies the keys that count and the NaNs among them. This is a loop of its own so
- * that many of its loads can be under way at once. */
-INLINE void fetch_weights(const job_t *job, const sorted_numbers *given, const piece *now, global ulong *slots,
-                          global uint *tallies)
-{
-    global const KEY *const sorted = ITEMS_OF(KEY, &job->keys) + first_slot(job, now->of);
-    const index_t first = input_origin(job, &job->weights, now->of);
-    uint counted = now->end - now->start, nans = 0, unpolled = 0;
-    for (uint i = now->start; i < now->end && !stops_before(&unpolled, 1); i++) {
-        const uint position = (uint)min(slots[i], (ulong)now->of.length - 1); /* anything, if arrays overlap */
-#if TARGET == TARGET_CPU
-        const index_t later =
-            first + (index_t)slots[min(i + FETCHED_AHEAD, now->end - 1)] * job->weights.element_stride;
-        FETCH_AHEAD(job->weights.data, later * given->weight_size);
-#endif
-        const bool is_nan = is_nan_key(job, sorted[i]);
-        const bool counts = !is_absent(job, now->of, position, sorted[i]) && !(is_nan && SKIPS_NANS(job));
-        const index_t at = first + position * job->weights.element_stride;
-        slots[i] = weight_from(read_bits(job->weights.data, at, (uint)given->weight_size), given, counts);
-        counted -= !counts;
-        nans += counts && is_nan;
-    }
-    if (counted > 0)
-        atomic_add(tallies + TALLIES_AT(now->of.number), counted);
-    if (nans > 0)
-        atomic_add(tallies + TALLIES_AT(now->of.number) + 1, nans);
-}
-
 /* The terms of one running sum, each of which stands for 2^bits keys from `start` on, and lies in their last slot. */
 typedef struct {
     global ulong *slots;
@@ -76,14 +46,73 @@ INLINE global ulong *term(const terms *of, uint i)
     return of->slots + min(of->start + ((i + 1) << of->bits), of->length) - 1;
 }
 
-INLINE void sum_terms(const terms *all)
+/* Terms are loaded so many at a time, so that the loads overlap, and a GPU uses a cache line before it loses it. */
+#define AT_ONCE 8
+#define FOR_THOSE(i)                                                                                                   \
+    UNROLLED                                                                                                           \
+    for (uint i = 0; i < AT_ONCE; i++)
+
+/* Of an array's keys in one piece. */
+typedef struct {
+    uint left_out;
+    bool has_nan;
+} tally;
+
+/* Turns the positions of the ranks from `first` on into weights. Those past the piece's end repeat its last. */
+INLINE void fetch_weights(const job_t *job, const sorted_numbers *given, const piece *now, uint first, ulong *items,
+                          tally *keys_seen)
 {
-    ulong sum = 0;
+    global const KEY *const sorted = ITEMS_OF(KEY, &job->keys) + first_slot(job, now->of);
+    const index_t base = input_origin(job, &job->weights, now->of);
+    bool counts[AT_ONCE];
+    FOR_THOSE(i) {
+        const uint position = (uint)min(items[i], (ulong)now->of.length - 1); /* anything, if arrays overlap */
+        const KEY key = sorted[min(first + i, now->end - 1)];
+        const bool is_nan = is_nan_key(job, key), is_inside = first + i < now->end;
+        counts[i] = !is_absent(job, now->of, position, key) && !(is_nan && SKIPS_NANS(job));
+        items[i] =
+            read_bits(job->weights.data, base + position * job->weights.element_stride, (uint)given->weight_size);
+        keys_seen->left_out += is_inside && !counts[i];
+        keys_seen->has_nan |= is_nan && counts[i];
+    }
+    FOR_THOSE(i)
+        items[i] = weight_from(items[i], given, counts[i]);
+}
+
+#if TARGET == TARGET_CPU
+#define FETCHED_AHEAD 32
+
+INLINE void ask_for_weights(const job_t *job, const sorted_numbers *given, array of, const terms *all, uint first)
+{
+    const index_t base = input_origin(job, &job->weights, of);
+    for (uint i = first; i < min(first + AT_ONCE, all->count); i++)
+        FETCH_AHEAD(job->weights.data,
+                    (base + (index_t)*term(all, i) * job->weights.element_stride) * given->weight_size);
+}
+#endif
+
+/* At the lowest level the terms are still positions, and the keys are tallied. */
+INLINE void sum_terms(const job_t *job, const sorted_numbers *given, const piece *now, const terms *all,
+                      tally *keys_seen)
+{
+    ulong sum = 0, items[AT_ONCE];
     uint last_that_adds = 0, unpolled = 0;
-    for (uint i = 0; i < all->count && !stops_before(&unpolled, 1); i++) {
-        const ulong next = add_doubles(sum, *term(all, i) & ~COMPLETE);
-        last_that_adds = next > sum ? i : last_that_adds;
-        *term(all, i) = sum = next;
+    for (uint first = 0; first < all->count && !stops_before(&unpolled, AT_ONCE); first += AT_ONCE) {
+        FOR_THOSE(i)
+            items[i] = *term(all, min(first + i, all->count - 1)) & ~COMPLETE;
+#if TARGET == TARGET_CPU
+        ask_for_weights(job, given, now->of, all, first + FETCHED_AHEAD);
+#endif
+        if (all->bits == 0)
+            fetch_weights(job, given, now, now->start + first, items, keys_seen);
+        FOR_THOSE(i) {
+            const ulong next = first + i < all->count ? add_doubles(sum, items[i]) : sum;
+            last_that_adds = next > sum ? first + i : last_that_adds;
+            items[i] = sum = next;
+        }
+        FOR_THOSE(i)
+            if (first + i < all->count)
+                *term(all, first + i) = items[i];
     }
     for (uint i = last_that_adds; i < all->count; i++)
         *term(all, i) = sum | COMPLETE;
@@ -99,11 +128,13 @@ INLINE void sum_weights(const job_t *job, const sorted_numbers *given, global ui
             return;
         if (now.start == now.end || (now.start >> piece_bits) % (1U << bits) != 0)
             continue;
-        global ulong *const slots = all_slots + first_slot(job, now.of);
-        if (bits == 0)
-            fetch_weights(job, given, &now, slots, tallies);
-        const terms all = terms_from(slots, now.of.length, now.start, bits, piece_bits);
-        sum_terms(&all);
+        const terms all = terms_from(all_slots + first_slot(job, now.of), now.of.length, now.start, bits, piece_bits);
+        tally keys_seen = {0, false};
+        sum_terms(job, given, &now, &all, &keys_seen);
+        if (keys_seen.left_out > 0)
+            atomic_add(tallies + TALLIES_AT(now.of.number), keys_seen.left_out);
+        if (keys_seen.has_nan)
+            atomic_inc(tallies + TALLIES_AT(now.of.number) + 1);
     }
 }
 
@@ -138,7 +169,8 @@ INLINE void find_ranks(const job_t *job, const sorted_numbers *given, global con
     FOR_OWN_ITEMS(item, job->count * team) {
         const array of = find_array(job, item / team);
         const uint member = (uint)(item % team);
-        const uint counted = tallies[TALLIES_AT(of.number)], nans = tallies[TALLIES_AT(of.number) + 1];
+        const uint counted = of.length - tallies[TALLIES_AT(of.number)];
+        const bool has_nan = tallies[TALLIES_AT(of.number) + 1] > 0;
         global ulong *const slots = all_slots + first_slot(job, of);
         const ulong whole = of.length > 0 ? slots[of.length - 1] & ~COMPLETE : 0;
         const bool is_bad = whole >= DOUBLE_INFINITY || (whole == 0 && counted > 0);
@@ -151,7 +183,7 @@ INLINE void find_ranks(const job_t *job, const sorted_numbers *given, global con
                 return;
             global const least_share *const share = (global const least_share *)job->table + j;
             const ulong digits = upsample(share->digits_high, share->digits_low);
-            ranks[of.number * job->k + j] = is_bad || whole == 0 || nans > 0
+            ranks[of.number * job->k + j] = is_bad || whole == 0 || has_nan
                                                 ? UINT_MAX
                                                 : search_sums(slots, of.length, (uint)given->piece_bits,
                                                               part_of_double(whole, digits, (int)share->scale));

@@ -66,7 +66,10 @@ static size_t most_scratch(const clrs_job *batch, size_t keys, const clrs_profil
         job.quantiles = quantiles;
         const size_t of_quantiles = job.k <= CLRS_MAX_QUANTILES ? scratch_of(CLRS_QUANTILE, job, keys, profile) : 0;
         most = of_top > most ? of_top : most;
-        most = of_quantiles > most ? of_quantiles : most;
+        /* More than 8 may come from a sorted copy of up to 256 MiB, whose merges may need another. */
+        const size_t copy = keys * key_size(job.type);
+        const bool is_copy = job.k > 8 && !job.offsets.buffer && copy <= 256 * MIB && of_quantiles <= 2 * copy + MIB;
+        most = of_quantiles > most && !is_copy ? of_quantiles : most;
     }
     return most;
 }

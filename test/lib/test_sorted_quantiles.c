@@ -27,7 +27,7 @@ static void no_quantile_of_a_long_array_is_a_key_that_weighs_nothing(void **stat
 {
     (void)state;
     enum { LENGTH = 70000, EVERY = 100, WEIGHED_KEYS = LENGTH / EVERY };
-    host_job h = plain_job(CLRS_QUANTILE, WEIGHED(.length = LENGTH, .count = 1, .k = 3 * WEIGHED_KEYS),
+    host_job h = plain_job(CLRS_QUANTILE, WEIGHED(.length = LENGTH, .count = 1, .k = (size_t)3 * WEIGHED_KEYS),
                            VIEW(KEYS_OUT) | VIEW(WEIGHTS));
     for (size_t i = 0; i < LENGTH; i++) {
         const size_t rank = i * 9973 % LENGTH;
@@ -66,7 +66,7 @@ static void groups_follow_each_other_in_the_output(void **state)
 
 static bool works_on_a_copy(const recipe *what)
 {
-    return what->job.groups || (what->operation == CLRS_QUANTILE && job_sorts(what->operation, &what->job));
+    return what->job.groups || (what->operation == CLRS_QUANTILE && (what->job.k > 8 || what->job.weight_type));
 }
 
 /* These plans hold those of other families, so they are the ones that could outgrow a plan's lists. */

@@ -14,6 +14,8 @@ enum { SECTOR = 32, CACHE_LINE = 64, GATHERED_EACH = 4 };
 
 static const clrs_kernel kernel = {"clsrc/quantile/groups.cl", {clrs_base_table, clrs_job_table}, NULL};
 
+static const clrs_type unsigned_types[] = {[1] = CLRS_U8, [2] = CLRS_U16, [4] = CLRS_U32, [8] = CLRS_U64};
+
 typedef struct group_buffers {
     job_buffers job;
     GROUP_BUFFERS
@@ -59,23 +61,6 @@ static unsigned add_variant(const clrs_task *task, const clrs_profile *profile, 
     return clrs_add_variant(plan, &kernel, &constants, sizeof constants);
 }
 
-/* As unsigned numbers, so that the negative ones come last. */
-static clrs_status sort_labels(clrs_task *gather, const clrs_profile *profile, clrs_plan *plan)
-{
-    const clrs_type type = gather->job.label_type;
-    const bool is_unsigned = clrs_key_type_of(type)->kind == CLRS_KEY_UNSIGNED;
-    clrs_task labels =
-        packed_task(CLRS_SORT, is_unsigned ? type : type + (CLRS_U8 - CLRS_I8), gather->job.length, 1, 0);
-    clrs_operand *const row = &labels.operands[CLRS_KEYS];
-    *row = gather->operands[CLRS_LABELS];
-    row->axes[CLRS_ARRAY_AXIS].count = row->axes[CLRS_GROUP_AXIS].count = 1;
-    clrs_task sort;
-    const clrs_status status = clrs_plan_sorted_copy(&labels, profile, CLRS_U32, plan, &sort);
-    gather->operands[CLRS_LABELS] = sort.operands[CLRS_KEYS_OUT];
-    gather->operands[CLRS_INDICES_OUT] = sort.operands[CLRS_INDICES_OUT];
-    return status;
-}
-
 static group_numbers numbers_of(const clrs_task *gather, const clrs_profile *profile)
 {
     const clrs_job *const job = &gather->job;
@@ -95,14 +80,38 @@ static group_numbers numbers_of(const clrs_task *gather, const clrs_profile *pro
     };
 }
 
+/* Gives `gather` a narrow copy of its labels, in order, and their positions as its indices. */
+static clrs_status sort_labels(clrs_task *gather, unsigned variant, const clrs_profile *profile, clrs_plan *plan)
+{
+    const size_t length = gather->job.length, size = NARROW_LABEL_SIZE(gather->job.groups);
+    clrs_task sort, labels = packed_task(CLRS_SORT, unsigned_types[size], length, 1, 0);
+    clrs_operand *const narrow = &labels.operands[CLRS_KEYS];
+    clrs_status status = clrs_add_scratch_operand(&labels, profile, size, plan, narrow);
+    if (status != CLRS_OK)
+        return status;
+    if (!plan->is_ahead) {
+        const group_buffers buffers = {
+            clrs_job_buffers(gather), gather->operands[CLRS_LABELS].memory, {0}, narrow->memory};
+        group_numbers numbers = numbers_of(gather, profile);
+        numbers.step = STEP_NARROW_LABELS;
+        CLRS_ADD_PASS(plan, variant, clrs_item_groups(profile, length, 0), buffers, numbers);
+    }
+    status = clrs_plan_sorted_copy(&labels, profile, CLRS_U32, plan, &sort);
+    gather->job.label_type = labels.job.type;
+    gather->operands[CLRS_LABELS] = sort.operands[CLRS_KEYS_OUT];
+    gather->operands[CLRS_INDICES_OUT] = sort.operands[CLRS_INDICES_OUT];
+    return status;
+}
+
 static clrs_status gather_on_gpu(clrs_task *gather, unsigned variant, clrs_memory bounds, const clrs_profile *profile,
                                  clrs_plan *plan)
 {
-    const clrs_status status = gather->job.length ? sort_labels(gather, profile, plan) : CLRS_OK;
+    const clrs_status status = gather->job.length ? sort_labels(gather, variant, profile, plan) : CLRS_OK;
     if (status != CLRS_OK || plan->is_ahead)
         return status;
     const group_buffers buffers = {clrs_job_buffers(gather), gather->operands[CLRS_LABELS].memory, bounds, {0}};
-    const group_numbers numbers = numbers_of(gather, profile);
+    group_numbers numbers = numbers_of(gather, profile);
+    numbers.step = STEP_GATHER_KEYS;
     const size_t items = clrs_larger(plan->keys / GATHERED_EACH, gather->job.groups);
     CLRS_ADD_PASS(plan, variant, clrs_item_groups(profile, items, 0), buffers, numbers);
     return CLRS_OK;
@@ -119,7 +128,7 @@ static clrs_status gather_on_cpu(clrs_task *gather, unsigned variant, clrs_memor
     const size_t parts = clrs_smaller(cores, clrs_larger(job->length / job->groups, 1));
     const size_t count_bytes = clrs_saturated_product(parts * COUNTS_PITCH(job->groups), sizeof(uint32_t));
     group_buffers buffers = {.labels_data = gather->operands[CLRS_LABELS].memory, .bounds_data = bounds};
-    clrs_status status = clrs_add_large_scratch(plan, profile, count_bytes, count_bytes, &buffers.counts_data);
+    clrs_status status = clrs_add_large_scratch(plan, profile, count_bytes, count_bytes, &buffers.work_data);
     if (status == CLRS_OK && job->count > 1)
         status = clrs_add_large_scratch(plan, profile, job->length * sizeof(uint32_t), 0,
                                         &gather->operands[CLRS_INDICES_OUT].memory);
@@ -231,8 +240,7 @@ static clrs_operand by_group(const clrs_job *job, clrs_operand output)
 static clrs_status add_copy(const clrs_task *task, const clrs_operand *from, const clrs_operand *to,
                             const clrs_profile *profile, clrs_plan *plan)
 {
-    static const clrs_type types[] = {[1] = CLRS_U8, [2] = CLRS_U16, [4] = CLRS_U32, [8] = CLRS_U64};
-    clrs_task copy = packed_task(CLRS_REARRANGE, types[to->item_size], to->axes[CLRS_ELEMENT_AXIS].count,
+    clrs_task copy = packed_task(CLRS_REARRANGE, unsigned_types[to->item_size], to->axes[CLRS_ELEMENT_AXIS].count,
                                  task->job.count, task->job.group_size);
     copy.operands[CLRS_KEYS] = *from;
     copy.operands[CLRS_KEYS_OUT] = *to;

@@ -4,9 +4,13 @@
 #include "gen/common/key_type.h"
 #include "lib/base/error.h"
 #include "lib/plan/quantile/items.h"
+#include "lib/plan/select/cpu/select.h"
+#include "lib/plan/select/gpu/kernels.h"
+#include "lib/plan/select/gpu/select.h"
 #include "lib/plan/sort/access.h"
 #include "lib/plan/sort/cpu/general.h"
 #include "lib/plan/sort/cpu/short.h"
+#include "lib/plan/sort/short.h"
 #include "lib/plan/subtask.h"
 
 enum {
@@ -18,7 +22,10 @@ enum {
     RESULTS_EACH = 16,      /* that repay a work-item's search for the first NaN */
     FEW_QUANTILES = 8,      /* that a selection always finds faster than a sort */
     KEYS_A_QUANTILE = 64,   /* CPU: that are copied in the time that a selection takes over one result */
-    SMALL_COPY = 8 << 20,   /* bytes, which with the sort's own scratch are within what any selection may take */
+
+    /* The bytes of a copy that a job can do without. Python's blocks are no larger. */
+    MOST_COPIED_ON_CPU = 8 << 20,
+    MOST_COPIED_ON_GPU = 256 << 20,
 };
 
 static const clrs_kernel pick_kernel = {"clsrc/quantile/pick.cl", {clrs_base_table, clrs_job_table}, NULL};
@@ -38,17 +45,29 @@ typedef struct planning {
     size_t pieces; /* at most */
 } planning;
 
-/* A CPU's selection works out one quantile at a time, which can cost far more than its sort. The built-in device has
- * the kernels for both ways, so there the choice may follow the count. */
-bool clrs_takes_sorted_quantiles(const clrs_task *task, const clrs_profile *profile)
+/* Whether a sort would be faster than a selection, which takes such rows' quantiles nearly one at a time. Arrays by
+ * offsets may overlap, unless they are a planner's own. On a CPU it is worth more kernels only if they are built in. */
+static bool gains_from_sorting(const clrs_task *task, const clrs_profile *profile)
 {
     const clrs_job *const job = &task->job;
-    if (clrs_sorts_for_quantiles(task))
-        return true;
-    return profile->has_catalog && job->k > FEW_QUANTILES && task->ragged != CLRS_BY_OFFSETS &&
-           job->length <= KEYS_A_QUANTILE * job->k && job->count >= CPU_LANES &&
-           clrs_count_slots(task) <= SMALL_COPY / clrs_item_size(job, CLRS_KEYS) &&
+    if (job->k <= FEW_QUANTILES || (task->ragged == CLRS_BY_OFFSETS && !task->operands[CLRS_KEYS].memory.temporary))
+        return false;
+    if (profile->target == CLRS_GPU)
+        return !clrs_suits_short_kernel(task, profile) && job->length <= clrs_longest_resident(task, profile);
+    return profile->has_catalog && job->length <= KEYS_A_QUANTILE * job->k && job->count >= CPU_LANES &&
            !clrs_takes_short_on_cpu(task, profile);
+}
+
+static bool can_afford_copy(const clrs_task *task, const clrs_profile *profile)
+{
+    const uint64_t most = profile->target == CLRS_GPU ? MOST_COPIED_ON_GPU : MOST_COPIED_ON_CPU;
+    const uint64_t bytes = clrs_saturated_product(clrs_count_slots(task), clrs_item_size(&task->job, CLRS_KEYS));
+    return bytes <= most && bytes <= profile->buffer_bytes;
+}
+
+bool clrs_takes_sorted_quantiles(const clrs_task *task, const clrs_profile *profile)
+{
+    return clrs_sorts_for_quantiles(task) || gains_from_sorting(task, profile);
 }
 
 static clrs_item_constants constants_for(const clrs_task *task, const clrs_profile *profile)
@@ -191,6 +210,14 @@ static void add_picking(planning *now, unsigned pick)
 
 clrs_status clrs_plan_sorted_quantiles(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
 {
+    const bool may_select = !clrs_sorts_for_quantiles(task) && !task->operands[CLRS_KEYS].memory.temporary;
+    if (may_select && (plan->is_ahead || !can_afford_copy(task, profile))) {
+        const clrs_status status =
+            (profile->target == CLRS_GPU ? clrs_plan_gpu_select : clrs_plan_cpu_select)(task, profile, plan);
+        if (status != CLRS_OK || !plan->is_ahead)
+            return status;
+    }
+
     planning now = {.profile = profile, .plan = plan, .task = *task};
     const unsigned pick = add_pick_variant(&now);
     const clrs_status status = clrs_has(task, CLRS_WEIGHTS) ? add_weighing(&now)
