@@ -82,6 +82,31 @@ INLINE void take_arrays(lanes *all, const job_t *job, index_t first, bool stores
     }
 }
 
+/* Doubles are what NumPy gives for an array of quantiles of floats. Unless a float is denormal or infinite, its double
+ * only has another bias, which saves most of a CPU's work on each result. */
+#if LANES > 1 && FRACTION_BITS == 23 && CONVERTED_SIZE == 8
+INLINE wides as_double_bits(keys key)
+{
+    const wides magnitude = CONVERT(long, key &INT_MAX), bias = (wides)((long)(1023 - 127) << 52);
+    return with_sign(magnitude == 0L ? magnitude : (magnitude << 29L) + bias, CONVERT(long, key));
+}
+
+INLINE keys is_normal_or_zero(keys key)
+{
+    const keys magnitude = key & INT_MAX;
+    return (magnitude == 0) | ((magnitude > (KEY)FRACTION_MASK) & (magnitude < (KEY)INFINITY_BITS));
+}
+
+INLINE results between_keys(keys lower, keys upper, const weights *weight)
+{
+    const bool is_easy = all(is_normal_or_zero(lower) & is_normal_or_zero(upper));
+    return interpolate(is_easy ? as_double_bits(lower) : widened_result(lower),
+                       is_easy ? as_double_bits(upper) : widened_result(upper), weight);
+}
+#else
+#define between_keys(lower, upper, weight) quantile_between(encode(lower), encode(upper), weight)
+#endif
+
 INLINE results weighted_quantiles(const job_t *job, const lanes *all, uint j)
 {
     IN_LANES(KEY) found;
@@ -126,7 +151,7 @@ INLINE results plain_quantiles(const job_t *job, const lanes *all, uint j)
         }
     }
     const weights weight = {{parts[0].all, parts[1].all, parts[2].all, parts[3].all}};
-    return if_any_numbers(job, all->has_any.all, quantile_between(encode(lower.all), encode(upper.all), &weight));
+    return if_any_numbers(job, all->has_any.all, between_keys(lower.all, upper.all, &weight));
 }
 
 /* A GPU's team takes an array's quantiles in turn, and a CPU's in runs. */

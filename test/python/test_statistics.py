@@ -150,6 +150,13 @@ def test_many_quantiles_beside_extremes():
     assert got.tolist() == [-np.inf, -np.inf, 0, greatest, np.inf, np.inf] * 50
 
 
+def test_many_quantiles_of_floats_at_the_ends_of_their_range():
+    limits, q = np.finfo("f4"), np.linspace(0, 1, 300)
+    ends = np.array([limits.smallest_subnormal, limits.smallest_normal, limits.max, 0, np.inf, 1], "f4")
+    keys = np.stack([np.concatenate([ends[i:], -ends[i:], np.ones(2 * i, "f4")]) for i in range(6)]).repeat(8, 0)
+    assert clrsort.quantile(keys, q, 1).tobytes() == clrsort.quantile(keys.astype("f8"), q, 1).tobytes()
+
+
 def test_a_hundred_thousand_quantiles_read_the_keys_once(monkeypatch):
     rng = np.random.default_rng(0)
     keys, q = rng.random(1_000_000), rng.random(100_000)
