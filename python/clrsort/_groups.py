@@ -89,9 +89,8 @@ def _reduce_groups(
     if not memory.is_host and not is_in_c_order(results):
         results = memory.compact(results, range(keys.ndim))
     if q_shape:
-        results = results.reshape((*before, count, k, *after))
-        results = results.transpose([along + 1, *range(along + 1), *range(along + 2, results.ndim)])
-        results = memory.compact(results, range(results.ndim)).reshape((*q_shape, *before, count, *after))
+        by_quantile = results.reshape((math.prod(before) * count, k, math.prod(after))).transpose([1, 0, 2])
+        results = memory.compact(by_quantile, range(3)).reshape((*q_shape, *before, count, *after))
     return present_masked(memory, results, None if counts is None else np.moveaxis(counts == 0, -1, along), like)
 
 
