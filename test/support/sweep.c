@@ -5,6 +5,7 @@
 
 #include "test/support/draw.h"
 #include "test/support/draw_filter.h"
+#include "test/support/robust.h"
 
 enum { PROMISED_LOCAL_BYTES = 32 << 10, RECIPES_PER_FILTER = 5 };
 
@@ -42,11 +43,19 @@ static void pretend(const rig *on, clrs_profile device, const host_job *h)
     device_release(&on->device, stand_in);
 }
 
+static bool needs_doubles(const recipe *what)
+{
+    return is_robust(what->operation) && what->operation != CLRS_MODE && key_size(what->job.type) == 8;
+}
+
 static bool run_job(const rig *on, const sweep *s, size_t index, FILE *report)
 {
     rng for_recipe = operand(s->seed, 0, index / JOBS_PER_RECIPE);
     rng for_job = operand(s->seed, 1, index);
-    const recipe what = draw_recipe(&for_recipe, s->for_simulator);
+    recipe what;
+    do
+        what = draw_recipe(&for_recipe, s->for_simulator);
+    while (needs_doubles(&what) && !on->native.has_doubles);
     host_job h = draw_job(&for_job, &what);
     pretend(on, draw_device(&for_recipe, on, s->shape, &what), &h);
     if (s->verbose) {
