@@ -1,83 +1,37 @@
 """Draws the manual's plots, and fills in the tables of docs/speed.md, from h100.tsv and cpu.tsv beside this file.
 
-Each of those is the TSV of clrs-bench followed by its peers'. docs/internals/benchmark.md gives the commands.
+`measure` prints those two. The README's picture is drawn from the page's own tables of Python calls.
 """
 
 import csv
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 
+from bars import bars
+from cases import CPU_TABLE, GPU_TABLES
 from plot import Line, plot
 
 HERE = Path(__file__).resolve().parent
 DOCS = HERE.parents[2] / "docs"
-OURS = "clrs"
+OURS, OURS_ON_CUDA = "clrs", "clrs on CUDA"
 OUR_COLOUR, PEER_COLOURS = "#0050b0", ["#d55e00", "#009e73", "#cc79a7"]
 
-GPU_JOBS = {
-    "sort rows of 9": "sort-f32/9",
-    "sort rows of 64": "sort-f32/64",
-    "sort rows of 200": "sort-f32/200",
-    "sort rows of 4,096": "sort-f32/4096",
-    "sort rows of 32,768": "sort-f32/32768",
-    "sort rows of 64 with 4-byte values": "pairs-f32/64",
-    "argsort rows of 100": "argsort-f32/100",
-    "argsort rows of 4,096": "argsort-f32/4096",
-    "sort rows of 0 to 64, by `offsets`": "ragged-f32/64",
-    "top 8 of 256": "top8-f32/256",
-    "top 100 of 32,768": "top100-f32/32768",
-    "top 100 of one row of 2^28": "top100-f32/268435456",
-    "median of 25": "median-f32/25",
-    "median of 4,096": "median-f32/4096",
-    "median of 100,000": "median-f32/100000",
-    "3 quantiles of 60 frames with NaNs": "stackquantiles-f32/60",
-    "3×3 median filter": "image-f32/3",
-    "5×5 median filter": "image-f32/5",
-    "7×7 median filter, 8-bit": "image-u8/7",
-    "31×31 median filter": "image-f32/31",
-}
-SMALL_GPU_JOBS = {
-    "sort 10,000 rows of 0 to 15, by `offsets`": "tiny-f32/10000",
-    "the same for 100,000 rows": "tiny-f32/100000",
-    "the same, with `longest`": "tinybounded-f32/100000",
-    "sort one row of a million, by `offsets`": "giant-f32/1000000",
-    "top 50 of one row of 131,072": "top50rows1-f32/131072",
-    "the same for 64 rows": "top50rows64-f32/131072",
-}
-CPU_JOBS = {
-    "sort rows of 9": "sort-f32/9",
-    "sort rows of 100": "sort-f32/100",
-    "sort rows of 4,096": "sort-f32/4096",
-    "sort rows of 2^20": "sort-f32/1048576",
-    "argsort rows of 100": "argsort-f32/100",
-    "argsort rows of 10,000": "argsort-f32/10000",
-    "top 8 of 1,000": "top8-f32/1000",
-    "top 100 of 32,768": "top100-f32/32768",
-    "median of 9": "median-f32/9",
-    "median of 4,096": "median-f32/4096",
-    "3×3 median filter, 8-bit": "image-u8/3",
-    "5×5 median filter": "image-f32/5",
-    "7×7 median filter, 8-bit": "image-u8/7",
-    "51×51 median filter, 8-bit": "image-u8/51",
-    "running median of 101, 64-bit": "running-f64/101",
-    "running median of 10,001, 64-bit": "running-f64/10001",
-}
-# Each has the series, and the lengths that its ranges end at.
-GPU_RANGES = {
-    "sort": ("sort-f32", [0, 64, 256, 1024, 4096, 8192, 32768]),
-    "sort, 64-bit": ("sort-f64", [0, 16]),
-    "sort, 16-bit": ("sort-f16", [0, 16]),
-    "sort, 8-bit": ("sort-u8", [0, 16]),
-    "sort, interleaved": ("interleaved-f32", [0, 64]),
-    "sort with 4-byte values": ("pairs-f32", [0, 64]),
-    "argsort": ("argsort-f32", [0, 16, 64, 128, 256, 4096, 32768]),
-    "top 8": ("top8-f32", [127, 256, 999, 32768]),
-    "top 100": ("top100-f32", [32767, 1 << 28]),
-    "median": ("median-f32", [0, 25]),
-    "median, of longer rows": ("median-f32", [128, 999, 4095, 16384, 10**7]),
-    "3 quantiles of a stack with NaNs": ("stackquantiles-f32", [0, 64]),
+# The README's picture: a row of a table in speed.md, by its first cells, and that row's words and peer there.
+GAINS = {
+    "on two CPU cores": {
+        "`median`, 25 frames": "median of 25 frames, against NumPy",
+        "`sigma_clipped_stats`, 25 frames": "sigma clipping of 25 frames, against astropy",
+        "`median_filter`, 5 by 5": "5×5 median filter, against SciPy",
+        "`move_quantile` of 1,001, against pandas": "rolling quantile of 1,001, against pandas",
+        "`sort`, rows of 9": "sort of rows of 9, against NumPy",
+        "`sort`, one long row": "sort of one long row, against NumPy",
+    },
+    "on an H100": {
+        "quantile of frames | 40 × 1,024 × 1,024": "quantile of 40 frames, against PyTorch",
+        "top 50 | 64 × 151,936": "top 50 of 151,936, against PyTorch",
+        "sort | 524,288 × 64": "sort of rows of 64, against PyTorch",
+    },
 }
 
 
@@ -87,13 +41,12 @@ class Figures:
     def __init__(self, name: str) -> None:
         self.ms: dict[str, dict[str, float]] = {}  # by case and implementation
         self.copy_ms: dict[str, float] = {}
-        self.target: dict[str, float] = {}
         with (HERE / f"{name}.tsv").open(newline="") as file:
             for row in csv.DictReader(file, delimiter="\t"):
                 case = row["case"]
                 self.ms.setdefault(case, {})[row["implementation"]] = float(row["ms"])
                 if row["implementation"] == OURS:
-                    self.copy_ms[case], self.target[case] = float(row["copy_ms"]), float(row["target"])
+                    self.copy_ms[case] = float(row["copy_ms"])
 
     def copies(self, case: str, implementation: str = OURS) -> float:
         return self.ms[case][implementation] / self.copy_ms[case]
@@ -109,23 +62,28 @@ def number(value: float) -> str:
 
 
 def beside_peers(figures: Figures, jobs: dict[str, str]) -> Iterator[str]:
-    yield "| job | ms | copies | fastest peer | its ms | its time ÷ ours |\n|---|--:|--:|---|--:|--:|"
+    ours = [name for name in (OURS, OURS_ON_CUDA) if name in figures.ms[next(iter(jobs.values()))]]
+    times = "ms | ms on CUDA" if OURS_ON_CUDA in ours else "ms"
+    yield f"| job | copies | {times} | fastest peer | its ms | its time ÷ ours |\n|---|--:|{'--:|' * len(ours)}---|--:|--:|"
     for words, case in jobs.items():
-        ms = figures.ms[case][OURS]
-        peers = sorted((peer_ms, name) for name, peer_ms in figures.ms[case].items() if name != OURS)
-        cells = [peers[0][1], number(peers[0][0]), number(peers[0][0] / ms)] if peers else ["", "", ""]
-        if peers and peers[0][0] < ms:
+        ms = figures.ms[case]
+        peers = sorted((peer_ms, name) for name, peer_ms in ms.items() if name not in ours)
+        cells = [peers[0][1], number(peers[0][0]), number(peers[0][0] / ms[OURS])] if peers else ["", "", ""]
+        if peers and float(cells[-1].replace(",", "")) < 1:
             cells[-1] = f"**{cells[-1]}**"
-        yield "| " + " | ".join([words, number(ms), number(figures.copies(case)), *cells]) + " |"
+        yield "| " + " | ".join([words, number(figures.copies(case)), *[number(ms[name]) for name in ours], *cells]) + " |"
 
 
-def worst_of_ranges(figures: Figures) -> Iterator[str]:
-    yield "| job | lengths | worst, in copies | target |\n|---|---|--:|--:|"
-    for words, (series, ends) in GPU_RANGES.items():
-        for after, end in pairwise(ends):
-            worst, length = max((copies, n) for n, copies in figures.points(series) if after < n <= end)
-            target = figures.target[f"{series}/{length}"]
-            yield f"| {words} | {after + 1:,} to {end:,} | {number(worst)} | {f'{target:g}' if target else ''} |"
+def draw_gains(page: str) -> None:
+    """The last cell of each row is our time ÷ the namesake's."""
+
+    def gain(start: str) -> float:
+        (row,) = [line for line in page.splitlines() if line.startswith(f"| {start} |")]
+        return 1 / float(row.split("|")[-2].strip(" *"))
+
+    groups = {where: {words: gain(start) for start, words in rows.items()} for where, rows in GAINS.items()}
+    picture = bars("How many times as fast a call of clrsort is", groups, [OUR_COLOUR, PEER_COLOURS[1]])
+    (DOCS / "img" / "speed-gains.svg").write_text("\n".join(picture) + "\n")
 
 
 def draw(name: str, figures: Figures, title: str, across: str, series: dict[str, str], peers: list[str]) -> None:
@@ -152,15 +110,11 @@ def main() -> None:
     draw("sort-cpu", cpu, "Sorting rows of floats on two CPU cores", rows, sorts, ["NumPy"])
     draw("filter-cpu", cpu, "Median filters of bytes on two CPU cores", side, {"image-u8": ""}, ["OpenCV", "SciPy"])
 
-    tables = {
-        "gpu": beside_peers(gpu, GPU_JOBS),
-        "small": beside_peers(gpu, SMALL_GPU_JOBS),
-        "ranges": worst_of_ranges(gpu),
-        "cpu": beside_peers(cpu, CPU_JOBS),
-    }
+    tables = {name: beside_peers(gpu, jobs) for name, jobs in GPU_TABLES.items()} | {"cpu": beside_peers(cpu, CPU_TABLE)}
     page = DOCS / "speed.md"
     marked = re.compile(r"(<!-- draw\.py: (\w+) -->\n\n)(?:\|.*\n)*")
     page.write_text(marked.sub(lambda found: found[1] + "\n".join(tables[found[2]]) + "\n", page.read_text()))
+    draw_gains(page.read_text())
 
 
 if __name__ == "__main__":

@@ -237,8 +237,8 @@ ON_A_CPU: dict[str, Maker] = {
     "nanmedian": on_rows("clrsort.nanmedian", "numpy.nanmedian", nans=0.05, slowness=4),
     "quantile": on_rows("clrsort.quantile", "numpy.quantile", quantiles_by_any_method, slowness=4),
     "percentile": on_rows("clrsort.percentile", "numpy.percentile", percentiles, slowness=2),
-    "nanquantile": on_rows("clrsort.nanquantile", "numpy.nanquantile", some_quantiles, FLOATS, 0.05, 256),
-    "nanpercentile": on_rows("clrsort.nanpercentile", "numpy.nanpercentile", percentiles, FLOATS, 0.05, 256),
+    "nanquantile": on_rows("clrsort.nanquantile", "numpy.nanquantile", some_quantiles, FLOATS, 0.05, 32),
+    "nanpercentile": on_rows("clrsort.nanpercentile", "numpy.nanpercentile", percentiles, FLOATS, 0.05, 32),
     "move_median": on_rows(
         "clrsort.move_median", "bottleneck.move_median", some_window, ("i4", "i8", *FLOATS), 0.01, 2
     ),
