@@ -110,7 +110,7 @@ static void floats_that_tie_keep_their_order_and_bits(void **state)
     }
 }
 
-static void windows_that_run_backwards_go_in_batches(void **state)
+static void windows_of_times_that_run_backwards_go_in_batches(void **state)
 {
     (void)state;
     enum { LENGTH = 65 * TILE + 3, COUNT = 3, STEP = 9 };
@@ -118,8 +118,9 @@ static void windows_that_run_backwards_go_in_batches(void **state)
     gpu.register_bytes = 128;
     gpu.buffer_bytes = (size_t)2 * LENGTH * sizeof(cl_ulong);
     rig_pretend(&the, gpu);
-    host_job h =
-        plain_job(CLRS_ARGSORT, CLRS_JOB(.type = CLRS_I64, .length = LENGTH, .count = COUNT), VIEW(INDICES_OUT));
+    host_job h = plain_job(CLRS_ARGSORT, CLRS_JOB(.type = CLRS_TIME, .length = LENGTH, .count = COUNT),
+                           VIEW(KEYS_OUT) | VIEW(INDICES_OUT));
+    key_store(CLRS_TIME, contents(&h, KEYS) + TILE * sizeof(cl_long), key_none(CLRS_TIME));
     h.job.keys = clrs_strided(NULL, LENGTH - 1, -1, STEP);
     assert_runs_with("scatter.cl", &h);
 }
@@ -169,7 +170,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(bare_keys_of_every_kind),
         cmocka_unit_test(values_and_indices_follow_arrays_of_any_length),
         cmocka_unit_test(floats_that_tie_keep_their_order_and_bits),
-        cmocka_unit_test(windows_that_run_backwards_go_in_batches),
+        cmocka_unit_test(windows_of_times_that_run_backwards_go_in_batches),
         cmocka_unit_test(bytes_with_values_sort_in_place),
         cmocka_unit_test(bare_bytes_are_counted),
         cmocka_unit_test(bare_halves_are_counted_with_their_bits),

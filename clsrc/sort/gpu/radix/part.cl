@@ -15,7 +15,7 @@ INLINE UCODE unsigned_code(UCODE key)
 #if IS_FLOAT
     key = (UCODE)float_encode(AT_TOP(key)) >> SHIFT;
 #endif
-    return key ^ ORDER_FLIP;
+    return (key - IS_TIME) ^ ORDER_FLIP;
 }
 
 INLINE UCODE key_of(UCODE code)
@@ -23,7 +23,7 @@ INLINE UCODE key_of(UCODE code)
 #if IS_FLOAT
     return (UCODE)float_decode(AT_TOP(code ^ ORDER_FLIP)) >> SHIFT;
 #else
-    return code ^ ORDER_FLIP;
+    return (code ^ ORDER_FLIP) + IS_TIME;
 #endif
 }
 
