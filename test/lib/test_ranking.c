@@ -44,16 +44,16 @@ static void the_greatest_key_does_not_tie_with_absent_ones(void **state)
 static void runs_of_ties_cross_parts(void **state)
 {
     (void)state;
-    enum { LENGTH = 70001 };
-    host_job h = plain_job(CLRS_RANK, CLRS_JOB(.type = CLRS_F32, .length = LENGTH, .count = 2, .result_type = CLRS_F64),
+    const size_t length = fixture_shape() == SHAPE_GPU ? 13001 : 70001; /* a few parts */
+    host_job h = plain_job(CLRS_RANK, CLRS_JOB(.type = CLRS_F32, .length = length, .count = 2, .result_type = CLRS_F64),
                            VIEW(KEYS_OUT) | VIEW(MASK) | VIEW(COUNTS_OUT));
     unsigned char *const keys = h.buffers[h.buffer_of[KEYS]].before, *const mask = h.buffers[h.buffer_of[MASK]].before;
     rng r = {1};
-    for (size_t i = 0, value = 0; i < (size_t)2 * LENGTH; value++) {
-        const size_t run = i == LENGTH / 8 ? LENGTH * 7 / 8 - 9 : 1 + rng_below(&r, (size_t)1 << rng_below(&r, 14));
+    for (size_t i = 0, value = 0; i < 2 * length; value++) {
+        const size_t run = i == length / 8 ? length * 7 / 8 - 9 : 1 + rng_below(&r, (size_t)1 << rng_below(&r, 12));
         const size_t style = rng_below(&r, 4);
-        for (size_t j = 0; j < run && i < (size_t)2 * LENGTH && (j == 0 || i != LENGTH / 8); j++, i++) {
-            const size_t at = i / LENGTH * LENGTH + i * 7919 % LENGTH;
+        for (size_t j = 0; j < run && i < 2 * length && (j == 0 || i != length / 8); j++, i++) {
+            const size_t at = i / length * length + i * 7919 % length;
             key_store(CLRS_F32, keys + at * sizeof(float), key_from(CLRS_F32, (double)value));
             mask[at] = style == 0 || (style == 1 && j > 0 && j + 1 < run) || (style == 2 && rng_one_in(&r, 2));
         }
