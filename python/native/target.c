@@ -101,8 +101,18 @@ clrs_status submit_job(target *to, clrs_operation operation, const clrs_job *job
     typedef clrs_status enqueue(clrs_handle *, cl_command_queue, const clrs_job *, cl_uint, const cl_event *,
                                 cl_event *);
     static enqueue *const enqueues[] = {
-        [CLRS_SORT] = clrs_sort_small,     [CLRS_ARGSORT] = clrs_argsort_small, [CLRS_SELECT] = clrs_select_small,
-        [CLRS_MEDIAN] = clrs_median_small, [CLRS_REARRANGE] = clrs_rearrange,   [CLRS_QUANTILE] = clrs_quantile_small,
+        [CLRS_SORT] = clrs_sort_small,
+        [CLRS_ARGSORT] = clrs_argsort_small,
+        [CLRS_SELECT] = clrs_select_small,
+        [CLRS_MEDIAN] = clrs_median_small,
+        [CLRS_REARRANGE] = clrs_rearrange,
+        [CLRS_QUANTILE] = clrs_quantile_small,
+        [CLRS_SIGMA_CLIP] = clrs_sigma_clip_small,
+        [CLRS_MAD] = clrs_mad_small,
+        [CLRS_TRIMMED_MEAN] = clrs_trimmed_mean_small,
+        [CLRS_BIWEIGHT] = clrs_biweight_small,
+        [CLRS_MODE] = clrs_mode_small,
+        [CLRS_RANK] = clrs_rank_small,
     };
     if (to->is_cuda)
         return clrs_cuda_enqueue_with(to->handle, to->stream, to->allocate ? &to->allocator : NULL, operation, job);
