@@ -3,15 +3,17 @@
 from functools import cache
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
 from ._absent import take_masked_keys, take_nodata
+from ._device import current_handle
 from ._lazy import lazy
 from ._long_rows import run_selection
 from ._reduction import Axes, Reduction
 from ._rows import RowJob
-from ._types import DeviceArray, DType, has_nans, median_dtype, native, result_type
+from ._types import DeviceArray, DType, has_nans, key_type, median_dtype, native, result_type
 
 
 @cache
@@ -21,7 +23,18 @@ def _median_job(type: int, keys: DType, along: tuple[int, ...], skip_nan: bool) 
     return RowJob(_native.MEDIAN, type, along, -1, **options), dtype
 
 
+@cache
+def _whole_median_job(keys: DType, ndim: int, skip_nan: bool) -> tuple[RowJob, DType]:
+    return _median_job(key_type(keys), keys, tuple(range(ndim)), skip_nan)
+
+
 def _median(a: Any, axis: Axes, out: Any, keepdims: bool, skip_nan: bool, nodata: Any = None) -> Any:
+    # A small median takes a microsecond, so the commonest call skips the steps below.
+    if type(a) is np.ndarray and axis is out is nodata is None and not keepdims and a.dtype.kind != "b":
+        job, dtype = _whole_median_job(a.dtype, a.ndim, skip_nan)
+        result = np.empty((), dtype)
+        if _native.run_rows(current_handle(), job, a, result, None):
+            return result[()]
     memory, keys, clrs_type, mask, like = take_masked_keys(a)
     reduction = Reduction(memory, keys, axis, (), keepdims)
     job, dtype = _median_job(clrs_type, keys.dtype, reduction.along, skip_nan)
