@@ -58,7 +58,7 @@ static void times_are_rounded_as_in_numpy(void **state)
     host_job_free(&h);
 }
 
-#define ALL(layout) .views = {layout, PACKED, [MASK] = layout, [COUNTS_OUT] = PACKED}
+#define ALL(layout) .views = {(layout), PACKED, [MASK] = (layout), [COUNTS_OUT] = PACKED}
 
 /* A length for each kernel, with the types whose greatest key has the padding's code among them. */
 static const recipe recipes[] = {

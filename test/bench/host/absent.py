@@ -30,13 +30,15 @@ def run(dtype: str, frames: int) -> None:
         lambda: clrsort.nanmedian(keys, 0, nodata=NODATA),
         lambda: clrsort.median(masked, 0),
     ]
-    best, results = [float("inf")] * len(calls), [None] * len(calls)
+    best = [float("inf")] * len(calls)
+    results: list[Any] = [None] * len(calls)
     for _ in range(ROUNDS):
         for i, call in enumerate(calls):
             start = time.perf_counter()
             results[i] = call()
             best[i] = min(best[i], time.perf_counter() - start)
-    expected = np.ma.median(masked[:, :1000].astype("f8"), 0).filled(np.nan)
+    columns = [column[column != NODATA].astype("f8") for column in keys[:, :1000].T]
+    expected = [np.median(column) if column.size else np.nan for column in columns]
     for name, seconds, result in zip(("`nodata`", "a mask"), best[1:], results[1:], strict=True):
         np.testing.assert_array_equal(np.ma.filled(result, np.nan)[:1000], expected)
         row = f"| `{np.dtype(dtype)}` | {frames} | {name} | {1000 * best[0]:.3g} | {1000 * seconds:.3g} |"
