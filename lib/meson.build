@@ -100,6 +100,7 @@ lib_sources = files(
   'program/folder.c',
   'program/programs.c',
   'run/submit.c',
+  'run/work.c',
 )
 
 # Drivers are loaded at run time, so of OpenCL the library needs only the headers.

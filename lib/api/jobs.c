@@ -3,19 +3,7 @@
 #include "lib/api/handle.h"
 #include "lib/host/batch.h"
 #include "lib/host/filter.h"
-#include "lib/job/task.h"
-#include "lib/plan/families.h"
-#include "lib/plan/filter/filter.h"
-
-static clrs_work work_of(clrs_task *task)
-{
-    return (clrs_work){clrs_plan_task, task->is_empty ? NULL : task, task->operands, CLRS_ROLES, false};
-}
-
-static clrs_work work_of_filter(clrs_filter_task *task)
-{
-    return (clrs_work){clrs_plan_filter, task->is_empty ? NULL : task, task->operands, CLRS_FILTER_OPERANDS, false};
-}
+#include "lib/run/work.h"
 
 static clrs_status enqueue(const clrs_runner *runner, void *queue, bool is_captured, clrs_work work)
 {
@@ -29,14 +17,14 @@ clrs_status clrs_enqueue(clrs_handle *handle, void *queue, bool is_captured, clr
 {
     clrs_task task;
     const clrs_status status = clrs_make_task(operation, job, false, &task);
-    return status == CLRS_OK ? enqueue(&handle->runner, queue, is_captured, work_of(&task)) : status;
+    return status == CLRS_OK ? enqueue(&handle->runner, queue, is_captured, clrs_work_of(&task)) : status;
 }
 
 clrs_status clrs_enqueue_filter(clrs_handle *handle, void *queue, bool is_captured, const clrs_filter_job *job)
 {
     clrs_filter_task task;
     const clrs_status status = clrs_make_filter_task(job, false, &task);
-    return status == CLRS_OK ? enqueue(&handle->runner, queue, is_captured, work_of_filter(&task)) : status;
+    return status == CLRS_OK ? enqueue(&handle->runner, queue, is_captured, clrs_work_of_filter(&task)) : status;
 }
 
 clrs_status clrs_prepare(clrs_handle *handle, clrs_operation operation, const clrs_job *job, clrs_info *info)
@@ -45,7 +33,7 @@ clrs_status clrs_prepare(clrs_handle *handle, clrs_operation operation, const cl
     clrs_status status = clrs_check_handle(handle);
     if (status != CLRS_OK || (status = clrs_make_task(operation, job, true, &task)) != CLRS_OK)
         return status;
-    const clrs_work work = work_of(&task);
+    const clrs_work work = clrs_work_of(&task);
     status = clrs_check_spaces(handle->runner.device, &work, false);
     return status == CLRS_OK ? clrs_build_ahead(&handle->runner, &work, info) : status;
 }
@@ -56,7 +44,7 @@ clrs_status clrs_prepare_filter(clrs_handle *handle, const clrs_filter_job *job,
     clrs_status status = clrs_check_handle(handle);
     if (status != CLRS_OK || (status = clrs_make_filter_task(job, true, &task)) != CLRS_OK)
         return status;
-    const clrs_work work = work_of_filter(&task);
+    const clrs_work work = clrs_work_of_filter(&task);
     return clrs_build_ahead(&handle->runner, &work, info);
 }
 

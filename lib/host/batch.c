@@ -8,8 +8,7 @@
 #include "lib/host/batch_chunks.h"
 #include "lib/host/in_place.h"
 #include "lib/host/labels.h"
-#include "lib/job/task.h"
-#include "lib/plan/families.h"
+#include "lib/run/work.h"
 
 /* A task with `lengths` or `offsets`, and what the host has read of those. */
 typedef struct ragged_batch {
@@ -201,10 +200,10 @@ clrs_status clrs_run_batch(const clrs_runner *runner, clrs_spare_chunks *spare, 
                            const clrs_job *job)
 {
     clrs_task task;
-    const clrs_work work = {clrs_plan_task, &task, task.operands, CLRS_ROLES, false};
     clrs_status status = clrs_make_task(operation, job, false, &task);
     if (status != CLRS_OK || task.is_empty)
         return status;
+    const clrs_work work = clrs_work_of(&task);
     if (task.ragged == CLRS_FIXED) {
         status = clrs_check_memory(runner->device, &work, true);
         if (status == CLRS_OK)

@@ -3,13 +3,12 @@
 #include "lib/base/arithmetic.h"
 #include "lib/base/bytes.h"
 #include "lib/base/error.h"
-#include "lib/job/task.h"
+#include "lib/run/work.h"
 
 /* Where neighbouring arrays share cache lines, a chunk should have at least this many. */
 enum { NEIGHBOURS = 32 };
 
 typedef struct chunked_batch {
-    const clrs_work *work;
     const clrs_task *task;
     /* If not NULL, each chunk lays its arrays back to back, with offsets of its own. */
     const clrs_segments *segments;
@@ -126,7 +125,7 @@ static clrs_status send_part(const chunked_batch *batch, clrs_chunk *chunk, clrs
         return send_counter(chunk, part);
     if (buffer_of(batch, role) != role) {
         *part = *(part - part->back_to_input);
-        part->is_written = true;
+        part->is_written = part->is_in_place = true;
         return CLRS_OK;
     }
     if (!is_gathered(batch, role))
@@ -164,9 +163,9 @@ static clrs_status start(const void *state, clrs_chunk *chunk)
         if (part->layout == CLRS_INTERLEAVED && elements.count > 1 && elements.stride != (ptrdiff_t)arrays.count)
             part->layout = CLRS_STRIDED;
     }
+    const clrs_work work = clrs_work_of(&task);
     if (status == CLRS_OK)
-        status = clrs_submit(chunk->runner, &(clrs_work){batch->work->planner, &task, task.operands, CLRS_ROLES, false},
-                             chunk->queue);
+        status = clrs_submit(chunk->runner, &work, chunk->queue);
     for (clrs_role role = 0; role < CLRS_DATA_ROLES && status == CLRS_OK; role++) {
         if (!comes_back(batch, role))
             continue;
@@ -208,11 +207,11 @@ clrs_status clrs_run_batch_in_chunks(const clrs_runner *runner, clrs_spare_chunk
 {
     const clrs_task *const task = work->task;
     const uint64_t most = runner->device->profile.buffer_bytes;
-    chunked_batch batch = {work, task, segments, false};
+    chunked_batch batch = {task, segments, false};
     for (const clrs_operand *operand = task->operands; segments && operand < task->operands + CLRS_DATA_ROLES;
          operand++) {
         if (operand->at_offsets && !clrs_is_in_host(operand))
-            batch = (chunked_batch){work, task, NULL, true};
+            batch = (chunked_batch){task, NULL, true};
         /* Without segments, all chunks are alike, so the first is refused if any is, before anything is written. */
         if (operand->at_offsets && segments->longest > most / operand->item_size)
             return clrs_fail(CLRS_UNSUPPORTED,

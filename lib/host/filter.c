@@ -2,7 +2,7 @@
 
 #include "lib/base/arithmetic.h"
 #include "lib/host/in_place.h"
-#include "lib/plan/filter/filter.h"
+#include "lib/run/work.h"
 
 /* A halo's slices travel with two chunks, so a chunk should have this many times as many of its own. */
 enum { SLICES_PER_HALO = 8 };
@@ -95,10 +95,9 @@ static clrs_status start(const void *state, clrs_chunk *chunk)
         if (clrs_is_in_host(&outputs[i]))
             status = clrs_move_to_device(chunk, i, false, operand);
     }
+    const clrs_work work = clrs_work_of_filter(&task);
     if (status == CLRS_OK)
-        status = clrs_submit(chunk->runner,
-                             &(clrs_work){clrs_plan_filter, &task, task.operands, CLRS_FILTER_OPERANDS, false},
-                             chunk->queue);
+        status = clrs_submit(chunk->runner, &work, chunk->queue);
     for (unsigned i = 0; i < CLRS_FILTER_OPERANDS && status == CLRS_OK; i++)
         if (clrs_is_in_host(&outputs[i]))
             status = clrs_fetch(chunk, i, &outputs[i]);
@@ -108,11 +107,12 @@ static clrs_status start(const void *state, clrs_chunk *chunk)
 clrs_status clrs_run_host_filter(const clrs_runner *runner, clrs_spare_chunks *spare, const clrs_filter_job *job)
 {
     clrs_filter_task task;
-    const clrs_work work = {clrs_plan_filter, &task, task.operands, CLRS_FILTER_OPERANDS, false};
     clrs_status status = clrs_make_filter_task(job, false, &task);
-    if (status == CLRS_OK)
-        status = clrs_check_memory(runner->device, &work, true);
-    if (status != CLRS_OK || task.is_empty || clrs_try_in_place(runner, &work, &status))
+    if (status != CLRS_OK || task.is_empty)
+        return status;
+    const clrs_work work = clrs_work_of_filter(&task);
+    status = clrs_check_memory(runner->device, &work, true);
+    if (status != CLRS_OK || clrs_try_in_place(runner, &work, &status))
         return status;
     const size_t halo = halo_of(&task), good = 2 * halo * SLICES_PER_HALO; /* Halving may take half of that. */
     const clrs_chunking chunking = {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/api/handle.h"
 #include "test/lib/fixture.h"
 #include "test/support/hard_keys.h"
 
@@ -140,6 +141,33 @@ static void bytes_with_values_sort_in_place(void **state)
     assert_runs_with("scatter.cl", &h);
 }
 
+/* As host memory does on a GPU that has its own. */
+static void bytes_with_values_sort_in_place_in_chunks(void **state)
+{
+    (void)state;
+    enum { LENGTH = 5 * TILE + 1 };
+    int8_t keys[LENGTH], given[LENGTH];
+    uint16_t positions[LENGTH];
+    rng r = {LENGTH};
+    for (size_t i = 0; i < LENGTH; i++) {
+        keys[i] = given[i] = (int8_t)((int)rng_below(&r, 256) - 128);
+        positions[i] = (uint16_t)i;
+    }
+    rig_pretend(&the, small_gpu(false));
+    clrs_device *const own = the.handle->runner.device;
+    const bool shares_memory = own->shares_memory;
+    own->shares_memory = false;
+    const clrs_status status = clrs_run(the.handle, CLRS_SORT,
+                                        CLRS_JOB(.type = CLRS_I8, .length = LENGTH, .count = 1, .value_size = 2,
+                                                 .keys = clrs_host(keys), .values = clrs_host(positions)));
+    own->shares_memory = shares_memory;
+    assert_int_equal(status, CLRS_OK);
+    for (size_t i = 0; i < LENGTH; i++) {
+        assert_true(positions[i] < LENGTH && keys[i] == given[positions[i]]);
+        assert_true(i == 0 || keys[i - 1] < keys[i] || (keys[i - 1] == keys[i] && positions[i - 1] < positions[i]));
+    }
+}
+
 static void bare_bytes_are_counted(void **state)
 {
     (void)state;
@@ -172,6 +200,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(floats_that_tie_keep_their_order_and_bits),
         cmocka_unit_test(windows_of_times_that_run_backwards_go_in_batches),
         cmocka_unit_test(bytes_with_values_sort_in_place),
+        cmocka_unit_test(bytes_with_values_sort_in_place_in_chunks),
         cmocka_unit_test(bare_bytes_are_counted),
         cmocka_unit_test(bare_halves_are_counted_with_their_bits),
     };
