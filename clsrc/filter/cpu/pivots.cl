@@ -97,9 +97,9 @@ INLINE short16 are_members(const pivot_patch *v, const ushort16 corner[PIVOT_AXE
 /* The same as bits, for a word and the next. */
 INLINE uint2 members_of(const pivot_patch *v, const ushort16 corner[PIVOT_AXES], int word)
 {
-#define WORD_AT(rank, ...)                                                                                             \
-    lane_bits_of_two(are_members(v, corner, rank, __VA_ARGS__), are_members(v, corner, rank + 16, __VA_ARGS__))
-#define TWO_WORDS(...) (uint2)(WORD_AT(32 * word, __VA_ARGS__), WORD_AT(32 * word + 32, __VA_ARGS__))
+#define WORD_AT(rank, solid, ball)                                                                                     \
+    lane_bits_of_two(are_members(v, corner, rank, solid, ball), are_members(v, corner, rank + 16, solid, ball))
+#define TWO_WORDS(solid, ball) (uint2)(WORD_AT(32 * word, solid, ball), WORD_AT(32 * word + 32, solid, ball))
     if (v->is_solid)
         return v->is_ball ? TWO_WORDS(true, true) : TWO_WORDS(true, false);
     return v->is_ball ? TWO_WORDS(false, true) : TWO_WORDS(false, false);
