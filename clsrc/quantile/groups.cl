@@ -203,7 +203,8 @@ INLINE void gather_keys(const job_t *job, uint abreast, uint labelled)
         const index_t first = item / runs * abreast;
         const uint start = (uint)(item % runs) * RUN;
         for (index_t number = first; number < min(first + abreast, job->count); number++) {
-            const index_t from = origin(job, &job->keys, number), mask_from = origin(job, &job->mask, number);
+            const index_t from = origin(job, &job->keys, number);
+            const index_t mask_from = job->mask.data ? origin(job, &job->mask, number) : 0;
             SCALAR_LOOP
             for (uint place = start; place < min(start + RUN, labelled); place++)
                 gather_key(job, number, from, mask_from, POSITIONS(job)[place], place);

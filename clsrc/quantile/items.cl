@@ -13,6 +13,13 @@
     for (index_t item = share_of(total).from, all_items = share_of(total).to; item < all_items; item++)
 #endif
 
+#define IN_LANES(type)                                                                                                 \
+    union {                                                                                                            \
+        VECTOR(type) all;                                                                                              \
+        type lane[LANES];                                                                                              \
+    }
+#define FOR_LANES(lane) for (uint lane = 0; lane < LANES; lane++)
+
 #if HAS_INT64
 typedef ulong any_bits;
 #else

@@ -5,5 +5,6 @@ kernel_files += files(
   'parameters.h',
   'pick.cl',
   'pieces.cl',
+  'small.cl',
   'weigh.cl',
 )

@@ -11,6 +11,9 @@
 #define STEP_PICK_KEYS 2
 #define STEP_SUM_WEIGHTS 3
 #define STEP_FIND_RANKS 4
+#define STEP_FINISH_SMALL_GROUPS 5
+
+#define SMALL_GROUP 16 /* keys, at most */
 
 /* `tallies_data` holds 32-bit numbers: how many pieces are listed, two tallies for each array, and two numbers for each
  * listed piece. `slots_data` has an item for each key, and `ranks_data` one for each result. */

@@ -2,6 +2,7 @@
  * takes an array in each of its lanes, and some of their quantiles. */
 #include "clsrc/common/statistic.cl"
 #include "clsrc/quantile/pieces.cl"
+#include "clsrc/quantile/small.cl"
 
 /* Before the sort, if some keys may be absent: copies them all with the greatest key in place of those, and tallies the
  * others. */
@@ -42,13 +43,6 @@ INLINE uint count_before_nans(const job_t *job, global const KEY *sorted, uint c
     }
     return low;
 }
-
-#define IN_LANES(type)                                                                                                 \
-    union {                                                                                                            \
-        VECTOR(type) all;                                                                                              \
-        type lane[LANES];                                                                                              \
-    }
-#define FOR_LANES(lane) for (uint lane = 0; lane < LANES; lane++)
 
 /* An array in each lane. Those past the batch repeat the last, and write its results again. */
 typedef struct {
@@ -188,6 +182,10 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS SORTED_BUFFERS sorted_numbers given)
     global uint *const tallies = (global uint *)tallies_data;
     if (given.step == STEP_PICK_KEYS)
         pick_keys(&job, &given, tallies, (global const uint *)ranks_data);
+#if IS_GENERAL
+    else if (given.step == STEP_FINISH_SMALL_GROUPS)
+        finish_small_groups(&job);
+#endif
     else if (MAY_LACK_KEYS && given.step == STEP_COPY_KEYS)
         copy_keys(&job, &given, tallies, (global KEY *)slots_data);
     else if (MAY_LACK_KEYS)

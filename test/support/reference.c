@@ -205,7 +205,7 @@ static bool check_statistics(const checker *c, const array *a)
                 return fault(c, a, KEYS_OUT, j, got, none);
             continue;
         }
-        const size_t weighted = a->shares ? weighted_rank(a->shares, job->quantiles[j]) : 0;
+        const size_t weighted = a->shares && job->quantiles ? weighted_rank(a->shares, job->quantiles[j]) : 0;
         const between at = a->shares        ? (between){weighted, weighted, 0}
                            : job->quantiles ? quantile_place(job->quantiles[j], job->method, numbers)
                                             : median_place(job->median, numbers);

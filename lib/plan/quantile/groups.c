@@ -7,6 +7,7 @@
 #include "gen/common/key_type.h"
 #include "lib/base/error.h"
 #include "lib/plan/quantile/items.h"
+#include "lib/plan/quantile/sorted.h"
 #include "lib/plan/sort/access.h"
 #include "lib/plan/subtask.h"
 
@@ -68,7 +69,7 @@ static group_numbers numbers_of(const clrs_task *gather, const clrs_profile *pro
     const clrs_key_type *const label = clrs_key_type_of(job->label_type);
     const uint64_t greatest_label = UINT64_MAX >> (64 - 8 * label->size + (label->kind != CLRS_KEY_UNSIGNED));
     const size_t line = (profile->target == CLRS_GPU ? SECTOR : 4 * CACHE_LINE) / clrs_item_size(job, CLRS_KEYS);
-    const bool are_adjacent = clrs_has_closer_arrays(&gather->operands[CLRS_KEYS]);
+    const bool are_adjacent = clrs_has_closer_arrays(&gather->operands[CLRS_KEYS]) || job->length < line;
     return (group_numbers){
         .job = clrs_job_numbers(gather, &(clrs_job_constants){0}),
         .first_label = labels->offset,
@@ -268,7 +269,7 @@ clrs_status clrs_plan_groups(const clrs_task *task, const clrs_profile *profile,
                 add_rows(task, output->axes[CLRS_ELEMENT_AXIS].count, output->item_size, profile, plan, &packed[i]);
         ragged.operands[outputs[i]] = by_group(job, clrs_is_present(&packed[i]) ? packed[i] : *output);
     }
-    if (status == CLRS_OK)
+    if (status == CLRS_OK && !clrs_finish_small_groups(&ragged, job->length, profile, plan))
         status = clrs_plan_subtask(&ragged, profile, plan);
     for (unsigned i = 0; i < 2 && status == CLRS_OK; i++)
         if (clrs_is_present(&packed[i]))

@@ -227,3 +227,12 @@ clrs_status clrs_plan_sorted_quantiles(const clrs_task *task, const clrs_profile
         add_picking(&now, pick);
     return status;
 }
+
+bool clrs_finish_small_groups(const clrs_task *task, size_t longest, const clrs_profile *profile, clrs_plan *plan)
+{
+    if (!profile->has_catalog || task->job.k > FEW_QUANTILES || task->job.length > SMALL_GROUP)
+        return false;
+    planning now = {.profile = profile, .plan = plan, .task = *task};
+    add_step(&now, add_pick_variant(&now), STEP_FINISH_SMALL_GROUPS, 0, clrs_larger(plan->keys, task->job.count));
+    return longest <= SMALL_GROUP;
+}
