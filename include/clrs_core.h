@@ -364,7 +364,10 @@ enum {
     CLRS_SELECT = 3,
 
     /* Writes every array's median to `keys_out`, as arrays of one element. No keys give NaN (0 for integers).
-     * With `result_type`, the middle keys are first converted to it, rounding to nearest. */
+     * With `result_type`, the middle keys are first converted to it, rounding to nearest.
+     *
+     * The lower and the upper median may have `indices_out`, and are then selections of that rank. A result that is NaN
+     * is the array's first NaN. Such a job has no `result_type`, absent keys, counts or labels. */
     CLRS_MEDIAN = 4,
 
     /* Copies `keys` to `keys_out` unsorted, from one layout to another. The output's arrays have `length` slots

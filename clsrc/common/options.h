@@ -15,7 +15,7 @@
     OPTION(part_size, 19, 3)                                                                                           \
     OPTION(value_parts, 22, 5)                                                                                         \
     OPTION(median, 27, 2)                                                                                              \
-    OPTION(is_median, 29, 1) /* a general variant for quantiles also gives medians */                                  \
+    OPTION(is_median, 29, 1) /* a general variant for quantiles or selections also gives medians */                    \
     OPTION(has_nodata, 30, 1)                                                                                          \
     OPTION(is_time, 31, 1)
 

@@ -6,6 +6,20 @@
 #define OUTPUT_AT(type, job, out, of, slot)                                                                            \
     ITEMS_OF(type, out)[output_origin(job, out, of) + (slot) * (out)->element_stride]
 
+/* A median with indices is a selection in which NaNs keep their ranks, the last ones. It wants the middle of the
+ * `numbers` that are not NaN, or else the first NaN. Its `rank` is 0, and its `k` is 1. */
+#define WANTS_MIDDLE(job)                                                                                              \
+    (OPERATION == OPERATION_SELECT && STABLE && OPTION_OR(job, is_median, FINDS_MIDDLE != MIDDLE_NOT))
+
+INLINE uint first_wanted_rank(const job_t *job, uint length, uint numbers)
+{
+    if (!WANTS_MIDDLE(job))
+        return job->rank;
+    if (numbers == 0 || (numbers < length && !OPTION_OR(job, skip_nan, FINDS_MIDDLE == MIDDLE_OF_NUMBERS)))
+        return numbers;
+    return (numbers - (OPTION_OR(job, median, MEDIAN) == MEDIAN_LOWER)) / 2;
+}
+
 /* Writes the key, the value and the index of the array's element at `position`, as far as the job has those outputs. */
 INLINE void store_rank(const job_t *job, array of, uint slot, uint position)
 {

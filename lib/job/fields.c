@@ -222,6 +222,22 @@ clrs_status clrs_check_lengths(const clrs_job *job, clrs_ragged ragged, bool no_
     return CLRS_OK;
 }
 
+static clrs_status check_median_with_indices(const clrs_job *job, clrs_ragged ragged)
+{
+    if (job->median == CLRS_MEDIAN_MEAN)
+        return INVALID("indices_out is given, but a mean has no index: set median to CLRS_MEDIAN_LOWER or _UPPER");
+    const char *const other = job->result_type                  ? "result_type"
+                              : job->nodata                     ? "nodata"
+                              : job->index_type == CLRS_U8      ? "index_type CLRS_U8"
+                              : clrs_is_given(&job->mask)       ? "mask"
+                              : clrs_is_given(&job->counts_out) ? "counts_out"
+                              : clrs_is_given(&job->labels)     ? "labels"
+                                                                : NULL;
+    if (other)
+        return INVALID("%s is given, but a median with indices_out has no use for it", other);
+    return job->length || ragged ? CLRS_OK : INVALID("length is 0, so the median has no index for indices_out");
+}
+
 clrs_status clrs_check_presence(clrs_operation operation, const clrs_job *job, clrs_ragged ragged)
 {
     const bool has_slots = job->length || ragged == CLRS_BY_OFFSETS;
@@ -250,5 +266,7 @@ clrs_status clrs_check_presence(clrs_operation operation, const clrs_job *job, c
     if (operation == CLRS_SELECT && !clrs_is_given(&job->keys_out) && !clrs_is_given(&job->values_out) &&
         !clrs_is_given(&job->indices_out))
         return INVALID("keys_out, values_out and indices_out are all missing");
+    if (operation == CLRS_MEDIAN && clrs_is_given(&job->indices_out))
+        return check_median_with_indices(job, ragged);
     return operation == CLRS_SIGMA_CLIP ? clrs_check_clipping_outputs(job) : CLRS_OK;
 }

@@ -112,8 +112,10 @@ clrs_status clrs_make_task(clrs_operation operation, const clrs_job *job, bool f
         return status;
 
     /* Field by field, since an initializer would copy the job twice. */
-    task->operation = operation == CLRS_ARGSORT ? CLRS_SORT : operation;
+    task->finds_middle = operation == CLRS_MEDIAN && clrs_is_given(&job->indices_out);
+    task->operation = operation == CLRS_ARGSORT ? CLRS_SORT : task->finds_middle ? CLRS_SELECT : operation;
     task->job = *job;
+    task->job.k += task->finds_middle;
     if (job->nodata && clrs_is_nan_key(job->type, job->nodata)) {
         task->job.nodata = NULL;
         task->job.skip_nan = true;

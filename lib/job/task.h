@@ -12,7 +12,8 @@ typedef struct clrs_task {
     clrs_operation operation; /* an argsort is a CLRS_SORT here */
     clrs_job job;
     clrs_ragged ragged;
-    bool is_empty;                     /* there is nothing to do, and no operands */
+    bool finds_middle; /* a median with indices is a CLRS_SELECT of one rank, which each array's NaNs decide */
+    bool is_empty;     /* there is nothing to do, and no operands */
     clrs_operand operands[CLRS_ROLES]; /* in place, the outputs are copies of the inputs */
 } clrs_task;
 

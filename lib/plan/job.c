@@ -26,7 +26,7 @@ clrs_base_constants clrs_task_base_constants(const clrs_task *task, const clrs_p
     constants.descending = job->descending;
     constants.median = job->median;
     constants.converted_size = clrs_converted_size(job->type, job->result_type);
-    constants.skip_nan = job->skip_nan && (constants.fraction_bits || constants.is_time);
+    constants.skip_nan = job->skip_nan && !task->finds_middle && (constants.fraction_bits || constants.is_time);
     clrs_choose_word(&constants, clrs_has(task, CLRS_VALUES_OUT) || clrs_has(task, CLRS_INDICES_OUT));
     return constants;
 }
@@ -43,6 +43,9 @@ clrs_job_constants clrs_task_job_constants(const clrs_task *task)
         .out_index_size = (uint32_t)clrs_item_size(&task->job, CLRS_INDICES_OUT),
         .value_parts = has_values,
         .part_size = has_values ? (uint32_t)task->job.value_size : 0,
+        .finds_middle = !task->finds_middle  ? MIDDLE_NOT
+                        : task->job.skip_nan ? MIDDLE_OF_NUMBERS
+                                             : MIDDLE_OR_NAN,
         .has_mask = clrs_has(task, CLRS_MASK),
         .has_nodata = task->job.nodata != NULL,
         .has_counts = clrs_has(task, CLRS_COUNTS_OUT),

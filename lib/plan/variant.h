@@ -40,7 +40,7 @@ unsigned clrs_word_size(const clrs_base_constants *constants);
 /* The prelude with which a GPU's kernel is CUDA C++. */
 #define CLRS_CUDA_PRELUDE "clsrc/common/cuda.cuh"
 
-enum { CLRS_MAX_TABLES = 4, CLRS_MAX_CONSTANTS = 78 };
+enum { CLRS_MAX_TABLES = 4, CLRS_MAX_CONSTANTS = 80 };
 
 typedef struct clrs_kernel {
     const char *file; /* that defines clrs_kernel, by its path in the project */

@@ -46,12 +46,17 @@ def sort_segments(
     target: Target, job: tuple[Any, ...], offsets: Any, keys: Any, values: Any, skipped: Any, /
 ) -> bool: ...
 def select_tensor(
-    torch: Torch, keys: Any, dim: object, rank: object, k: object, descending: object, keeps_dim: object, /
+    torch: Torch, keys: Any, dim: object, keeps_dim: object, rank: object, k: object, descending: object, /
 ) -> tuple[Any, Any] | None:
     """The values and indices that a stable sort puts at `k` ranks from `rank` on, or at all where `k` is None.
 
     This returns None if the dtype or a number is not one that it takes as it is, or if the keys must be copied first.
     """
+
+def median_tensor(
+    torch: Torch, keys: Any, dim: object, keeps_dim: object, skip_nan: object, /
+) -> tuple[Any, Any] | None:
+    """The same for the lower median."""
 
 def call_driver(function: Callable[[], _Result], /) -> _Result:
     """Calls a function that uses a driver. That is refused in a forked child, and the process does not exit during it."""

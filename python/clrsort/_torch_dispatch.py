@@ -36,6 +36,11 @@ def _describe_select(keys: Tensor, dim: int, rank: int, k: int, descending: bool
 _SELECT = _define(
     jobs.select, "(Tensor keys, int dim, SymInt rank, SymInt k, bool descending) -> (Tensor, Tensor)", _describe_select
 )
+_ROW_MEDIANS = _define(
+    jobs.row_medians,
+    "(Tensor keys, int dim, bool skip_nan) -> (Tensor, Tensor)",
+    lambda keys, dim, _: _describe_select(keys, dim, 0, 1, False),
+)
 _SORT_KEYS = _define(jobs.sort_keys, "(Tensor keys, int dim) -> Tensor", lambda keys, dim: keys.new_empty(keys.shape))
 _ARGSORT = _define(
     jobs.argsort,
@@ -59,7 +64,7 @@ def _map_along_dim(operator: Any, batch_dim: int) -> None:
     torch.library.register_vmap(operator, batched, lib=_library)
 
 
-for _operator in (_SELECT, _SORT_KEYS, _ARGSORT):
+for _operator in (_SELECT, _ROW_MEDIANS, _SORT_KEYS, _ARGSORT):
     _map_along_dim(_operator, 0)
 _map_along_dim(_QUANTILES, 1)
 
@@ -87,8 +92,10 @@ class _Select(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
     """Unlike `gather`, this does not save the keys, so the caller may free or overwrite them."""
 
     @staticmethod
-    def forward(ctx: Any, keys: Tensor, dim: int, rank: int, k: int, descending: bool) -> tuple[Tensor, Tensor]:
-        values, indices = jobs.select(keys, dim, rank, k, descending)
+    def forward(
+        ctx: Any, keys: Tensor, dim: int, job: Callable[..., Any], rest: tuple[Any, ...]
+    ) -> tuple[Tensor, Tensor]:
+        values, indices = job(keys, dim, *rest)
         ctx.shape, ctx.dim = keys.shape, dim
         ctx.save_for_backward(indices)
         ctx.mark_non_differentiable(indices)
@@ -96,20 +103,28 @@ class _Select(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
         return values, indices
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor | None, _: None) -> tuple[Tensor | None, None, None, None, None]:
+    def backward(ctx: Any, gradient: Tensor | None, _: None) -> tuple[Tensor | None, None, None, None]:
         if gradient is not None:
             gradient = gradient.new_zeros(ctx.shape).scatter_(ctx.dim, ctx.saved_tensors[0], gradient)
-        return gradient, None, None, None, None
+        return gradient, None, None, None
+
+
+def _pick(job: Callable[..., Any], operator: Any, keys: Tensor, dim: int, *rest: Any) -> Any:
+    """Runs a job that gives some of the keys, which have a gradient, and their indices."""
+    if is_direct(keys):
+        if keys.requires_grad and torch.is_grad_enabled():
+            return _Select.apply(keys, dim, job, rest)
+        return job(keys, dim, *rest)
+    values, indices = operator(keys.detach(), dim, *rest)
+    return keys.gather(dim, indices) if needs_gradient(keys) else values, indices
 
 
 def select(keys: Tensor, dim: int, rank: int, k: int, descending: bool) -> Any:
-    """The values have a gradient."""
-    if is_direct(keys):
-        if keys.requires_grad and torch.is_grad_enabled():
-            return _Select.apply(keys, dim, rank, k, descending)
-        return jobs.select(keys, dim, rank, k, descending)
-    values, indices = _SELECT(keys.detach(), dim, rank, k, descending)
-    return keys.gather(dim, indices) if needs_gradient(keys) else values, indices
+    return _pick(jobs.select, _SELECT, keys, dim, rank, k, descending)
+
+
+def row_medians(keys: Tensor, dim: int, skip_nan: bool) -> Any:
+    return _pick(jobs.row_medians, _ROW_MEDIANS, keys, dim, skip_nan)
 
 
 def sort_keys(keys: Tensor, dim: int) -> Tensor:

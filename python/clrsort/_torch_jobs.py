@@ -24,7 +24,8 @@ KEY_TYPES = {torch_dtype: key_type(dtype) for torch_dtype, dtype in NUMPY_DTYPES
 # Beyond this, a float32 cannot tell one rank from the next.
 LONGEST_IN_FLOAT32 = 1 << 24
 
-try_select = partial(_native.select_tensor, (KEY_TYPES, target_of, partial(torch.empty_like, dtype=torch.int64)))
+_TORCH = KEY_TYPES, target_of, partial(torch.empty_like, dtype=torch.int64)
+try_select, try_median = partial(_native.select_tensor, _TORCH), partial(_native.median_tensor, _TORCH)
 
 
 def _copy(keys: Tensor) -> Tensor:
@@ -46,11 +47,19 @@ def _run(job: RowJob, keys: Tensor, values: Tensor | None, indices: Tensor | Non
 
 def select(keys: Tensor, dim: int, rank: int, k: int, descending: bool) -> tuple[Tensor, Tensor]:
     """What a stable sort would put at `k` ranks from `rank` on, and where that was."""
-    pair = try_select(keys, dim, rank, k, descending, True) or try_select(_copy(keys), dim, rank, k, descending, True)
+    pair = try_select(keys, dim, True, rank, k, descending) or try_select(_copy(keys), dim, True, rank, k, descending)
     if pair is None:
         raise ValueError(
             f"{k} ranks from {rank} on do not fit dimension {dim} of a {keys.dtype} tensor of {keys.shape}"
         )
+    return pair
+
+
+def row_medians(keys: Tensor, dim: int, skip_nan: bool) -> tuple[Tensor, Tensor]:
+    """As `select`, for the lower median, or else the first NaN."""
+    pair = try_median(keys, dim, True, skip_nan) or try_median(_copy(keys), dim, True, skip_nan)
+    if pair is None:
+        raise ValueError(f"dimension {dim} of a {keys.dtype} tensor of {keys.shape} has no median")
     return pair
 
 

@@ -15,7 +15,7 @@ from torch import Tensor, return_types
 
 from . import _torch_dispatch as dispatch
 from . import _torch_quantiles
-from ._torch_jobs import KEY_TYPES, try_select
+from ._torch_jobs import KEY_TYPES, try_median, try_select
 
 __all__ = ["argsort", "kthvalue", "median", "nanmedian", "nanquantile", "quantile", "sort", "topk"]
 
@@ -41,7 +41,7 @@ def _select_at_once(
 ) -> _Pair | None:
     """The commonest calls take one step, in C. For all others, those with errors too, this returns None."""
     if out is None and dispatch.is_direct(input) and not input.requires_grad:
-        return try_select(input, dim, rank, k, descending, keepdim)
+        return try_select(input, dim, keepdim, rank, k, descending)
     return None
 
 
@@ -133,24 +133,14 @@ def _whole_median(input: Tensor, keepdim: bool, out: object, skip_nan: bool) -> 
     return offset - (total / is_middle.sum()).to(keys.dtype)
 
 
-def _row_medians(keys: Tensor, dim: int, skip_nan: bool) -> _Pair:
-    length = keys.shape[dim]
-    if skip_nan and keys.is_floating_point():  # Each row has a rank of its own.
-        values, indices = dispatch.select(keys, dim, 0, length, False)
-        ranks = (length - 1 - values.isnan().sum(dim, keepdim=True)).clamp(min=0) // 2
-        return values.gather(dim, ranks), indices.gather(dim, ranks)
-    values, indices = dispatch.select(keys, dim, (length - 1) // 2, 1, False)
-    if not keys.is_floating_point():
-        return values, indices
-    greatest, at = dispatch.select(keys, dim, 0, 1, True)  # which is the first NaN, if there is one
-    has_nan = greatest.isnan()
-    return torch.where(has_nan, greatest, values), torch.where(has_nan, at, indices)
-
-
 def _median(name: str, input: Tensor, dim: int, keepdim: bool, out: _Pair | None) -> Any:
+    skip_nan = name == "nanmedian"
+    is_plain = out is None and dispatch.is_direct(input) and not input.requires_grad
+    if is_plain and (pair := try_median(input, dim, keepdim, skip_nan)):
+        return pair
     keys, dim = _rows(input, dim)
     _refuse_empty(name, keys, dim)
-    return _finish(_row_medians(keys, dim, name == "nanmedian"), None if keepdim and keys is input else dim, out)
+    return _finish(dispatch.row_medians(keys, dim, skip_nan), None if keepdim and keys is input else dim, out)
 
 
 def median(input: Tensor, dim: int | None = None, keepdim: bool = False, *, out: _Pair | None = None) -> Any:

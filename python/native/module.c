@@ -8,21 +8,14 @@
 #define FAST(function) (PyCFunction)(void (*)(void))(function), METH_FASTCALL
 
 static PyMethodDef functions[] = {
-    {"open_device", py_open_device, METH_VARARGS, NULL},
-    {"adopt_opencl", py_adopt_opencl, METH_VARARGS, NULL},
-    {"list_opencl", py_list_opencl, METH_NOARGS, NULL},
-    {"open_cuda", py_open_cuda, METH_VARARGS, NULL},
-    {"read_dlpack", py_read_dlpack, METH_O, NULL},
-    {"run_rows", FAST(py_run_rows), NULL},
-    {"select_tensor", FAST(py_select_tensor), NULL},
-    {"run_filter", FAST(py_run_filter), NULL},
-    {"sort_segments", FAST(py_sort_segments), NULL},
-    {"reduce_segments", FAST(py_reduce_segments), NULL},
-    {"call_driver", py_call_driver, METH_O, NULL},
-    {"begin_exit", py_begin_exit, METH_NOARGS, NULL},
-    {"after_fork", py_after_fork, METH_NOARGS, NULL},
-    {"generate", py_generate, METH_VARARGS, NULL},
-    {0},
+    {"open_device", py_open_device, METH_VARARGS, NULL}, {"adopt_opencl", py_adopt_opencl, METH_VARARGS, NULL},
+    {"list_opencl", py_list_opencl, METH_NOARGS, NULL},  {"open_cuda", py_open_cuda, METH_VARARGS, NULL},
+    {"read_dlpack", py_read_dlpack, METH_O, NULL},       {"run_rows", FAST(py_run_rows), NULL},
+    {"median_tensor", FAST(py_median_tensor), NULL},     {"select_tensor", FAST(py_select_tensor), NULL},
+    {"run_filter", FAST(py_run_filter), NULL},           {"sort_segments", FAST(py_sort_segments), NULL},
+    {"reduce_segments", FAST(py_reduce_segments), NULL}, {"call_driver", py_call_driver, METH_O, NULL},
+    {"begin_exit", py_begin_exit, METH_NOARGS, NULL},    {"after_fork", py_after_fork, METH_NOARGS, NULL},
+    {"generate", py_generate, METH_VARARGS, NULL},       {0},
 };
 
 /* clang-format off */

@@ -15,6 +15,7 @@ PyObject *py_read_dlpack(PyObject *module, PyObject *capsule);
 
 PyObject *py_run_rows(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *py_select_tensor(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
+PyObject *py_median_tensor(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *py_run_filter(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *py_sort_segments(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *py_reduce_segments(PyObject *module, PyObject *const *arguments, Py_ssize_t count);

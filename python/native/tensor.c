@@ -2,7 +2,8 @@
  * needs to launch it, and in Python these steps would be a third of that. */
 #include "python/native/rows.h"
 
-enum { TORCH, TENSOR, DIM, RANK, K, DESCENDING, KEEPS_DIM, ARGUMENTS };
+enum { TORCH, TENSOR, DIM, KEEPS_DIM, RANK, K, DESCENDING, SELECT_ARGUMENTS };
+enum { SKIP_NAN = KEEPS_DIM + 1, MEDIAN_ARGUMENTS };
 enum { KEY_TYPES, TARGET_OF, INDICES_LIKE }; /* a Torch of _native.pyi */
 
 static struct {
@@ -137,45 +138,73 @@ static bool read_between(PyObject *object, ptrdiff_t least, ptrdiff_t most, ptrd
     return !overflows && least <= number && number <= most;
 }
 
+/* Reads the arguments that all calls here begin with, and starts the job. Returns false with an exception, or without
+ * one if the dtype or `dim` is not one that is taken as it is. */
+static bool begin_job(PyObject *const *arguments, Py_ssize_t count, Py_ssize_t wanted, rows *all, int *dim)
+{
+    if (count != wanted || !PyTuple_CheckExact(arguments[TORCH]) || PyTuple_Size(arguments[TORCH]) <= INDICES_LIKE) {
+        PyErr_Format(PyExc_TypeError, "expected a Torch, a tensor and %zd more arguments", wanted - DIM);
+        return false;
+    }
+    if (!(INTERN(data_ptr) && INTERN(dtype) && INTERN(element_size) && INTERN(get_device) && INTERN(new_empty) &&
+          INTERN(shape) && INTERN(stride)))
+        return false;
+    array *const keys = &all->arrays[KEYS];
+    if (!take_integers(PyObject_GetAttr(arguments[TENSOR], names.shape), keys->shape, &keys->dimensions))
+        return false;
+    PyObject *const dtype = PyObject_GetAttr(arguments[TENSOR], names.dtype);
+    if (!dtype)
+        return false;
+    PyObject *const key_type = PyDict_GetItem(PyTuple_GetItem(arguments[TORCH], KEY_TYPES), dtype);
+    Py_DECREF(dtype);
+
+    ptrdiff_t type = 0, given = 0;
+    if (!key_type || !read_between(key_type, CLRS_I8, CLRS_F64, &type) ||
+        !read_between(arguments[DIM], -keys->dimensions, keys->dimensions - 1, &given))
+        return false;
+    *dim = (int)given + (given < 0 ? keys->dimensions : 0);
+    all->array_count = USUAL_ARRAYS;
+    all->job = clrs_job_init();
+    all->job.type = (clrs_type)type;
+    return true;
+}
+
+/* `flag` is an argument whose truth goes to `field`. */
+static PyObject *finish_job(PyObject *const *arguments, rows *all, int dim, ptrdiff_t k, PyObject *flag,
+                            uint32_t *field)
+{
+    const int is_set = PyObject_IsTrue(flag), keeps_dim = is_set < 0 ? -1 : PyObject_IsTrue(arguments[KEEPS_DIM]);
+    if (keeps_dim < 0 || !read_keys(arguments[TENSOR], &all->arrays[KEYS]))
+        return NULL;
+    *field = (uint32_t)is_set;
+    return select_into_new(arguments[TORCH], arguments[TENSOR], all, dim, k, keeps_dim || k != 1);
+}
+
 PyObject *py_select_tensor(PyObject *module, PyObject *const *arguments, Py_ssize_t count)
 {
     (void)module;
-    if (count != ARGUMENTS || !PyTuple_CheckExact(arguments[TORCH]) || PyTuple_Size(arguments[TORCH]) <= INDICES_LIKE)
-        return PyErr_Format(PyExc_TypeError, "expected a Torch, a tensor and %d more arguments", ARGUMENTS - DIM);
-    if (!(INTERN(data_ptr) && INTERN(dtype) && INTERN(element_size) && INTERN(get_device) && INTERN(new_empty) &&
-          INTERN(shape) && INTERN(stride)))
-        return NULL;
-    PyObject *const torch = arguments[TORCH], *const tensor = arguments[TENSOR];
     rows all;
-    array *const keys = &all.arrays[KEYS];
-    if (!take_integers(PyObject_GetAttr(tensor, names.shape), keys->shape, &keys->dimensions))
-        return NULL;
-    PyObject *const dtype = PyObject_GetAttr(tensor, names.dtype);
-    if (!dtype)
-        return NULL;
-    PyObject *const key_type = PyDict_GetItem(PyTuple_GetItem(torch, KEY_TYPES), dtype);
-    Py_DECREF(dtype);
-
-    ptrdiff_t type = 0, dim = 0, rank = 0;
-    if (!key_type || !read_between(key_type, CLRS_I8, CLRS_F64, &type) ||
-        !read_between(arguments[DIM], -keys->dimensions, keys->dimensions - 1, &dim))
-        return Py_NewRef(Py_None);
-    dim += dim < 0 ? keys->dimensions : 0;
-    const ptrdiff_t length = keys->shape[dim];
-    ptrdiff_t k = length;
+    int dim = 0;
+    if (!begin_job(arguments, count, SELECT_ARGUMENTS, &all, &dim))
+        return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+    const ptrdiff_t length = all.arrays[KEYS].shape[dim];
+    ptrdiff_t rank = 0, k = length;
     if (!read_between(arguments[RANK], 0, length, &rank) ||
         (arguments[K] != Py_None && !read_between(arguments[K], 0, length, &k)) || rank + k > length)
         return Py_NewRef(Py_None);
-    const int descending = PyObject_IsTrue(arguments[DESCENDING]);
-    const int keeps_dim = descending < 0 ? -1 : PyObject_IsTrue(arguments[KEEPS_DIM]);
-    if (keeps_dim < 0 || !read_keys(tensor, keys))
-        return NULL;
-
     all.operation = k == length ? CLRS_SORT : CLRS_SELECT;
-    all.array_count = USUAL_ARRAYS;
-    all.job = clrs_job_init();
-    all.job.type = (clrs_type)type;
     all.job.rank = (size_t)rank;
-    all.job.descending = (uint32_t)descending;
-    return select_into_new(torch, tensor, &all, (int)dim, k, keeps_dim || k != 1);
+    return finish_job(arguments, &all, dim, k, arguments[DESCENDING], &all.job.descending);
+}
+
+PyObject *py_median_tensor(PyObject *module, PyObject *const *arguments, Py_ssize_t count)
+{
+    (void)module;
+    rows all;
+    int dim = 0;
+    if (!begin_job(arguments, count, MEDIAN_ARGUMENTS, &all, &dim) || all.arrays[KEYS].shape[dim] == 0)
+        return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+    all.operation = CLRS_MEDIAN;
+    all.job.median = CLRS_MEDIAN_LOWER;
+    return finish_job(arguments, &all, dim, 1, arguments[SKIP_NAN], &all.job.skip_nan);
 }

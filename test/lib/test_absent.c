@@ -1,4 +1,5 @@
-/* Masks, nodata, counts and times: first inputs with their answers written out, then drawn jobs for each kernel. */
+/* Masks, nodata, counts, times and the indices of medians: first inputs with their answers written out, then drawn jobs
+ * for each kernel. */
 #include <math.h>
 
 #include "test/lib/fixture.h"
@@ -59,6 +60,7 @@ static void times_are_rounded_as_in_numpy(void **state)
 }
 
 #define ALL(layout) .views = {(layout), PACKED, [MASK] = (layout), [COUNTS_OUT] = PACKED}
+#define WITH_INDICES .views = {PACKED, PACKED, [INDICES_OUT] = PACKED}
 
 /* A length for each kernel, with the types whose greatest key has the padding's code among them. */
 static const recipe recipes[] = {
@@ -73,9 +75,8 @@ static const recipe recipes[] = {
     {CLRS_SELECT,
      {.type = CLRS_TIME, .length = 9, .k = 7, .descending = true, .skip_nan = true},
      .views = {PACKED, PACKED}},
-    {CLRS_ARGSORT,
-     {.type = CLRS_TIME, .length = 9, .descending = true},
-     .views = {PACKED, PACKED, [INDICES_OUT] = PACKED}},
+    {CLRS_MEDIAN, {.type = CLRS_F16, .length = 6, .median = CLRS_MEDIAN_UPPER, .skip_nan = true}, WITH_INDICES},
+    {CLRS_MEDIAN, {.type = CLRS_F32, .length = 40001, .median = CLRS_MEDIAN_LOWER}, WITH_INDICES},
 };
 
 static void every_kernel_agrees_with_the_reference(void **state)

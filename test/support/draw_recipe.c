@@ -203,8 +203,13 @@ recipe draw_recipe_of(rng *r, clrs_operation operation, bool for_simulator)
     draw_presence(r, &what);
     if (is_robust(operation))
         draw_robust_fields(r, &what);
-    if (what.operation == CLRS_MEDIAN || what.operation == CLRS_QUANTILE)
+    if (job->median && !job->result_type && !job->groups && (job->length || what.ragged >= BY_OFFSETS) &&
+        rng_one_in(r, 2)) {
+        what.views[INDICES_OUT] = PACKED;
+        job->index_type = rng_one_in(r, 2) ? CLRS_I64 : 0;
+    } else if (what.operation == CLRS_MEDIAN || what.operation == CLRS_QUANTILE) {
         draw_absence(r, &what);
+    }
     draw_arrangements(r, &what);
     return what;
 }

@@ -374,6 +374,19 @@ static bool check_groups(const checker *c, const array *whole)
     return ok;
 }
 
+/* A median with indices selects the middle of the numbers, or else the first NaN. */
+static bool check_middle(const checker *c, array *a)
+{
+    const clrs_job *job = &c->h->job;
+    size_t numbers = 0;
+    for (size_t i = 0; i < a->length; i++)
+        numbers += !key_is_nan(job->type, a->keys[i]);
+    keys_order(job->type, false, a->keys, a->length, a->order);
+    a->ranks = a->length;
+    const bool is_nan = numbers == 0 || (numbers < a->length && !job->skip_nan);
+    return check_ranks(c, a, is_nan ? numbers : median_place(job->median, numbers).lower, 1);
+}
+
 static bool check_array(const checker *c, array *a)
 {
     const host_job *h = c->h;
@@ -388,9 +401,10 @@ static bool check_array(const checker *c, array *a)
     set_aside(h, a);
     if (host_job_has(h, WEIGHTS))
         find_shares(h, a);
-    const bool ok = h->job.groups               ? check_groups(c, a)
-                    : is_robust(h->operation)   ? check_robust(c, a)
-                    : h->operation == CLRS_RANK ? check_ranking(c, a)
+    const bool ok = h->job.groups                                                 ? check_groups(c, a)
+                    : is_robust(h->operation)                                     ? check_robust(c, a)
+                    : h->operation == CLRS_RANK                                   ? check_ranking(c, a)
+                    : h->operation == CLRS_MEDIAN && host_job_has(h, INDICES_OUT) ? check_middle(c, a)
                     : h->operation == CLRS_MEDIAN || h->operation == CLRS_QUANTILE
                         ? check_statistics(c, a) && check_count(c, a, a->ranks)
                     : h->operation == CLRS_SELECT ? check_ranks(c, a, h->job.rank, h->job.k)

@@ -33,8 +33,9 @@ typedef struct {
 
 INLINE void find_needs(needs *found, const job_t *job, const subtask *now, uint numbers)
 {
-    found->from = job->rank + now->from;
-    found->to = min(job->rank + now->to, numbers);
+    const uint rank = first_wanted_rank(job, now->of.length, numbers);
+    found->from = rank + now->from;
+    found->to = min(rank + now->to, WANTS_MIDDLE(job) ? now->of.length : numbers);
 }
 
 INLINE bool next_ranks(rank_range *next, const needs *all, uint start, uint reach)
@@ -52,14 +53,14 @@ INLINE bool needs_most_of(const needs *all, uint length)
 INLINE void take_ranks(needs *all, const job_t *job, const subtask *now, const found_ranks *found, uint first)
 {
     const rows source = input_rows(job, now->of), target = output_rows(job, now->of);
-    store_sorted(job, &target, first - job->rank, &source, found->words + (first - found->from),
+    store_sorted(job, &target, first - all->from + now->from, &source, found->words + (first - found->from),
                  min(found->to, all->to) - first, found->spare);
 }
 
 OUTLINE_IF_GENERAL void finish_subtask(const needs *all, const job_t *job, const subtask *now, uint numbers)
 {
     array present = now->of;
-    present.length = numbers;
+    present.length = WANTS_MIDDLE(job) ? now->of.length : numbers;
     if (now->from == 0)
         fill_missing_ranks(job, present, 0, 1);
 }

@@ -8,7 +8,7 @@
 #include "clsrc/sort/cpu/long/quicksort.cl"
 
 /* Without SKIP_NAN, a selection ranks NaNs like other keys, and one NaN decides a median or a quantile. */
-#define COUNTS_NANS (ANY_TYPE || (HAS_NANS && (SKIP_NAN || OPERATION != OPERATION_SELECT)))
+#define COUNTS_NANS (ANY_TYPE || (HAS_NANS && (SKIP_NAN || FINDS_MIDDLE || OPERATION != OPERATION_SELECT)))
 
 /* Ranks `first` to `last`, both included. */
 typedef struct {

@@ -38,11 +38,11 @@ INLINE void keep_whole_row(search *in)
 }
 
 /* Aims the first partition, before the row's NaNs have been counted: `wanted` are the ranks as if it had none. */
-INLINE void aim_first_partition(search *in, rank_range wanted, bool skips_nans)
+INLINE void aim_first_partition(search *in, rank_range wanted, bool moves_with_nans)
 {
     const interval whole = whole_interval(&in->of);
     aim_partition(&in->latest, &in->work, in->capacity, &in->of, &whole, &wanted, 0,
-                  (skips_nans || lacks_keys(&in->of)) && OPERATION != OPERATION_SELECT);
+                  moves_with_nans || lacks_keys(&in->of));
 }
 
 /* Puts `copies` of a word after the `count` words of ranks `from` on, which are sorted. */

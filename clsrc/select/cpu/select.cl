@@ -29,10 +29,10 @@ INLINE uint count_ranked(const job_t *job, const subtask *now, uint nans, uint a
     const uint length = now->of.length - (MAY_LACK_KEYS ? absent : 0);
     if (now->from == 0)
         store_count(job, now->of, SKIPS_NANS(job) ? length - nans : length);
-    return !COUNTS_NANS || nans == 0       ? length
-           : SKIPS_NANS(job)               ? length - nans
-           : OPERATION == OPERATION_SELECT ? length
-                                           : 0;
+    return !COUNTS_NANS || nans == 0              ? length
+           : SKIPS_NANS(job) || WANTS_MIDDLE(job) ? length - nans
+           : OPERATION == OPERATION_SELECT        ? length
+                                                  : 0;
 }
 
 INLINE void add_tiny_array_with_absent_keys(tiny_arrays *waiting, const job_t *job, array of)
@@ -87,7 +87,7 @@ INLINE void run_subtask(const job_t *job, const subtask *now, workspace work, ui
         } else if (!is_shared && sorts_whole_row(job, &in, &all, wanted)) {
             keep_whole_row(&in);
         } else {
-            aim_first_partition(&in, wanted, SKIPS_NANS(job));
+            aim_first_partition(&in, wanted, SKIPS_NANS(job) && (OPERATION != OPERATION_SELECT || WANTS_MIDDLE(job)));
             if (partitions_part)
                 partition_part(shared, &in, part, parts);
             else

@@ -5,6 +5,7 @@
  * keys. Those that still matter are usually few, and are then copied aside, so that the array is read only twice. */
 #pragma once
 
+#include "clsrc/common/rank.cl"
 #include "clsrc/select/gpu/statistics.cl"
 #include "clsrc/select/gpu/survivors.cl"
 
@@ -56,7 +57,7 @@ INLINE void count_first_digits(local search *it, const source *from, uint start,
         load_tile(&keys, from, next, end);
         FOR_EACH_ITEM(&keys, i) {
             atomic_inc(&it->bins[(uint)(keys.items[i] >> bits_after(0))]);
-            nans += (SKIP_NAN || SPREADS_NAN) && keys.items[i] > LAST_NUMBER_UCODE;
+            nans += (SKIP_NAN || SPREADS_NAN || (FINDS_MIDDLE && HAS_NANS)) && keys.items[i] > LAST_NUMBER_UCODE;
         }
         absent += keys.absent;
     }
@@ -195,11 +196,12 @@ INLINE void choose_ranks(const job_t *job, local digits_memory *memory, array of
 {
     local search *const it = &memory->it;
     const uint absent = PADS_ABSENT_KEYS ? it->absent : 0, nans = HAS_NANS ? it->nans - absent : 0;
-    const uint numbers = SPREADS_NAN && nans > 0 ? 0 : of.length - absent - nans;
+    const uint numbers = SPREADS_NAN && nans > 0 ? 0 : of.length - absent - (FINDS_MIDDLE ? 0 : nans);
     if (MEMBER == 0 && of.present)
         store_count(job, of, SKIP_NAN ? numbers : of.length - absent);
     FOR_OWN(i, 0, RANKS)
-        memory->spare[i] = wanted_rank(job, first_statistic, i, numbers);
+        memory->spare[i] = FINDS_MIDDLE ? first_wanted_rank(job, of.length, of.length - nans)
+                                        : wanted_rank(job, first_statistic, i, numbers);
     SYNC();
     FOR_OWN(i, 0, RANKS) {
         const uint rank = memory->spare[i];

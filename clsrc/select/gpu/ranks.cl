@@ -69,14 +69,21 @@ INLINE void store_ranks(const job_t *job, array of, const tile *keys, const sour
 {
     local candidate_list *const list = &memory->list;
     interval all = whole_array(keys, memory), earlier = all;
-    const uint end = min(job->rank + job->k, all.count);
+    uint numbers = all.count;
+#if FINDS_MIDDLE && HAS_NANS
+    uint own = 0;
+    FOR_EACH_ITEM(keys, i)
+        own += keys->items[i] <= LAST_NUMBER_UCODE;
+    sum_before(own, &memory->sums, &numbers);
+#endif
+    const uint start = first_wanted_rank(job, all.count, numbers), end = min(start + job->k, all.count);
     of.length = all.count;
     fill_missing_ranks(job, of, MEMBER, TEAM);
-    uint next = job->rank;
+    uint next = start;
     do {
         if (MEMBER == 0)
             list->count = 0;
-        const bool goes_on = next > job->rank;
+        const bool goes_on = next > start;
         const uint last = min(end - 1, next + (CAPACITY / 2 - 1));
         all.count = next < end ? all.count : 0;
         interval it = all;
@@ -91,7 +98,7 @@ INLINE void store_ranks(const job_t *job, array of, const tile *keys, const sour
 
         const uint reached = min(it.before + it.count, end);
         FOR_OWN(rank, next, reached)
-            store_rank(job, looked_up_again(of), rank - job->rank, position_of_rank(list, rank - first));
+            store_rank(job, looked_up_again(of), rank - start, position_of_rank(list, rank - first));
         next = max(next, reached);
         earlier.high = it.high, earlier.to = it.to;
     } while (vote(next < end, votes));

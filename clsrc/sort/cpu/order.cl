@@ -92,6 +92,12 @@ INLINE bool are_floats(const key_order *order)
 {
     return order->magnitude != 0;
 }
+
+/* Of an ascending job: whether a code, with any position in it, is a NaN's or padding among keys that may be NaN. */
+INLINE bool is_past_numbers(const key_order *order, CODE code)
+{
+    return (are_floats(order) || order->are_times) && code >= PADDING;
+}
 #else
 INLINE codes code_of(const key_order *order, keys key)
 {
@@ -111,5 +117,10 @@ INLINE keys key_of(const key_order *order, codes code)
 INLINE bool are_floats(const key_order *order)
 {
     return IS_FLOAT;
+}
+
+INLINE bool is_past_numbers(const key_order *order, CODE code)
+{
+    return HAS_NANS && code > LAST_NUMBER;
 }
 #endif

@@ -16,6 +16,8 @@ static uint64_t wanted_ranks(const clrs_sort_constants *constants)
     const unsigned lower = (constants->wires - 1) / 2, upper = constants->wires / 2;
     if (constants->job.operation == OPERATION_REARRANGE)
         return 0;
+    if (constants->job.finds_middle && !constants->is_medium)
+        return clrs_net_ranks(0, upper + 1);
     if (constants->job.operation == OPERATION_QUANTILE)
         return clrs_net_ranks(0, constants->wires);
     if (constants->job.operation != OPERATION_MEDIAN || constants->is_medium)

@@ -133,6 +133,23 @@ INLINE void store_statistics(const job_t *job, const tile *of, sorted_tile sorte
 }
 #endif
 
+#if OUTPUT == OUTPUT_RANKS && STABLE
+INLINE void store_middles(const job_t *job, const tile *of, local const word_row *rows)
+{
+    const key_order order = order_of(job);
+    ROLLED
+    for (uint lane = 0; lane < LANES; lane++) {
+        const array one = array_in(job, of, lane);
+        uint numbers = one.length;
+        while (numbers > 0 && is_past_numbers(&order, rows[numbers - 1].lane.code[lane]))
+            numbers--;
+        if (one.length > 0)
+            store_rank(job, one, 0, POSITION_AT(rows[first_wanted_rank(job, one.length, numbers)], lane));
+        fill_missing_ranks(job, one, 0, 1);
+    }
+}
+#endif
+
 INLINE void sort_slice(local word_row *slice, word *wire, uint longest)
 {
     if (IS_GENERAL && longest <= WIRES / 2)
@@ -199,6 +216,12 @@ INLINE void sort_tile(const job_t *job, const tile *of, local_memory memory)
 #else
     load_slices(job, of, memory.rows, longest);
     merge_slices(memory.rows, longest);
+#if OUTPUT == OUTPUT_RANKS && STABLE
+    if (WANTS_MIDDLE(job)) {
+        store_middles(job, of, memory.rows);
+        return;
+    }
+#endif
     const uint end = OUTPUT == OUTPUT_RANKS ? min(longest, job->rank + job->k) : longest;
     for (uint start = OUTPUT == OUTPUT_RANKS ? job->rank : 0; start < end; start += WIRES) {
         const uint from = min(start, sub_sat(end, (uint)WIRES));

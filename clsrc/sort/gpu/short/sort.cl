@@ -19,6 +19,27 @@ INLINE void store_quantiles(const job_t *job, array of, word *wire, CODE numbers
         store_result(job, of, j, quantile_of_wires(job, wire, numbers, at->lower, at->upper - at->lower, &weight));
     }
 }
+#elif FINDS_MIDDLE
+/* Runs the network, and stores the array's middle key with its index. Its positions count from `first`. */
+INLINE void store_middle(const job_t *job, array of, word *wire, uint first)
+{
+    uint numbers = HAS_NANS ? 0 : of.length, position = 0;
+    UNROLLED
+    for (uint i = WIRES; i-- > 0 && HAS_NANS;) {
+        numbers += wire[i].code <= LAST_NUMBER;
+        position = wire[i].code <= LAST_NUMBER ? position : i;
+    }
+    const uint rank = first_wanted_rank(job, of.length, numbers), among_numbers = rank < numbers ? rank : WIRES;
+    network(wire);
+    UNROLLED
+    for (uint i = 0; i <= WIRES / 2; i++) {
+        const uint own = (uint)position_of(&wire[i]) - first;
+        position = i == among_numbers ? own : position;
+    }
+    if (of.length > 0)
+        store_rank(job, of, 0, position);
+    fill_missing_ranks(job, of, 0, 1);
+}
 #elif OUTPUT != OUTPUT_STATISTICS
 /* Stores the keys, indices and values of the wanted ranks. `row` is what keys_load returned. */
 INLINE void store_ranks(const job_t *job, const slice *mine, local_memory memory, const word *wire,
@@ -117,6 +138,10 @@ INLINE void sort_slices(const job_t *job, const slice *mine, local_memory memory
 
 #if GIVES_STATISTICS
     store_statistics(job, mine, memory, wire, loaded, EXACT ? WIRES : held);
+#elif FINDS_MIDDLE
+    UNROLLED
+    for (uint i = 0; i < ARRAYS; i++)
+        store_middle(job, i == 0 ? mine->of : find_array(job, mine->of.number + i), wire + i * WIRES, i * WIRES);
 #else
     UNROLLED
     for (uint i = 0; i < ARRAYS; i++)

@@ -78,7 +78,8 @@ static size_t useful_capacity(const clrs_task *task, size_t outputs_each)
     const bool selects = task->operation == CLRS_SELECT;
     if (!selects && has_many_outputs(task))
         return longest;
-    const size_t from_end = selects ? clrs_smaller(task->job.rank + task->job.k, longest) : longest;
+    const size_t from_end =
+        selects && !task->finds_middle ? clrs_smaller(task->job.rank + task->job.k, longest) : longest;
     const size_t sample_bits = clrs_larger((bits_in(longest) + bits_in(from_end)) / 3, bits_in(longest) / 2);
     const size_t together = selects ? clrs_saturated_product(2, outputs_each) : outputs_each > 1 ? longest / 3 : 0;
     return clrs_smaller(longest, clrs_smaller(together, longest) + ((size_t)16 << sample_bits));

@@ -59,7 +59,7 @@ static unsigned long_items(const clrs_task *task, const clrs_profile *profile)
 
 static bool wants_first_ranks(const clrs_task *task)
 {
-    return task->operation == CLRS_SELECT && task->job.rank + task->job.k <= CLRS_MOST_TOP_RANKS;
+    return task->operation == CLRS_SELECT && !task->finds_middle && task->job.rank + task->job.k <= CLRS_MOST_TOP_RANKS;
 }
 
 size_t clrs_longest_resident(const clrs_task *task, const clrs_profile *profile)

@@ -51,7 +51,7 @@ uint32_t clrs_job_options(const clrs_task *task)
         .part_size = constants.part_size,
         .value_parts = constants.value_parts,
         .median = task->job.median,
-        .is_median = task->operation == CLRS_MEDIAN,
+        .is_median = task->operation == CLRS_MEDIAN || task->finds_middle,
         .has_nodata = constants.has_nodata,
     };
     uint32_t number = 0;

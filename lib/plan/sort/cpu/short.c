@@ -19,7 +19,7 @@ enum {
 static bool is_general(const clrs_task *task, const clrs_profile *profile)
 {
     return profile->has_catalog && (profile->shares_programs || task->ragged || task->job.count < FEWEST_EXACT ||
-                                    task->job.length > CLRS_NET_MAX_WIRES);
+                                    task->finds_middle || task->job.length > CLRS_NET_MAX_WIRES);
 }
 
 /* A sort is here a selection of all ranks. Values and ragged arrays are left to the long kernels. */
@@ -84,7 +84,7 @@ static bool suits_general_medium(const clrs_task *task)
         return false;
     if (clrs_gives_statistics(task->operation))
         return !job->result_type || job->result_type == job->type || job->result_type == CLRS_F64;
-    return !job->skip_nan && !clrs_has(task, CLRS_VALUES_OUT) &&
+    return (!job->skip_nan || task->finds_middle) && !clrs_has(task, CLRS_VALUES_OUT) &&
            (!clrs_has(task, CLRS_INDICES_OUT) || job->index_type == CLRS_I64);
 }
 
@@ -98,6 +98,8 @@ bool clrs_takes_short_on_cpu(const clrs_task *task, const clrs_profile *profile)
         return true;
     if (is_general(task, profile) && !suits_general_medium(task))
         return false;
+    if (task->finds_middle && task->job.length > medium_kernel(task, profile).capacity)
+        return false;
     const bool is_short = task->job.length <= CLRS_NET_MAX_WIRES;
     if (task->ragged == CLRS_BY_OFFSETS || !clrs_has_closer_arrays(&task->operands[CLRS_KEYS]))
         return !task->ragged && is_short;
@@ -108,7 +110,7 @@ bool clrs_takes_short_on_cpu(const clrs_task *task, const clrs_profile *profile)
 
 static clrs_status choose_kernel(const clrs_task *task, const clrs_profile *profile, clrs_sort_constants *constants)
 {
-    if (!is_general(task, profile) && clrs_suits_short_kernel(task, profile)) {
+    if (!is_general(task, profile) && !task->finds_middle && clrs_suits_short_kernel(task, profile)) {
         const clrs_status status = clrs_choose_short_kernel(task, profile, constants);
         if (profile->has_catalog && clrs_has_absent_keys(task))
             generalise_absence(profile, constants);
