@@ -78,6 +78,9 @@ static void long_arrays_that_overlap(void **state)
 static void a_last_tile_of_one_key_leaves_the_slots_after_it(void **state)
 {
     (void)state;
+    clrs_profile without_radix_sort = rig_shape(&the, fixture_shape());
+    without_radix_sort.max_group = without_radix_sort.max_group < 128 ? without_radix_sort.max_group : 128;
+    rig_pretend(&the, without_radix_sort);
     host_job h = plain_job(
         CLRS_SORT, CLRS_JOB(.type = CLRS_I8, .length = 16385, .count = 3, .value_size = 20, .offset_type = CLRS_U32),
         VIEW(VALUES) | VIEW(INDICES_OUT) | VIEW(LENGTHS));

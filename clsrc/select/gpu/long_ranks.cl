@@ -117,7 +117,8 @@ INLINE bool has_lost_bits(CODE code)
 INLINE KEY key_of_code(CODE code)
 {
     const UCODE number = (UCODE)(COMPLEMENTS ? code ^ KEY_MASK : code), sign = (UCODE)AT_TOP(SIGN_BIT);
-    const UCODE bits = (number < sign ? number : sign - number) ^ (NEGATES ? sign : 0);
+    const UCODE negative = sign - number - (TIES_BY_ADDING ? AT_TOP(1) : 0);
+    const UCODE bits = (number < sign ? number : negative) ^ (NEGATES ? sign : 0);
     return GATHERS_KEYS ? (KEY)(bits >> SHIFT) : decode(code);
 }
 

@@ -90,6 +90,12 @@ INLINE uint sum_before(uint term, local sum_memory *memory, uint *total)
 {
     uint before = sum_before_in_subgroup(term, memory);
     const uint own_subgroup = MEMBER / SUBGROUP;
+#if PTX_CAPABILITY >= 8 && USES_WARPS && SUBGROUPS == 32
+    uint all = memory->subgroups[MEMBER % 32], earlier = MEMBER % 32 < own_subgroup ? all : 0;
+    asm volatile("redux.sync.add.u32 %0, %0, -1; redux.sync.add.u32 %1, %1, -1;" : "+r"(all), "+r"(earlier));
+    *total = all;
+    return before + earlier;
+#else
     *total = 0;
     UNROLLED
     for (uint i = 0; i < SUBGROUPS; i++) {
@@ -98,6 +104,7 @@ INLINE uint sum_before(uint term, local sum_memory *memory, uint *total)
         *total += subgroup;
     }
     return before;
+#endif
 }
 
 typedef struct {

@@ -166,6 +166,13 @@ INLINE void take_present_keys(tile *into, const KEY *loose, const vector *vector
 }
 #endif
 
+/* In a select by digits, NVIDIA's compiler holds back a load that has a test until the others have arrived. */
+#if OPERATION == OPERATION_SELECT
+#define LOADS_FULL_TILES_APART (IS_LONG && !IS_TOP && VECTOR_KEYS > 1)
+#else
+#define LOADS_FULL_TILES_APART 0
+#endif
+
 /* Reads the keys from position `start` on, as far as `end` or as fit. All loads are issued before any is waited for. */
 INLINE void load_tile(tile *into, const source *from, uint start, uint end)
 {
@@ -180,12 +187,18 @@ INLINE void load_tile(tile *into, const source *from, uint start, uint end)
     vector vectors[VECTORS];
     const uint position = first_vector_position(into);
     global const vector *const first = (global const vector *)address_of(from, position);
-    UNROLLED
-    for (uint i = 0; i < VECTORS; i++) {
-        vectors[i] = ZERO_VECTOR;
-        if (i < into->vectors)
-            vectors[i] =
-                VECTOR_KEYS > 1 ? first[i * TEAM] : *(global const vector *)address_of(from, position + i * TEAM);
+    if (LOADS_FULL_TILES_APART && into->in_vectors == TILE_KEYS) {
+        UNROLLED
+        for (uint i = 0; i < VECTORS; i++)
+            vectors[i] = first[i * TEAM];
+    } else {
+        UNROLLED
+        for (uint i = 0; i < VECTORS; i++) {
+            vectors[i] = ZERO_VECTOR;
+            if (i < into->vectors)
+                vectors[i] =
+                    VECTOR_KEYS > 1 ? first[i * TEAM] : *(global const vector *)address_of(from, position + i * TEAM);
+        }
     }
     KEY loose[LOOSE + 1];
     UNROLLED

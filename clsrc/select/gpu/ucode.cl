@@ -42,9 +42,19 @@ INLINE array looked_up_again(array of)
 
 #define LEAST_CODE ((UCODE)(IS_UNSIGNED ? 0 : AT_TOP(SIGN_BIT)))
 
+/* On NVIDIA's GPUs, adding 0 to a float gives +0 for either zero and 0x7FFFFFFF for any NaN, and changes no other
+ * number. That ties them in half the instructions of encode, though a negative number's code comes out 1 less. */
+#define TIES_BY_ADDING (PTX_CAPABILITY && GATHERS_KEYS && (FRACTION_BITS == 23 || FRACTION_BITS == 7))
+
 INLINE ucode ucode_of(KEY key)
 {
+#if TIES_BY_ADDING
+    int bits = AT_TOP(NEGATES ? key ^ SIGN_BIT : key);
+    __asm__("add.rn.f32 %0, %0, 0f00000000;" : "+r"(bits));
+    return ((UCODE)(float_flip_negatives(bits) ^ (COMPLEMENTS ? KEY_MASK : 0)) ^ LEAST_CODE) >> SHIFT;
+#else
     return ((UCODE)encode(key) ^ LEAST_CODE) >> SHIFT;
+#endif
 }
 
 INLINE CODE code_of(ucode of)

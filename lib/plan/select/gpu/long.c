@@ -44,11 +44,6 @@ static size_t input_bytes(const clrs_task *task)
     return clrs_smaller(clrs_saturated_product(all_keys(task), keys->item_size), keys->buffer_size);
 }
 
-static size_t most_scratch(const clrs_task *task)
-{
-    return clrs_larger(SMALL_SCRATCH, input_bytes(task) / 4);
-}
-
 static size_t search_bytes(const clrs_select_constants *constants)
 {
     const size_t bins = (size_t)constants->team * constants->member_bins;
@@ -67,7 +62,8 @@ static size_t affordable_parts(const clrs_long_selection *it)
     /* Parts share a search in twos at least, and in a ragged batch in fours. */
     const size_t each = constants->is_top ? top_keys(it) * (constants->base.key_size + sizeof(uint32_t))
                                           : search_bytes(constants) / (it->task->ragged ? FEWEST_PARTS : 2);
-    const size_t allowed = it->task->ragged == CLRS_BY_OFFSETS ? SMALL_SCRATCH / 2 : most_scratch(it->task);
+    const size_t allowed =
+        it->task->ragged == CLRS_BY_OFFSETS ? SMALL_SCRATCH / 2 : clrs_larger(SMALL_SCRATCH, input_bytes(it->task) / 4);
     return allowed / 2 / (each + sizeof(part_record));
 }
 
@@ -139,21 +135,14 @@ static void add_state(clrs_long_selection *it, clrs_plan *plan)
 }
 
 /* The first digit of a float has only three bits of its fraction, so up to an eighth of evenly spread keys survive it.
- * In a select, so do all that it wants. If those are many, it is as quick to read the array again. */
-static size_t survivors_capacity(const clrs_long_selection *it, size_t regions)
+ * To keep so many in order would take a select longer than another read, so it keeps few more than it wants. */
+static size_t most_survivors(const clrs_long_selection *it)
 {
-    const clrs_task *const task = it->task;
-    const bool is_select = task->operation == CLRS_SELECT;
-    const size_t length = clrs_longest_array(task), keys = it->whole_groups == 0 ? it->numbers.part_keys : length;
-    if (it->constants->steps < (is_select ? 2 : 3) || (is_select && task->job.k > length / 4))
-        return 0;
-    const size_t for_any = is_select
-                               ? most_scratch(task) / (it->splits > 0 || task->job.k <= CLRS_MOST_TOP_RANKS ? 2 : 1)
-                               : clrs_larger(SMALL_SCRATCH / 3, input_bytes(task) / 9);
-    const size_t allowed = task->ragged == CLRS_BY_OFFSETS ? BLIND_SURVIVORS : for_any;
-    const size_t affordable = allowed / SURVIVOR_BYTES(is_select, it->constants->base.code_size) / regions;
-    const size_t wanted = is_select && !task->ragged ? keys / (length / task->job.k) : 0;
-    return (clrs_smaller(keys / 6, affordable) + wanted) / 2 * 2;
+    const size_t length = clrs_longest_array(it->task),
+                 parts = it->whole_groups == 0 ? clrs_divide_up(length, it->numbers.part_keys) : 1;
+    if (chooses_keys(it))
+        return it->constants->steps > 1 ? (length / 32 + it->task->job.k * 3 / 2) / parts : 0;
+    return it->constants->steps > 2 ? (it->whole_groups == 0 ? it->numbers.part_keys : length) / 6 : 0;
 }
 
 static void add_survivors(clrs_long_selection *it, clrs_plan *plan)
@@ -161,7 +150,10 @@ static void add_survivors(clrs_long_selection *it, clrs_plan *plan)
     const size_t regions = clrs_larger(it->whole_groups, it->numbers.most_parts);
     const size_t bytes = SURVIVOR_BYTES(it->task->operation == CLRS_SELECT, it->constants->base.code_size);
     assert(regions > 0);
-    it->numbers.survivors_capacity = survivors_capacity(it, regions);
+    const size_t allowed = it->task->ragged == CLRS_BY_OFFSETS
+                               ? BLIND_SURVIVORS
+                               : clrs_larger(SMALL_SCRATCH / 3, input_bytes(it->task) / 9);
+    it->numbers.survivors_capacity = clrs_smaller(most_survivors(it), allowed / bytes / regions) / 2 * 2;
     it->buffers.survivors_data = clrs_add_scratch(plan, regions * it->numbers.survivors_capacity * bytes, 0);
 }
 

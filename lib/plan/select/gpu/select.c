@@ -140,7 +140,7 @@ static void read_from_copies(clrs_task *task, const clrs_profile *profile, clrs_
  * of many ranks, whose sorts of its candidates hide only behind the reads of a large batch. */
 static bool has_way_for_few(const clrs_task *task, const clrs_profile *profile, const selection *chosen)
 {
-    enum { MOST_TOP_RANKS = 512, MOST_BYTES = 768 << 10 };
+    enum { MOST_TOP_RANKS = 384, MOST_BYTES = 768 << 10 };
     const clrs_job *const job = &task->job;
     return task->operation == CLRS_SELECT && !task->ragged && chosen->has_long &&
            profile->max_group >= CLRS_GROUP_FOR_FEW && profile->ptx_capability &&

@@ -1,5 +1,7 @@
 #include "lib/plan/sort/gpu/ping_pong.h"
 
+#include <assert.h>
+
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
 
@@ -10,6 +12,7 @@ clrs_status clrs_choose_batch(const clrs_task *task, const clrs_profile *profile
     const size_t widest = clrs_larger(clrs_larger(clrs_item_size(&task->job, CLRS_KEYS), task->job.value_size),
                                       clrs_has(task, CLRS_INDICES_OUT) ? index_size : 0);
     const size_t largest_buffer = (size_t)(profile->buffer_bytes < SIZE_MAX ? profile->buffer_bytes : SIZE_MAX);
+    assert(widest > 0 && length > 0);
     *in_batch = clrs_smaller(count, largest_buffer / widest / length);
     if (*in_batch == 0 || clrs_divide_up(count, *in_batch) > (CLRS_MAX_PASSES - plan->pass_count) / passes)
         return clrs_fail(
