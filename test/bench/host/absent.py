@@ -31,7 +31,7 @@ def run(dtype: str, frames: int) -> None:
         lambda: clrsort.median(masked, 0),
     ]
     best = [float("inf")] * len(calls)
-    results: list[Any] = [None] * len(calls)
+    results: list[Any] = [np.empty(0)] * len(calls)
     for _ in range(ROUNDS):
         for i, call in enumerate(calls):
             start = time.perf_counter()
