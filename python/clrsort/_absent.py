@@ -9,7 +9,7 @@ import numpy as np
 from ._arguments import take_keys
 from ._meanings import is_quantity, plain_array, refuse_unit
 from ._memory import Memory
-from ._types import FLOAT32, Array, DType, is_bfloat16, is_float, is_time, native
+from ._types import FLOAT32, Array, DType, is_bfloat16, is_float, is_time, native, nearest_bfloat16, whole_numbers
 
 
 def masked_class_of(a: Any) -> Any:
@@ -62,7 +62,9 @@ def present_masked(memory: Memory, result: Array, is_empty: Array | None, like: 
         return masked_class(data, mask=mask)
     if isinstance(result, np.generic):
         return np.ma.masked if mask else data
-    return masked_class(data, mask=mask, fill_value=like.fill_value if like.dtype == result.dtype else None)
+    # A fill value that the caller chose has the keys' dtype. NumPy's own may not, and would then overflow a float16.
+    keeps_fill = like is not np.ma.masked and np.asarray(like.fill_value).dtype == native(result.dtype)
+    return masked_class(data, mask=mask, fill_value=like.fill_value if keeps_fill else None)
 
 
 def split_output(out: Any, like: Any) -> tuple[Any, Any]:
@@ -83,8 +85,7 @@ def _rounded(value: float, dtype: DType) -> tuple[float, bytes]:
         key = np.array(value, FLOAT32 if is_bfloat16(dtype) else dtype)
     if not is_bfloat16(dtype):
         return float(key), key.tobytes()
-    bits = int(key.view(np.uint32))
-    upper = (bits + 0x7FFF + (bits >> 16 & 1)) >> 16
+    upper = nearest_bfloat16(key)
     return float(np.uint32(upper << 16).view(FLOAT32)), np.uint16(upper).tobytes()
 
 
@@ -110,10 +111,10 @@ def take_nodata(nodata: Any, dtype: DType) -> bytes | None:
     if given.dtype.kind not in "biuf" and not is_bfloat16(given.dtype) and not isinstance(nodata, int):
         raise TypeError(f"nodata must be a real number, not {type(nodata).__name__}")
     value = given.item()
-    if isinstance(value, float) and math.isnan(value):
+    if not isinstance(value, int) and math.isnan(value):
         return None
     if not is_float(dtype):
-        least, greatest = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+        least, greatest = whole_numbers(dtype)
         if least <= value <= greatest and value == int(value):
             return np.array(int(value), dtype).tobytes()
     elif isinstance(value, float) or abs(value) <= sys.float_info.max:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ._memory import HOST, Memory
-from ._types import Array, DType, is_float, is_time, key_type
+from ._types import Array, DType, is_float, is_time, key_type, whole_numbers
 
 _BOOL = np.dtype(bool)
 
@@ -58,25 +58,15 @@ def take_output(memory: Memory, out: Any, shape: tuple[int, ...], dtype: DType, 
     return array
 
 
-def _whole_numbers(dtype: DType) -> tuple[int, int]:
-    """The least and the greatest of the integers that a dtype holds without a gap."""
-    if dtype.kind in "iu":
-        return np.iinfo(dtype).min, np.iinfo(dtype).max
-    if dtype.kind == "b":
-        return 0, 1
-    digits = np.finfo(dtype).nmant + 1 if dtype.kind in "fc" else 8 if is_float(dtype) else 64  # bfloat16, or objects
-    return -(1 << digits), 1 << digits
-
-
 def check_indices_fit(out: Array, length: int) -> None:
-    if length - 1 > _whole_numbers(out.dtype)[1]:
+    if length - 1 > whole_numbers(out.dtype)[1]:
         raise TypeError(f"indices of up to {length - 1} cannot be stored in an output of dtype {out.dtype}")
 
 
 def check_keys_fit(memory: Memory, out: Array, keys: Array) -> None:
     """Raises if one of these integers would wrap around in `out`."""
     if out.dtype.kind in "biu" and keys.size and not np.can_cast(keys.dtype, out.dtype):
-        least, greatest = _whole_numbers(out.dtype)
+        least, greatest = whole_numbers(out.dtype)
         on_host = memory.read(keys)
         for key in (int(on_host.min()), int(on_host.max())):
             if not least <= key <= greatest:

@@ -63,8 +63,7 @@ class ChunkCall:
 
     def shape_of(self, name: str) -> tuple[int, ...]:
         """That of an argument, which is () if it is absent."""
-        given = self.given.get(name)
-        return tuple(np.shape(given))
+        return tuple(np.shape(self.given.get(name, 0)))
 
     def make_whole(self, axes: Sequence[int]) -> None:
         """Gives each chunk all of these axes."""
@@ -78,17 +77,25 @@ class ChunkCall:
         rest = None if row_bytes * others <= chunk_limit() else "auto"
         self.keys = keys.rechunk(tuple([-1 if axis in axes else rest for axis in range(keys.ndim)]))
 
-    def cut(self, name: str, axes: Sequence[int], chunks: Any = None) -> None:
-        """Cuts an argument that has these axes of the keys into chunks, by default as the keys are."""
-        given, wanted = self.given.pop(name), tuple([self.keys.shape[axis] for axis in axes])
-        if (array := dask_array_of(given, name)) is None:
-            array = given if hasattr(given, "__array_function__") else plain_array(given, name)
+    def take(self, name: str) -> Any:
+        """Removes an argument from `given`, and returns it as an array, which may be lazy."""
+        given = self.given.pop(name)
+        if (array := dask_array_of(given, name)) is not None:
+            return array
+        return given if hasattr(given, "__array_function__") else plain_array(given, name)
+
+    def cut(self, name: str, axes: Sequence[int], chunks: Any = None, more: Sequence[int] = ()) -> None:
+        """Cuts an argument that has these axes of the keys into chunks, by default as the keys are.
+
+        It then has axes of `more` sizes, which stay whole.
+        """
+        array, wanted = self.take(name), (*[self.keys.shape[axis] for axis in axes], *more)
         if chunks is None and array.shape != wanted:
             raise ValueError(f"{name} has shape {array.shape}, but must have shape {wanted}")
-        chunks = chunks or tuple([self.keys.chunks[axis] for axis in axes])
+        chunks = chunks or (*[self.keys.chunks[axis] for axis in axes], *more)
         self._others[name] = (
             array.rechunk(chunks) if isinstance(array, da.Array) else da.from_array(array, chunks),
-            axes,
+            (*axes, *range(self.keys.ndim, self.keys.ndim + len(more))),
         )
 
     def try_out(self, sizes: Mapping[int, int] = {}, filler: float = 0, **changes: Any) -> Any:
@@ -99,7 +106,8 @@ class ChunkCall:
             arrays[self._first][...] *= filler
         for name, (array, axes) in self._others.items():
             like = np.ones_like if name == "weights" else np.zeros_like
-            arrays[name] = like(meta_from_array(array), shape=[shape[axis] for axis in axes])
+            own = [shape[axis] if axis < len(shape) else size for axis, size in zip(axes, array.shape)]
+            arrays[name] = like(meta_from_array(array), shape=own)
         return self._function(**{**self.given, **arrays, **changes})
 
     def results(self, sample: Any, *layouts: Layout, chunks: Any = None) -> Any:
@@ -114,6 +122,7 @@ class ChunkCall:
             axes,
             *[each for array, its_axes in arrays.values() for each in (array, tuple(its_axes))],
             align_arrays=False,
+            concatenate=True,
             adjust_chunks=dict(enumerate(chunks or self.keys.chunks)),
             meta=np.empty((0,) * len(axes), object),
             token=self.name,
@@ -121,7 +130,7 @@ class ChunkCall:
         if not isinstance(sample, tuple):
             return self._result(of_chunks, None, sample, layouts[0])
         parts = [self._result(of_chunks, i, part, layouts[i % len(layouts)]) for i, part in enumerate(sample)]
-        return type(sample)._make(parts) if hasattr(sample, "_make") else tuple(parts)  # type: ignore[attr-defined]
+        return getattr(sample, "_make", tuple)(parts)
 
     def _result(self, of_chunks: Any, number: int | None, sample: Any, layout: Layout) -> Any:
         sample = np.ma.masked_all(()) if sample is np.ma.masked else sample

@@ -41,7 +41,7 @@ def _take_count(given: Any, name: str) -> int:
     count = take_real(given, name)
     if not (count >= 0 and count.is_integer()):
         raise ValueError(f"{name} is {given}, and must be a whole number that is not negative")
-    return min(int(count), 2**31)  # No row has so many keys.
+    return min(int(count), 2**31 - 1)  # No row has so many keys.
 
 
 def _take_rule(
@@ -64,13 +64,13 @@ def _take_rule(
 
 
 def _clip(
-    sample: Sample, axis: Axes, rule: dict[str, Any], statistics: int, dtype: DType, like: Any, **views: Array
+    sample: Sample, axis: Axes, rule: dict[str, Any], statistics: int, dtype: DType, likes: list[Any], **views: Array
 ) -> list[Any]:
-    """Runs the job, and returns each of its `statistics` as an array of the same kind as `like`."""
+    """Runs the job, and returns each of its `statistics` as an array of the same kind as one of `likes`."""
     reduction = sample.reduction(axis)
     count = statistics.bit_count()
     results = reduction.allocate_several(count, dtype) if count else None
-    counts = reduction.allocate_counts(like)
+    counts = reduction.allocate_counts(likes[0])
     job = sample.job(
         _native.SIGMA_CLIP,
         reduction.along,
@@ -83,7 +83,7 @@ def _clip(
     sample.run(job, results, **{"counts_out": counts, **views})
     if results is None:
         return []
-    return [reduction.finish(results[i : i + 1], dtype, like, counts) for i in range(count)]
+    return [reduction.finish(results[i : i + 1], dtype, like, counts) for i, like in enumerate(likes)]
 
 
 def _survivors(sample: Sample, is_clipped: Array, counts: Array | None) -> Array:
@@ -151,7 +151,7 @@ def sigma_clip(
 
     statistics = _native.CLIP_LOW | _native.CLIP_HIGH if return_bounds else 0
     bounds = _clip(
-        sample, axis, rule, statistics, median_dtype(sample.dtype) if axis is None else FLOAT64, bare, **views
+        sample, axis, rule, statistics, median_dtype(sample.dtype) if axis is None else FLOAT64, [bare, bare], **views
     )
     if masked:
         clipped = _as_masked(sample, views["mask_out"], bool(copy))
@@ -231,7 +231,6 @@ def sigma_clipped_stats(
     if mask_value is not None:
         _mask_value(sample, mask_value)
     dtype = sample.dtype if is_float(sample.dtype) else FLOAT64 if axis is None else FLOAT32
-    mean, median, std = _clip(
-        sample, axis, rule, _native.CLIP_MEAN | _native.CLIP_MEDIAN | _native.CLIP_STD, dtype, data
-    )
+    statistics = _native.CLIP_MEAN | _native.CLIP_MEDIAN | _native.CLIP_STD
+    mean, median, std = _clip(sample, axis, rule, statistics, dtype, [data, data, sample.like_differences])
     return mean, median, std

@@ -5,9 +5,9 @@ import operator
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import dask.array as da
 import numpy as np
 from dask.array.overlap import ensure_minimum_chunksize, overlap, trim_internal
+from dask.array.utils import meta_from_array
 
 from ._axes import as_indices, normalize_axis
 from ._chunks import ChunkCall, Layout, chunk_limit, refuse_long_row
@@ -49,11 +49,12 @@ def reduce(call: ChunkCall) -> Any:
         call.cut("weights", everywhere if is_everywhere else axes)
     if call.shape_of("M"):
         call.cut("M", [axis for axis in everywhere if axis not in axes])
-    divisor = None
-    if call.shape_of("scale"):
-        divisor, call.given["scale"] = da.asanyarray(call.given["scale"]), 1
-    result = call.results(call.try_out(), [*_q_axes(call), *_reduced(call, axes, call.given.get("keepdims", False))])
-    return result if divisor is None else result / divisor
+    layout = [*_q_axes(call), *_reduced(call, axes, call.given.get("keepdims", False))]
+    if not call.shape_of("scale"):
+        return call.results(call.try_out(), layout)
+    divisor = call.take("scale")
+    scaled = call.try_out(scale=np.ones_like(meta_from_array(divisor), shape=()))
+    return (call.results(call.try_out(), layout) / divisor).astype(scaled.dtype)
 
 
 def reorder(call: ChunkCall) -> Any:
@@ -120,8 +121,9 @@ def by_segments(call: ChunkCall) -> Any:
     ends[inside] = offsets[np.searchsorted(offsets, ends[inside])]
     ends = np.unique(ends) if call.keys.size else np.zeros(2, int)
     call.keys = call.keys.rechunk((tuple(np.diff(ends).tolist()),))
+    value_shape = call.shape_of("values")[1:]
     if call.given.get("values") is not None:
-        call.cut("values", [0])
+        call.cut("values", [0], more=value_shape)
     sample = call.try_out(offsets=[0])
 
     # A chunk has the segments that begin in it, and the last also those that begin at its end.
@@ -130,7 +132,7 @@ def by_segments(call: ChunkCall) -> Any:
     call.given["offsets"] = np.concatenate(own)
     call.cut("offsets", [0], (tuple(map(len, own)),))
     if "values" in call.given or isinstance(sample, tuple):
-        return call.results(sample, [0])
+        return call.results(sample, [0], [0, *[(size,) for size in value_shape]])
     return call.results(sample, [*_q_axes(call), 0], chunks=(tuple(np.diff(firsts).tolist()),))
 
 

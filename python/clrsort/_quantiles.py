@@ -17,6 +17,7 @@ from ._reduction import Axes, Reduction
 from ._rows import RowJob, run_sorted_rows
 from ._types import (
     BFLOAT16_BITS,
+    FLOAT32,
     FLOAT64,
     Array,
     DeviceArray,
@@ -30,7 +31,6 @@ from ._types import (
 )
 from ._weights import check_weights, least_shares, take_weights
 
-_FLOAT32 = np.dtype(np.float32)
 _FEW_QUANTILES = 8  # For more, the library may sort a copy of the keys.
 
 
@@ -60,15 +60,15 @@ def quantile_dtype(keys: DType, method: Method, q: DType, is_python_number: bool
     if is_python_number:
         return native(median_dtype(keys))
     weight = q if q.kind == "f" else np.result_type(q, 1) if has_whole_position else FLOAT64
-    product: NDArray[Any] = np.ones(1, _FLOAT32 if keys == BFLOAT16_BITS else keys) * np.ones(1, weight)
+    product: NDArray[Any] = np.ones(1, FLOAT32 if keys == BFLOAT16_BITS else keys) * np.ones(1, weight)
     return product.dtype
 
 
-def computed_dtype(keys: DType, result: DType) -> DType:
+def _computed_dtype(keys: DType, result: DType) -> DType:
     """The library gives the keys' own type, float32 or float64."""
     if result in (keys, native(keys)) or result.kind in "iu":
         return native(keys)
-    return _FLOAT32 if result.itemsize <= 4 else FLOAT64
+    return FLOAT32 if result.itemsize <= 4 else FLOAT64
 
 
 def job_with_float_results(
@@ -128,7 +128,7 @@ def _quantile(
     if out is not None:
         reduction.take_output(out, dtype, like, broadcasts=True)
 
-    computed = computed_dtype(keys.dtype, dtype)
+    computed = _computed_dtype(keys.dtype, dtype)
     results, counts = reduction.allocate(computed), reduction.allocate_counts(like, in_bytes=True)
     job = RowJob(
         _native.QUANTILE,

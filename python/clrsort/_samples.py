@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._absent import is_masked, take_masked_keys, take_nodata, unmasked
-from ._meanings import plain_array
+from ._absent import is_masked, masked_class_of, take_masked_keys, take_nodata, unmasked
+from ._meanings import is_quantity, plain_array
 from ._reduction import Axes, Reduction
 from ._rows import RowJob, run_rows
 from ._types import FLOAT32, FLOAT64, Array, DType, is_float, median_dtype, native, refuse_times, result_type
@@ -44,6 +44,16 @@ class Sample:
         """The caller's array without its mask."""
         return unmasked(self.like, "the array") if is_masked(self.like) else self.like
 
+    @property
+    def like_differences(self) -> Any:
+        """The `like` of a spread. Magnitudes in a system such as AB differ by plain ones, and longitudes by angles."""
+        if not is_quantity(bare := self.bare):
+            return self.like
+        empty = bare[None][:0] - bare[None][:0]
+        if hasattr(empty.unit, "function_unit"):  # A Magnitude cannot always be divided by a scale.
+            empty = empty.value * empty.unit.function_unit
+        return masked_class_of(self.like)(empty) if is_masked(self.like) else empty
+
     def reduction(self, axis: Axes, keepdims: bool = False) -> Reduction:
         return Reduction(self.memory, self.keys, axis, (), bool(keepdims))
 
@@ -76,7 +86,9 @@ class Sample:
         results, counts = reduction.allocate(dtype), reduction.allocate_counts(self.like)
         job = self.job(operation, reduction.along, -1, dtype, skip_nan or self.lacks_nans, **numbers)
         self.run(job, results, counts_out=counts, centers=centers)
-        return reduction.finish(results, dtype, self.like, counts)
+        return reduction.finish(
+            results, dtype, self.like_differences if operation == _native.MAD else self.like, counts
+        )
 
     def holds_nan(self, axis: Axes) -> bool:
         """Whether a key that is not absent is NaN. On a device, this waits."""

@@ -1,6 +1,7 @@
 """Sorts, medians and quantiles of rows of different lengths."""
 
 import math
+from functools import partial
 from typing import Any, NamedTuple, overload
 
 import numpy as np
@@ -11,7 +12,7 @@ from ._absent import is_masked, present_masked, take_masked_keys
 from ._arguments import take_keys
 from ._axes import is_in_c_order
 from ._lazy import lazy
-from ._memory import Memory
+from ._memory import HOST, Memory
 from ._quantiles import job_with_float_results
 from ._types import Array, DeviceArray, key_type, native
 
@@ -131,6 +132,32 @@ def sort_segments(keys: Any, offsets: Any, values: Any = None, *, descending: bo
     return result if moved is None else (result, memory.present(moved, values))
 
 
+def _reduce_in_blocks(
+    job: tuple[Any, ...], entries: Array, keys: Array, mask: Array | None, results: Array, counts: Array | None
+) -> None:
+    """For arrays in host memory that the kernels cannot follow. It copies some whole segments at a time."""
+    offsets, first = entries.astype(np.int64), 0
+    if (falls := offsets[1:] < offsets[:-1]).any():
+        raise ValueError(f"offsets must not decrease or leave the keys, but do so in segment {falls.argmax()}")
+    while first < offsets.size - 1:
+        furthest = offsets[first] + HOST.block_bytes // keys.itemsize
+        end = max(int(offsets.searchsorted(furthest, "right")) - 1, first + 1)
+        start = min(offsets[first], keys.size - 1)  # The library needs a key, even if the segments are empty.
+        part = slice(start, max(offsets[end], start + 1))
+        found = np.empty((*results.shape[:-1], end - first), results.dtype)
+        HOST.run(
+            _native.reduce_segments,
+            (job[0]._replace(offset_type=_native.I64, segments=end - first), *job[1:]),
+            offsets[first : end + 1] - start,
+            found,
+            None if counts is None else counts[first:end],
+            None,
+            HOST.compact(keys[part], [0]),
+            None if mask is None else HOST.compact(mask[part], [0]),
+        )
+        results[..., first:end], first = found, end
+
+
 def _reduce_segments(a: Any, offsets: Any, q: Any, method: str | None, skip_nan: bool, nodata: Any, check: bool) -> Any:
     memory, keys, clrs_type, mask, like = take_masked_keys(a)
     segments, entries = _take_segments(memory, keys, clrs_type, offsets, check)
@@ -140,14 +167,15 @@ def _reduce_segments(a: Any, offsets: Any, q: Any, method: str | None, skip_nan:
     if not keys.size:  # so it may have no memory, which the library needs
         keys, mask = memory.allocate((1,), native(keys.dtype)), None
     if results.size:
-        keys, mask = [
-            each if each is None or is_in_c_order(each) else memory.compact(each, [0]) for each in (keys, mask)
-        ]
         job = segments, row.operation, row.result_type, row.skip_nan, row.method, row.quantiles, row.numbers
         skipped = _new_counter(memory, check)
-        if not memory.run(_native.reduce_segments, job, entries, results, counts, skipped, keys, mask, inputs=2):
-            entries, keys = memory.compact(entries, [0]), memory.compact(keys, [0])
-            memory.run(_native.reduce_segments, job, entries, results, counts, skipped, keys, mask, inputs=2)
+        run = partial(memory.run, _native.reduce_segments, job, inputs=2)
+        are_packed = is_in_c_order(keys) and (mask is None or is_in_c_order(mask))
+        if not (are_packed and run(entries, results, counts, skipped, keys, mask)):
+            if memory.is_host:
+                _reduce_in_blocks(job, entries, keys, mask, results, counts)
+            else:  # Blocks would have to wait for the offsets.
+                run(memory.compact(entries, [0]), results, counts, skipped, memory.compact(keys, [0]), None)
         _check_counter(memory, skipped)
     return present_masked(memory, results, None if counts is None else counts == 0, like)
 

@@ -66,6 +66,22 @@ def native(dtype: DType) -> DType:
     return dtype if dtype.isnative else dtype.newbyteorder()
 
 
+def whole_numbers(dtype: DType) -> tuple[int, int]:
+    """The least and the greatest of the integers that a dtype holds without a gap."""
+    if dtype.kind in "iu":
+        return np.iinfo(dtype).min, np.iinfo(dtype).max
+    if dtype.kind == "b":
+        return 0, 1
+    digits = np.finfo(dtype).nmant + 1 if dtype.kind in "fc" else 8 if is_float(dtype) else 64  # bfloat16, or objects
+    return -(1 << digits), 1 << digits
+
+
+def nearest_bfloat16(number: NDArray[np.float32]) -> int:
+    """Its bits, which are the upper half of a float32's. Ties go to the even one."""
+    bits = int(number.view(np.uint32))
+    return (bits + 0x7FFF + (bits >> 16 & 1)) >> 16
+
+
 def median_dtype(keys: DType) -> DType:
     """The dtype that can hold the mean of two keys, or a NaN."""
     return keys if has_nans(keys) else FLOAT64

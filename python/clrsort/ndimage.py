@@ -29,6 +29,7 @@ from ._meanings import plain_array, refuse_meanings
 from ._memory import Memory
 from ._types import (
     BFLOAT16_BITS,
+    FLOAT32,
     FLOAT64,
     Array,
     DeviceArray,
@@ -38,6 +39,7 @@ from ._types import (
     key_type,
     median_dtype,
     native,
+    nearest_bfloat16,
     refuse_times,
     result_type,
 )
@@ -109,9 +111,8 @@ def take_window(ndim: int, size: Any, footprint: Any, origin: Any, filtered: Seq
 
 def _fill(cval: float, dtype: DType) -> Array:
     """`cval` as a key. As in SciPy, it is truncated for an integer dtype, and wraps around beyond its range."""
-    if dtype == BFLOAT16_BITS:  # the upper half of a float32, rounded to the nearest even
-        bits = int(_fill(math.nan if math.isnan(cval) else cval, np.dtype(np.float32)).view(np.uint32))
-        return np.array((bits + 0x7FFF + (bits >> 16 & 1)) >> 16, np.uint16)
+    if dtype == BFLOAT16_BITS:
+        return np.array(nearest_bfloat16(_fill(math.nan if math.isnan(cval) else cval, FLOAT32)), np.uint16)
     if is_float(dtype):
         with np.errstate(over="ignore"):
             return np.array(float(cval)).astype(native(dtype))

@@ -199,11 +199,9 @@ def iqr(
     job = sample.job(_native.QUANTILE, reduction.along, 0, wide, skip_nan)
     job = job._replace(method=method.number, quantiles=quantiles)
     run_selection(memory, job, sample.keys, ends, None, sample.mask, counts)
-    distances = memory.subtract(ends[1:], ends[:1])
-    if type(divisor) in (int, float) and divisor == 1:
-        return reduction.finish(distances, dtype, x, counts)
-    result = reduction.finish(distances, dtype, x, counts)
-    result /= divisor  # which keeps the dtype
+    result = reduction.finish(memory.subtract(ends[1:], ends[:1]), dtype, sample.like_differences, counts)
+    if type(divisor) not in (int, float) or divisor != 1:
+        result /= divisor  # which keeps the dtype
     return result
 
 
@@ -237,9 +235,8 @@ def rankdata(
         or (nan_policy != "raise" and (sample.holds_nan(along) if memory.is_host else is_float(sample.dtype)))
     )
     dtype = FLOAT64 if needs_floats else np.dtype(np.int64)
-    if (
-        memory.is_host and keys.shape[along] > _MOST_COMPARED
-    ):  # Ranks are then written in no order, so keep each row's close.
+    if memory.is_host and keys.shape[along] > _MOST_COMPARED:
+        # Ranks are then written in no order, so keep each row's close.
         ranks = memory.allocate_in_order(keys.shape, dtype, sorted(memory_order(keys), key=lambda i: i == along))
     else:
         ranks = memory.allocate_like(keys, keys.shape, dtype)

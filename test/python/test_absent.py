@@ -107,6 +107,21 @@ def test_scalars_and_fill_values_are_as_in_numpy():
     assert clrsort.median(MaskedColumn(KEYS[0], mask=MASK[0])) == 2.5
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("dtype", ["f2", ">f4", BFLOAT16])
+def test_numpys_own_fill_value_need_not_fit_the_keys(dtype):
+    masked = np.ma.array(KEYS.astype(dtype), mask=MASK)
+    assert clrsort.nanmedian(masked, 1).mask.tolist() == [False, True, False]
+
+
+def test_a_fill_value_outlasts_a_change_of_byte_order():
+    assert clrsort.median(np.ma.array(KEYS.astype(">f4"), mask=MASK, fill_value=-1), 1).fill_value == -1
+
+
+def test_the_masked_constant_is_an_array():
+    assert clrsort.quantile(np.ma.masked, [0.5]).mask.tolist() == [True]
+
+
 def test_a_masked_quantity_keeps_its_unit():
     keys = Masked(KEYS * u.km, mask=MASK)
     got = clrsort.nanmedian(keys, 1)

@@ -117,6 +117,21 @@ def test_units_are_kept(name):
     np.testing.assert_array_equal(lazy.compute().to_value(u.km), CALLS[name](STACK))
 
 
+@pytest.mark.parametrize("call", [stats.iqr, stats.median_abs_deviation])
+def test_an_array_of_scales_is_taken_as_it_is_in_memory(call):
+    scale = np.arange(1.0, 8)
+    for given_scale in scale, da.from_array(scale, 3):
+        assert_same(call(da.from_array(STACK, CHUNKS), 0, scale=given_scale), call(STACK, 0, scale=scale))
+    for meaningful in scale * u.m, np.ma.masked_less(scale, 2):
+        with pytest.raises(TypeError, match="scale has a"):
+            call(da.from_array(STACK, CHUNKS), 0, scale=meaningful)
+
+
+def test_each_key_of_a_segment_may_have_several_values():
+    check(lambda a: clrsort.sort_segments(a[:, 0, 0], [1, 5, 5, 10], STACK[:, :2, :3]), STACK)
+    check(lambda a: clrsort.sort_segments(a[:, 0, 0], [1, 5, 5, 10], a[:, 1]), STACK)
+
+
 def test_ranks_of_floats_are_floats_in_every_chunk():
     ranks = stats.rankdata(da.from_array(WITH_NANS, (11, 1, 1)), "min", axis=0)
     assert_same(ranks, stats.rankdata(WITH_NANS, "min", axis=0))

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
-from arrays import METHODS, assert_same, awkward, laid_out, rows
+from arrays import METHODS, assert_same, awkward, laid_out, rows, traced_peak
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -125,3 +125,17 @@ def test_segments_leave_absent_keys_out(dtype):
 def test_bad_offsets_are_refused(offsets):
     with pytest.raises(ValueError, match=r"offset|array"):
         clrsort.median_segments(np.arange(6.0), offsets)
+
+
+@pytest.mark.parametrize("q", [0.5, [0.1, 0.9]])
+def test_segments_that_must_be_copied_go_by_blocks(small_blocks, q):
+    keys = np.random.default_rng(0).random(50_000)
+    offsets = [2, 2, 9, 20, 20, 300, *range(400, 50_001, 200), 50_000]
+    masked = np.ma.masked_greater(keys, 0.8)
+    expected = clrsort.quantile_segments(masked, offsets, q)
+    for given_keys in masked.astype(">f8"), masked.repeat(2)[::2]:
+        found, peak = traced_peak(lambda given_keys=given_keys: clrsort.quantile_segments(given_keys, offsets, q))
+        assert found.tolist() == expected.tolist()
+        assert peak < keys.nbytes // 8
+        with pytest.raises(ValueError, match="must not decrease"):
+            clrsort.median_segments(given_keys, [0, 60_000, 9])

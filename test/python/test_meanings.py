@@ -64,6 +64,8 @@ MEANINGFUL = {
 }
 CASES = [pytest.param(a, cause, id=f"{cause} {i}") for cause, all in MEANINGFUL.items() for i, a in enumerate(all)]
 
+# These have the unit of a difference, which test_stats.py checks.
+SPREADS = [lambda a: clrsort.stats.sigma_clipped_stats(a)[2], clrsort.stats.iqr]
 # These honour the masked arrays of NumPy and astropy.
 CALLS_WITH_MASKS = [
     clrsort.median,
@@ -76,9 +78,9 @@ CALLS_WITH_MASKS = [
     lambda a: clrsort.move_median(a, 2, 1),
     lambda a: clrsort.move_quantile(a, 2, 0.25, 1),
     lambda a: ndimage.nanmedian_filter(a, 2),
-    lambda a: clrsort.stats.sigma_clipped_stats(a)[2],
+    lambda a: clrsort.stats.sigma_clipped_stats(a)[0],
     lambda a: clrsort.stats.trim_mean(a, 0.1),
-    clrsort.stats.iqr,
+    *SPREADS,
 ]
 # Each gives keys, or statistics of them.
 CALLS = [
@@ -128,7 +130,7 @@ def test_a_masked_output_is_refused_and_left_alone(call, kind):
     assert np.asarray(out).tolist() == KEYS.tolist()
 
 
-@pytest.mark.parametrize("call", CALLS)
+@pytest.mark.parametrize("call", [call for call in CALLS if call not in SPREADS])
 @pytest.mark.parametrize(
     "keys", [KEYS * u.km, KEYS * u.ABmag, Longitude(KEYS * u.deg, wrap_angle=90 * u.deg)], ids=repr
 )

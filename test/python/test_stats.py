@@ -1,11 +1,14 @@
 """clrsort.stats against astropy and SciPy."""
 
+from functools import partial
+
 import astropy.stats
 import astropy.units as u
 import numpy as np
 import pytest
 import scipy.stats
 from arrays import METHODS, assert_same, random_keys, traced_peak
+from astropy.coordinates import Latitude
 from astropy.utils.masked import Masked
 from hypothesis import given
 from hypothesis import strategies as st
@@ -210,6 +213,18 @@ def test_units_are_kept(name, axis):
         np.testing.assert_array_equal(np.ma.getmaskarray(result), np.ma.getmaskarray(numbers))
 
 
+@pytest.mark.parametrize("kind", [lambda a: a, Masked, np.ma.MaskedArray])
+@pytest.mark.parametrize(("make", "unit"), [(lambda a: a * u.ABmag, u.mag), (lambda a: Latitude(a * u.deg), u.deg)])
+def test_a_spread_is_of_the_kind_of_a_difference(kind, make, unit):
+    a = np.array([[-88.0, -80, 3, 85, 89]])
+    for call in stats.mad_std, partial(stats.iqr, scale=0.5), lambda a, axis: stats.sigma_clipped_stats(a, axis=1)[2]:
+        found = call(kind(make(a)), axis=1)
+        spread = found.data if np.ma.isMaskedArray(found) else getattr(found, "unmasked", found)
+        assert (spread.unit, isinstance(spread, Latitude)) == (unit, False)
+        assert (spread is found) == (kind not in (Masked, np.ma.MaskedArray))
+        np.testing.assert_array_equal(spread.value, call(a, axis=1))
+
+
 @pytest.mark.parametrize("name", CALLS)
 def test_astropy_masks_are_honoured(name):
     a = distinct_keys("f8")
@@ -285,6 +300,20 @@ def test_single_numbers_and_lists():
             np.testing.assert_equal(getattr(stats, name)(a), getattr(scipy.stats, name)(a))
     assert stats.sigma_clipped_stats(3.0) == (3, 3, 0)
     assert stats.sigma_clip(3.0, masked=False).tolist() == [3]
+
+
+def test_counts_beyond_any_row():
+    np.testing.assert_equal(stats.sigma_clipped_stats([1, 3], maxiters=10**10, std_ddof=10**10), (2, 2, np.nan))
+
+
+@pytest.mark.parametrize("row", [[1.0, 2], [9.0, 1, 5, 2], [-90.0, 1, 2, 90]])
+@pytest.mark.parametrize("stdfunc", ["std", "mad_std"])
+def test_a_round_that_clips_every_key_is_the_last(row, stdfunc):
+    found, expected = (
+        m.sigma_clip(row, 0.1, stdfunc=stdfunc, axis=0, return_bounds=True) for m in (stats, astropy.stats)
+    )
+    assert found[0].mask.all()
+    np.testing.assert_allclose(found[1:], expected[1:], 1e-12)
 
 
 def test_a_trimmed_mean_does_not_trim_nans_as_if_they_were_large():
