@@ -67,7 +67,7 @@ static void a_disc_is_right_on_slopes_steps_and_plains(void **state)
 static void a_misleading_sample_is_taken_again(void **state)
 {
     (void)state;
-    enum { LENGTH = 4000, WINDOW = 3001, MOST_SAMPLES = 1024 };
+    enum { LENGTH = 4000, WINDOW = 3001, MOST_SAMPLES = 128 * SAMPLES_A_BUCKET };
     const clrs_profile profile = pretend(48 << 10);
     const clrs_filter_job *const job =
         FILTER(.type = CLRS_I32, .axes = 1, .shape = {LENGTH}, .window = {WINDOW}, .origin = {-(WINDOW / 2)});

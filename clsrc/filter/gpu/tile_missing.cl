@@ -180,11 +180,12 @@ INLINE bool pick_result(const filter *f, const local_word ranks[RANKS], uint hal
     enum { IS_LOW = MEDIAN != MEDIAN_UPPER, FIRST_RANK = (WINDOW_KEYS - IS_LOW) / 2 - SPARE_RANKS };
     const uint numbers = WINDOW_KEYS - missing_keys;
     const uint low = (numbers - IS_LOW) / 2 - FIRST_RANK, high = numbers / 2 - FIRST_RANK;
-    local_word lower = ranks[0], upper = ranks[0];
+    /* Of conditionals, NVIDIA's OpenCL would make an index, and so keep the ranks in memory. */
+    local_word lower = 0, upper = 0;
     UNROLLED
-    for (uint i = 1; i < RANKS; i++) {
-        lower = low == i ? ranks[i] : lower;
-        upper = high == i ? ranks[i] : upper;
+    for (uint i = 0; i < RANKS; i++) {
+        lower |= ranks[i] & -(local_word)(low == i);
+        upper |= ranks[i] & -(local_word)(high == i);
     }
     const bool is_made = try_median(pixel_in(lower, half_), pixel_in(upper, half_), result);
     return is_made & (numbers >= (uint)f->grid->min_count) & (low < RANKS);

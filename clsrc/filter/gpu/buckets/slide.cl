@@ -26,10 +26,13 @@ INLINE void read_four(global const bucket_number *aligned, uint first, uint buck
 {
     global const four_buckets *const fours = (global const four_buckets *)aligned + first / 4;
     const four_buckets low = fours[0], high = fours[first % 4 > 0];
-    const uint eight[8] = {low.s0, low.s1, low.s2, low.s3, high.s0, high.s1, high.s2, high.s3};
-    UNROLLED
-    for (uint i = 0; i < 4; i++)
-        buckets[i] = first & 2 ? (first & 1 ? eight[i + 3] : eight[i + 2]) : first & 1 ? eight[i + 1] : eight[i];
+    const bool is_late = first & 2, is_odd = first & 1;
+    const uint a = is_late ? low.s2 : low.s0, b = is_late ? low.s3 : low.s1, c = is_late ? high.s0 : low.s2;
+    const uint d = is_late ? high.s1 : low.s3, e = is_late ? high.s2 : high.s0;
+    buckets[0] = is_odd ? b : a;
+    buckets[1] = is_odd ? c : b;
+    buckets[2] = is_odd ? d : c;
+    buckets[3] = is_odd ? e : d;
 }
 
 /* This work-item's part of moving the window whose first pixel has the bucket `*corner`. */

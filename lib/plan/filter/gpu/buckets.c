@@ -67,8 +67,8 @@ static void grow_patch(const clrs_ranked *r, bucket_layout *layout, size_t lines
 /* A larger patch divides fewer pixels for each output, but has longer buckets to sort and to walk through. */
 static size_t wanted_outputs(const clrs_ranked *r)
 {
-    const size_t outputs = sliding_axis(r) ? clrs_larger(r->box / 4, 4096) : clrs_larger(r->box, 4096);
-    return clrs_power_of_two_within(outputs);
+    enum { LEAST_OUTPUTS = 4096 };
+    return clrs_power_of_two_within(clrs_larger(r->box / (sliding_axis(r) ? 10 : 4), LEAST_OUTPUTS));
 }
 
 /* The time for each output, in about the cycles of a compute unit. Windows that lie end to end read their edges from
@@ -122,12 +122,20 @@ static size_t local_bytes(const bucket_constants *c)
            ALIGNING;
 }
 
-/* More buckets are quicker to search, but leave local memory for the histograms of fewer windows. */
+/* The scratch memory has room for only a few of the largest patches, so each must fill more of a compute unit. */
+static unsigned choose_group(const clrs_ranked *r, size_t pixels)
+{
+    const size_t wanted = pixels <= 120000 ? 256 : pixels <= 300000 ? 512 : 1024;
+    return clrs_power_of_two_within(clrs_smaller(wanted, r->profile->max_group));
+}
+
+/* More buckets are quicker to search, but leave local memory for the histograms of fewer windows, which are slower to
+ * slide. That matters less to a window with a short edge. */
 static void choose_buckets(const clrs_ranked *r, bucket_constants *c, size_t pixels)
 {
-    enum { COUNTS = 8192, LEAST_BUCKETS = 16, MOST_BUCKETS = 1024 };
-    const size_t longest = sliding_axis(r) ? 600 : 100; /* bucket, on average */
-    c->buckets = sliding_axis(r) && pixels <= 12000 ? 128 : 256;
+    enum { COUNTS = 8192, LEAST_BUCKETS = 16, MOST_BUCKETS = 1024, SMALL_PATCH = 12000 };
+    const size_t longest = sliding_axis(r) ? 2400 : 440; /* bucket, on average */
+    c->buckets = pixels <= SMALL_PATCH ? 128 : 256;
     while (c->buckets < MOST_BUCKETS && pixels > c->buckets * longest)
         c->buckets *= 2;
     c->lines = (uint32_t)clrs_smaller(COUNTS / c->buckets, c->ranked.filter.base.group);
@@ -155,7 +163,7 @@ static size_t least_batch(const bucket_constants *c, size_t pixels)
 
 static void choose_batch(bucket_constants *c, size_t pixels)
 {
-    c->pixel_number_size = pixels <= UINT16_MAX ? 2 : 4;
+    c->pixel_number_size = pixels - 1 <= UINT16_MAX ? 2 : 4;
     const size_t fitting = region_bytes(c) / batch_pixel_bytes(c) / SORTED_RUN * SORTED_RUN;
     c->local_batch = fitting >= least_batch(c, pixels) ? (uint32_t)fitting : 0;
 }
@@ -265,12 +273,11 @@ static clrs_status add_table(clrs_ranked *r, const bucket_constants *c, bucket_l
 
 clrs_status clrs_add_gpu_buckets(clrs_ranked *r, clrs_plan *plan, unsigned *variant)
 {
-    enum { GROUP = 256 };
-    r->constants.filter.base.group = clrs_power_of_two_within(clrs_smaller(GROUP, r->profile->max_group));
     bucket_constants c = {.ranked = r->constants, .is_interval = sliding_axis(r) == 0 && !r->task->job.footprint};
     bucket_layout layout = {.is_end_to_end =
                                 sliding_axis(r) == 0 || cost_of_strips(r, true) < cost_of_strips(r, false)};
     grow_patch(r, &layout, WARP, wanted_outputs(r));
+    c.ranked.filter.base.group = choose_group(r, clrs_volume(layout.patch.pixels));
     choose_buckets(r, &c, clrs_volume(layout.patch.pixels));
     grow_patch(r, &layout, c.lines, wanted_outputs(r));
     choose_batch(&c, clrs_volume(layout.patch.pixels));
