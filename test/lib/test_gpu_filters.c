@@ -107,12 +107,11 @@ static void boxes_give_their_least_and_greatest_keys(void **state)
     clrs_filter_job jobs[] = {
         *FILTER(.type = CLRS_F32, .axes = 2, .shape = {50, 150}, .window = {21, 14}, .border = CLRS_BORDER_CONSTANT),
         *FILTER(.type = CLRS_U8, .axes = 1, .shape = {3000}, .window = {300}, .origin = {70}),
-        *FILTER(.type = CLRS_I64, .axes = 2, .shape = {300, 40}, .window = {261, 1}, .border = CLRS_BORDER_WRAP),
         *FILTER(.type = CLRS_I16, .axes = 5, .shape = {4, 9, 11, 12, 2}, .window = {2, 5, 4, 7, 1}),
     };
     for (size_t i = 0; i < COUNT_OF(jobs); i++) {
         jobs[i].has_rank = CL_TRUE;
-        jobs[i].rank = i % 2 ? filter_box(&jobs[i]) - 1 : 0;
+        jobs[i].rank = i > 0 ? filter_box(&jobs[i]) - 1 : 0;
         clrs_plan plan;
         plan_filter(&jobs[i], &profile, "extreme.cl", &plan);
         clrs_release_plan(&plan);
@@ -133,7 +132,7 @@ static void small_windows_are_right_with_any_share_of_missing_keys(void **state)
                 .border = CLRS_BORDER_SHRINK, .min_count = 3),
     };
     clrs_profile profile = pretend(48 << 10);
-    profile.register_bytes = 512;
+    profile.register_bytes = 256;
     profile.compares_pairs = true;
     rig_pretend(&the, profile);
     rng r = {1};

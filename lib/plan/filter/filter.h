@@ -1,5 +1,5 @@
-/* Plans filters. Small windows run a min/max graph for each tile of outputs (tile.c), and large ones slide over the
- * ranks of a sorted patch (ranked.c). */
+/* Plans filters. Small windows run a min/max graph for each tile of outputs (tile.c), and large ones go to kernels
+ * that take their window with the job (ranked.c). */
 #pragma once
 
 #include "lib/job/filter.h"

@@ -29,7 +29,7 @@ static size_t count_workers(const clrs_ranked *r, size_t patches)
         r->profile->target == CLRS_GPU
             ? units * (allowed >= 12 * units ? 12 : 4)
             : clrs_cpu_groups(r->profile, clrs_saturated_product(patches, r->layout.pixel_count * r->pixel_cost), 8);
-    return clrs_smaller(patches, clrs_larger(clrs_smaller(allowed, busy), 1));
+    return clrs_smaller(patches, clrs_smaller(allowed, busy));
 }
 
 static clrs_status add_passes(clrs_ranked *r, unsigned variant, clrs_plan *plan)
@@ -43,7 +43,7 @@ static clrs_status add_passes(clrs_ranked *r, unsigned variant, clrs_plan *plan)
         return clrs_fail(CLRS_UNSUPPORTED,
                          "window needs %zu bytes of scratch memory, more than a buffer of this device",
                          4 * r->scratch_words);
-    const size_t workers = count_workers(r, patches);
+    const size_t workers = clrs_larger(count_workers(r, patches), 1);
     const clrs_memory buffers[] = {CLRS_FILTER_BUFFERS(r->task),
                                    clrs_add_scratch(plan, 4 * r->scratch_words * workers, 0)};
 

@@ -1,4 +1,4 @@
-"""Other libraries' median filters: filters.py PEER... < clrs.tsv > peers.tsv
+"""Other libraries' median and minimum filters: filters.py PEER... < clrs.tsv > peers.tsv
 
 A peer that would take long filters a part of the image, and its time is scaled by the pixels. Where a peer sets a
 CPU's target, the verdict goes to standard error.
@@ -20,7 +20,7 @@ from typing import Any
 numpy: Any = importlib.import_module("numpy")
 
 TYPES = {"u8": "uint8", "u16": "uint16", "f32": "float32", "f64": "float64"}
-AXES = {"image": 2, "volume": 3, "signal": 1, "sliding": 1, "running": 1}
+AXES = {"image": 2, "least": 2, "volume": 3, "signal": 1, "sliding": 1, "running": 1}
 ENOUGH_SECONDS = 0.02
 
 
@@ -42,9 +42,12 @@ def opencv(case: Case, keys: Any) -> Callable[[], object] | None:
     return partial(importlib.import_module("cv2").medianBlur, keys, case.window, numpy.empty_like(keys))
 
 
+def filter_in(module: str, case: Case) -> Any:
+    return getattr(importlib.import_module(module), "minimum_filter" if case.family == "least" else "median_filter")
+
+
 def scipy(case: Case, keys: Any) -> Callable[[], object] | None:
-    median_filter = importlib.import_module("scipy.ndimage").median_filter
-    return partial(median_filter, keys, case.window, output=numpy.empty_like(keys), mode="nearest")
+    return partial(filter_in("scipy.ndimage", case), keys, case.window, output=numpy.empty_like(keys), mode="nearest")
 
 
 def bottleneck(case: Case, keys: Any) -> Callable[[], object] | None:
@@ -55,11 +58,11 @@ def bottleneck(case: Case, keys: Any) -> Callable[[], object] | None:
 
 def cupy(case: Case, keys: Any) -> Callable[[], object] | None:
     cuda: Any = importlib.import_module("cupy")
-    median_filter = importlib.import_module("cupyx.scipy.ndimage").median_filter
+    namesake = filter_in("cupyx.scipy.ndimage", case)
     source, target = cuda.asarray(keys), cuda.empty(keys.shape, keys.dtype)
 
     def run() -> None:
-        median_filter(source, case.window, output=target, mode="nearest")
+        namesake(source, case.window, output=target, mode="nearest")
         cuda.cuda.runtime.deviceSynchronize()
 
     return run
