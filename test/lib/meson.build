@@ -32,6 +32,7 @@ foreach name, shapes : {
   'builds': ['cpu'],
   'nvrtc': ['native'],
   'plans': ['native'],
+  'plan_limits': ['native'],
   'catalog': ['native'],
   'views': ['native'],
   'select_plans': ['native'],

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "test/lib/fixture.h"
-#include "test/lib/planning.h"
 
 #define QUANTILES(...) .quantiles = (const double[]){__VA_ARGS__}, .k = COUNT_OF(((const double[]){__VA_ARGS__}))
 #define WEIGHED(...)                                                                                                   \
@@ -69,37 +68,6 @@ static bool works_on_a_copy(const recipe *what)
     return what->job.groups || (what->operation == CLRS_QUANTILE && (what->job.k > 8 || what->job.weight_type));
 }
 
-/* These plans hold those of other families, so they are the ones that could outgrow a plan's lists. */
-static void plans_of_any_size_fit_and_need_only_what_was_prepared(void **state)
-{
-    (void)state;
-    static clrs_plan ahead, plan;
-    rng r = {3};
-    for (unsigned i = 0; i < 3000;) {
-        const recipe what = draw_recipe(&r, false);
-        if (!works_on_a_copy(&what))
-            continue;
-        clrs_profile profile = rig_shape(&the, i++ % 4 ? SHAPE_GPU : SHAPE_CPU);
-        profile.buffer_bytes = (uint64_t)1 << 40;
-        profile.groups_can_wait = rng_one_in(&r, 2);
-        clrs_job job = job_of(&what);
-        job.length += job.network || rng_one_in(&r, 2) ? 0 : (size_t)1 << rng_between(&r, 10, 30);
-        job.count = rng_one_in(&r, 2) ? 1 : 6;
-        if (job.count == 6 && what.ragged == FIXED) {
-            job.group_size = 3;
-            job.keys_out = clrs_interleaved(ANY.buffer);
-            job.counts_out = what.views[COUNTS_OUT] == ABSENT ? (clrs_view){0} : job.keys_out;
-        }
-        plan_job(what.operation, &job, &profile, true, &ahead);
-        plan_job(what.operation, &job, &profile, false, &plan);
-        for (unsigned v = 0; v < plan.variant_count; v++)
-            if (!has_variant(&ahead, &plan.variants[v]))
-                fail_msg("job %u needs a variant of %s that was not prepared", i, plan.variants[v].kernel->file);
-        clrs_release_plan(&ahead);
-        clrs_release_plan(&plan);
-    }
-}
-
 /* The general series of drawn jobs has few of these. Each builds several programs. */
 static void drawn_jobs_match_the_reference(void **state)
 {
@@ -130,7 +98,6 @@ int main(int argc, char **argv)
         cmocka_unit_test(weights_of_zero_and_bad_ones),
         cmocka_unit_test(no_quantile_of_a_long_array_is_a_key_that_weighs_nothing),
         cmocka_unit_test(groups_follow_each_other_in_the_output),
-        cmocka_unit_test(plans_of_any_size_fit_and_need_only_what_was_prepared),
         cmocka_unit_test(drawn_jobs_match_the_reference),
     };
     return RUN_TESTS(tests, argc, argv);

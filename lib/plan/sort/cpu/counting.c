@@ -3,6 +3,8 @@
 #include "clsrc/sort/cpu/long/counting.h"
 #include "lib/base/arithmetic.h"
 #include "lib/plan/sort/cpu/general.h"
+#include "lib/plan/sort/cpu/long.h"
+#include "lib/plan/sort/cpu/short.h"
 #include "lib/plan/sort/cpu/workspace.h"
 
 enum {
@@ -19,18 +21,38 @@ typedef struct cpu_counting_buffers {
     CPU_COUNTING_BUFFERS
 } cpu_counting_buffers;
 
+static bool has_close_keys(const clrs_task *task)
+{
+    const clrs_operand *const keys = &task->operands[CLRS_KEYS];
+    return clrs_stride_size(keys->axes[CLRS_ELEMENT_AXIS].stride) <= WIDEST_STRIDE / keys->item_size;
+}
+
+/* Then planning ahead cannot know whether the keys will be close. */
+static bool stride_is_count(const clrs_task *task)
+{
+    return task->operands[CLRS_KEYS].layout == CLRS_INTERLEAVED && !task->job.group_size;
+}
+
 bool clrs_takes_cpu_counting_sort(const clrs_task *task, const clrs_profile *profile)
 {
     if (profile->target != CLRS_CPU || task->ragged)
         return false;
     const clrs_operand *const keys = &task->operands[CLRS_KEYS];
     return keys->item_size <= 2 && task->job.length >= (keys->item_size == 1 ? LEAST_BYTES : LEAST_SHORTS) &&
-           clrs_stride_size(keys->axes[CLRS_ELEMENT_AXIS].stride) <= WIDEST_STRIDE / keys->item_size &&
-           !clrs_has(task, CLRS_VALUES_OUT) && clrs_has(task, CLRS_KEYS_OUT) != clrs_has(task, CLRS_INDICES_OUT);
+           (has_close_keys(task) || stride_is_count(task)) && !clrs_has(task, CLRS_VALUES_OUT) &&
+           clrs_has(task, CLRS_KEYS_OUT) != clrs_has(task, CLRS_INDICES_OUT);
 }
 
 clrs_status clrs_plan_cpu_counting_sort(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
 {
+    if (stride_is_count(task) && (plan->is_ahead || !has_close_keys(task))) {
+        const clrs_status status =
+            (clrs_takes_short_on_cpu(task, profile) ? clrs_plan_short_on_cpu : clrs_plan_long_cpu_sort)(task, profile,
+                                                                                                        plan);
+        if (status != CLRS_OK || !plan->is_ahead)
+            return status;
+    }
+
     const clrs_cpu_long_constants constants = clrs_cpu_code_constants_for(task, profile);
     const unsigned variant = clrs_add_variant(plan, &kernel, &constants, sizeof constants);
     if (plan->is_ahead)
