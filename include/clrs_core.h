@@ -1,4 +1,4 @@
-/* clrs: sort, select from and take medians of many arrays, on a CPU or a GPU.
+/* clrs: sorts, selections, medians, quantiles and robust statistics of many arrays, and filters, on a CPU or a GPU.
  *
  *     clrs_handle *clrs;
  *     clrs_open(NULL, &clrs);
@@ -11,8 +11,9 @@
  *
  * Words. A job names a batch of arrays and what to do with each. Keys are the numbers that are compared, and values are
  * optional bytes that move with them. A key's rank is its place in the sorted array, from 0. A view says where the
- * keys, the values or an output lie in memory. A kernel is code for the device, which a driver builds when a job first
- * needs it.
+ * keys, the values or an output lie in memory. The statistics are the operations that describe each array by a few
+ * numbers: CLRS_MEDIAN, and CLRS_QUANTILE to CLRS_MODE. A kernel is code for the device, which a driver builds when a
+ * job first needs it.
  *
  * Order. Integers sort by value. Floats sort as -inf < ... < -0 = +0 < ... < +inf < NaN, where NaNs of
  * either sign tie with each other; `descending` puts NaNs first. Keys keep their bits, denormals and NaN
@@ -203,18 +204,19 @@ enum {
     CLRS_METHOD_NORMAL_UNBIASED, /* q * (n + 1/4) + 3/8 */
 };
 
-/* About what sigma clipping keeps keys. */
+/* The center around which sigma clipping keeps keys. */
 typedef uint32_t clrs_center;
 enum { CLRS_CENTER_MEDIAN, CLRS_CENTER_MEAN };
 
-/* What its sigmas count. */
+/* The unit in which sigma clipping measures a key's distance from that center. */
 typedef uint32_t clrs_deviation;
 enum {
     CLRS_DEVIATION_STD,     /* the standard deviation, which is about the mean whatever the center is */
     CLRS_DEVIATION_MAD_STD, /* the median absolute deviation from the median, times 1.482602218505602 */
 };
 
-/* What it can write for each array, in this order: three statistics of the survivors, and the last bounds. */
+/* What sigma clipping can write for each array, in this order: three statistics of the survivors, which are the keys
+ * that it keeps, and its last bounds. */
 enum { CLRS_CLIP_MEAN = 1, CLRS_CLIP_MEDIAN = 2, CLRS_CLIP_STD = 4, CLRS_CLIP_LOW = 8, CLRS_CLIP_HIGH = 16 };
 
 /* The ranks of keys that tie, such as 5, 7, 7, 9. These are the methods of SciPy's rankdata. */
@@ -227,7 +229,7 @@ enum {
     CLRS_TIES_ORDINAL, /* 1, 2, 3, 4 */
 };
 
-/* The most quantiles that a job finds without sorting a copy of its keys. It may ask for more. */
+/* A job may ask for more quantiles than this, but then always sorts a copy of its keys: see CLRS_QUANTILE. */
 #define CLRS_MAX_QUANTILES 256
 
 /* The index written for a rank that an array is too short to have. Where `index_type` is CLRS_I64, it is -1. */
@@ -249,8 +251,8 @@ typedef struct clrs_job {
     uint32_t descending;
     clrs_network network; /* a named network takes fixed lengths up to 64 */
     clrs_median median;
-    uint32_t skip_nan;     /* select, and statistics but for sigma clipping: NaNs count as absent. Otherwise one NaN
-                              makes a median or a quantile NaN. */
+    uint32_t skip_nan;     /* select, rank, and statistics but for sigma clipping: NaNs count as absent. Otherwise one
+                              NaN makes a median or a quantile NaN. */
     clrs_type offset_type; /* required with `lengths` or `offsets`: CLRS_I32, CLRS_U32, CLRS_I64 or CLRS_U64 */
 
     clrs_view keys;
@@ -259,16 +261,17 @@ typedef struct clrs_job {
     clrs_view values_out;
     clrs_view indices_out; /* of `index_type`: where in its own input array each output key stood */
 
-    /* Absent keys, which a median or another statistic leaves out as if the array were shorter. A NaN that is not
-     * absent still makes the result NaN, unless the job has `skip_nan`. Where no key is left, an integer result is
-     * `nodata` if there is one. All three are optional. */
+    /* Absent keys, which statistics and CLRS_RANK leave out as if the array were shorter. A NaN that is not absent
+     * still makes the result NaN, unless the job has `skip_nan`, as a `nodata` that is NaN implies. Where no key is
+     * left, an integer statistic is `nodata` if there is one. All three fields are optional. */
     clrs_view mask;       /* a byte for each key, which is absent unless that is 0. Offsets cut it up like `keys`. */
     const void *nodata;   /* one key, in host memory that is read during the call. Keys that tie with it are absent. */
     clrs_view counts_out; /* one `index_type` for each array: its keys that are neither absent nor skipped NaNs */
 
     /* Optional, for quantiles by CLRS_METHOD_INVERTED_CDF. Quantile q is then the least key at which the running weight
      * is above 0 and at least q of the whole, in doubles. An array whose weights are negative, not finite or all 0 gets
-     * NaN (0 for integers), and counts in `skipped`. Without that view, clrs_run ends with CLRS_INVALID_ARGUMENT. */
+     * the results of an empty one, and counts in `skipped`. Without that view, clrs_run writes all the results and then
+     * returns CLRS_INVALID_ARGUMENT. */
     clrs_view weights;     /* a number for each key. Offsets cut it up like `keys`. */
     clrs_type weight_type; /* required with `weights`: any */
 
@@ -293,7 +296,8 @@ typedef struct clrs_job {
      * clrs_run refuses a job with a bad array, unless the job has `skipped`, and always refuses a sort of arrays that
      * overlap. The calls that enqueue never wait, so they cannot read these views. There a bad array is skipped, which
      * means that nothing is written for it, and a sort gives arrays that overlap undefined contents.
-     * In this, a job with `mask_out` or `clipped_out` is like a sort. */
+     * In this, CLRS_RANK and jobs with `mask_out`, `clipped_out`, `weights` or more than CLRS_MAX_QUANTILES are like a
+     * sort. */
     clrs_view lengths;
     clrs_view offsets;
     clrs_view ends;
@@ -305,7 +309,8 @@ typedef struct clrs_job {
 
     const double *quantiles; /* quantile: `k` numbers in [0, 1], in any order. Host memory, read during the call. */
     clrs_method method;      /* quantile */
-    clrs_type result_type;   /* statistics but the mode: CLRS_F32 or CLRS_F64 for `keys_out`; 0: the keys' type */
+    clrs_type result_type;   /* statistics but the mode: CLRS_F32 or CLRS_F64 for `keys_out`; 0: the keys' type.
+                                CLRS_RANK has a rule of its own. */
     clrs_type index_type;    /* of `indices_out` and `counts_out`: CLRS_U32 or CLRS_I64; 0: CLRS_U32. The counts of a
                                 median or a quantile may also be CLRS_U8, and then stop at 255. */
 

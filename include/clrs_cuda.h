@@ -64,7 +64,8 @@ static inline clrs_grid clrs_cuda_grid(const void *data, size_t bytes)
  * writes nothing.
  *
  * Once a job has run or been prepared, it can be captured in a CUDA graph. The graph has its own scratch memory and its
- * own copy of the job's `quantiles`, `footprint` and `fill`, so it replays rightly whatever runs in between. */
+ * own copy of the job's `quantiles`, `nodata`, `footprint` and `fill`, so it replays rightly whatever runs in
+ * between. */
 
 clrs_status clrs_cuda_enqueue(clrs_handle *handle, void *stream, clrs_operation operation, const clrs_job *job);
 clrs_status clrs_cuda_enqueue_filter(clrs_handle *handle, void *stream, const clrs_filter_job *job);

@@ -10,6 +10,12 @@ static inline clrs_status clrs_plan_subtask(const clrs_task *task, const clrs_pr
     return plan->choose_family(task, profile, plan);
 }
 
+/* The type of a subtask's keys where only their size matters. */
+static inline clrs_type clrs_unsigned_type(size_t size)
+{
+    return size == 1 ? CLRS_U8 : size == 2 ? CLRS_U16 : size == 4 ? CLRS_U32 : CLRS_U64;
+}
+
 /* The items in a buffer that has a slot for every key of the task. */
 size_t clrs_count_slots(const clrs_task *task);
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "test/lib/fixture.h"
+#include "test/support/draw.h"
 
 #define QUANTILES(...) .quantiles = (const double[]){__VA_ARGS__}, .k = COUNT_OF(((const double[]){__VA_ARGS__}))
 #define WEIGHED(...)                                                                                                   \

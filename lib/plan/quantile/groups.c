@@ -15,8 +15,6 @@ enum { SECTOR = 32, CACHE_LINE = 64, GATHERED_EACH = 4 };
 
 static const clrs_kernel kernel = {"clsrc/quantile/groups.cl", {clrs_base_table, clrs_job_table}, NULL};
 
-static const clrs_type unsigned_types[] = {[1] = CLRS_U8, [2] = CLRS_U16, [4] = CLRS_U32, [8] = CLRS_U64};
-
 typedef struct group_buffers {
     job_buffers job;
     GROUP_BUFFERS
@@ -85,7 +83,7 @@ static group_numbers numbers_of(const clrs_task *gather, const clrs_profile *pro
 static clrs_status sort_labels(clrs_task *gather, unsigned variant, const clrs_profile *profile, clrs_plan *plan)
 {
     const size_t length = gather->job.length, size = NARROW_LABEL_SIZE(gather->job.groups);
-    clrs_task sort, labels = packed_task(CLRS_SORT, unsigned_types[size], length, 1, 0);
+    clrs_task sort, labels = packed_task(CLRS_SORT, clrs_unsigned_type(size), length, 1, 0);
     clrs_operand *const narrow = &labels.operands[CLRS_KEYS];
     clrs_status status = clrs_add_scratch_operand(&labels, profile, size, plan, narrow);
     if (status != CLRS_OK)
@@ -241,7 +239,7 @@ static clrs_operand by_group(const clrs_job *job, clrs_operand output)
 static clrs_status add_copy(const clrs_task *task, const clrs_operand *from, const clrs_operand *to,
                             const clrs_profile *profile, clrs_plan *plan)
 {
-    clrs_task copy = packed_task(CLRS_REARRANGE, unsigned_types[to->item_size], to->axes[CLRS_ELEMENT_AXIS].count,
+    clrs_task copy = packed_task(CLRS_REARRANGE, clrs_unsigned_type(to->item_size), to->axes[CLRS_ELEMENT_AXIS].count,
                                  task->job.count, task->job.group_size);
     copy.operands[CLRS_KEYS] = *from;
     copy.operands[CLRS_KEYS_OUT] = *to;

@@ -4,6 +4,7 @@
 
 #include "lib/base/arithmetic.h"
 #include "lib/plan/sort/gpu/sort.h"
+#include "lib/plan/subtask.h"
 
 enum {
     ITEMS_AT_ONCE = 1024,      /* work-items that a compute unit runs side by side */
@@ -205,10 +206,9 @@ static void add_phase(const clrs_long_selection *it, unsigned phase, unsigned st
 /* Sorts each array's chosen keys in place. They are codes by now, so one program serves all types of a size. */
 static clrs_status add_sort(const clrs_long_selection *it, clrs_plan *plan)
 {
-    static const clrs_type unsigned_types[] = {[1] = CLRS_U8, [2] = CLRS_U16, [4] = CLRS_U32, [8] = CLRS_U64};
     const clrs_base_constants *const base = &it->constants->base;
     const clrs_view stand_in = clrs_host(it); /* until the operands get their scratch memory */
-    clrs_job job = *CLRS_JOB(.type = unsigned_types[base->key_size], .length = it->numbers.chosen_capacity,
+    clrs_job job = *CLRS_JOB(.type = clrs_unsigned_type(base->key_size), .length = it->numbers.chosen_capacity,
                              .count = it->task->job.count, .keys = stand_in);
     if (base->stable) {
         job.values = stand_in;
