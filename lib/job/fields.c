@@ -5,7 +5,6 @@
 #include "gen/common/key_type.h"
 #include "gen/network/network.h"
 #include "lib/base/bytes.h"
-#include "lib/job/robust.h"
 
 static const char *const operation_names[] = {
     NULL,  "sort",         "argsort",  "select", "median", "rearrange", "quantile", "sigma clipping",
@@ -191,8 +190,6 @@ clrs_status clrs_check_fields(clrs_operation operation, const clrs_job *job)
     clrs_status status = check_ranges(operation, job);
     if (status == CLRS_OK)
         status = check_quantiles(operation, job);
-    if (status == CLRS_OK)
-        status = clrs_check_robust_fields(operation, job);
     for (clrs_role role = 0; status == CLRS_OK && role < CLRS_ROLES; role++)
         status = check_view(operation, job, role);
     return status == CLRS_OK ? check_weights_and_labels(job) : status;
@@ -268,5 +265,5 @@ clrs_status clrs_check_presence(clrs_operation operation, const clrs_job *job, c
         return INVALID("keys_out, values_out and indices_out are all missing");
     if (operation == CLRS_MEDIAN && clrs_is_given(&job->indices_out))
         return check_median_with_indices(job, ragged);
-    return operation == CLRS_SIGMA_CLIP ? clrs_check_clipping_outputs(job) : CLRS_OK;
+    return CLRS_OK;
 }

@@ -6,6 +6,7 @@
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
 #include "lib/job/fields.h"
+#include "lib/job/robust.h"
 
 /* Gives the operand the counts and strides of a view whose arrays have `columns` items each. */
 static clrs_status spell_out(const clrs_job *job, const clrs_view *view, size_t columns, clrs_operand *operand)
@@ -108,6 +109,8 @@ clrs_status clrs_make_task(clrs_operation operation, const clrs_job *job, bool f
     clrs_status status = clrs_check_struct(job, sizeof *job, "clrs_job", "CLRS_JOB or clrs_job_init");
     if (status == CLRS_OK)
         status = clrs_check_fields(operation, job);
+    if (status == CLRS_OK)
+        status = clrs_check_robust_fields(operation, job);
     if (status != CLRS_OK)
         return status;
 
@@ -132,6 +135,8 @@ clrs_status clrs_make_task(clrs_operation operation, const clrs_job *job, bool f
     if (status != CLRS_OK || task->is_empty)
         return status;
     status = clrs_check_presence(operation, job, task->ragged);
+    if (status == CLRS_OK && operation == CLRS_SIGMA_CLIP)
+        status = clrs_check_clipping_outputs(job);
     for (clrs_role role = 0; status == CLRS_OK && role < CLRS_ROLES; role++)
         status = make_operand(task, role);
     if (operation == CLRS_SORT && !clrs_is_given(&job->keys_out)) {
