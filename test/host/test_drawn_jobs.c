@@ -49,6 +49,15 @@ static void every_kind_of_batch_matches_the_reference(void **state)
          {PACKED, PITCHED},
          BY_OFFSETS,
          .grouped = true},
+        {CLRS_SIGMA_CLIP,
+         {.type = CLRS_F32, .length = 9, .sigma_lower = 3, .sigma_upper = 3, .offset_type = CLRS_U32},
+         {PITCHED, [MASK] = INTERLEAVED, [COUNTS_OUT] = PACKED, [CLIPPED_OUT] = AS_INPUT},
+         .ragged = BY_LENGTHS},
+        {CLRS_RANK,
+         {.type = CLRS_F32, .length = 5, .result_type = CLRS_F32, .offset_type = CLRS_I64, .longest = 9},
+         {PACKED, AS_INPUT, [MASK] = PACKED, [COUNTS_OUT] = PACKED},
+         BY_ENDS,
+         .counts_skipped = true},
     };
     rng r = {1};
     for (size_t i = 0; i < COUNT_OF(kinds) * JOBS_PER_KIND; i++) {
