@@ -147,7 +147,9 @@ INLINE uint is_member(const member_set *members, uint distance)
     if (IS_INTERVAL)
         return distance < members->reach;
     const uint at = min(distance, members->reach); /* the bit at `reach` is clear */
-    return ELEMENT_OF(uint, members->bits, at / 32) << at % 32 >> 31;
+    const uint word = ELEMENT_OF(uint, members->bits, at / 32);
+    /* The first form becomes a funnel shift, which Oclgrind lacks. */
+    return PTX_CAPABILITY ? word << at % 32 >> 31 : word >> ~at % 32 & 1;
 }
 
 /* Replaces each of the `sums` with the total of those before it. */
