@@ -71,7 +71,11 @@ def beside_peers(figures: Figures, jobs: dict[str, str]) -> Iterator[str]:
         cells = [peers[0][1], number(peers[0][0]), number(peers[0][0] / ms[OURS])] if peers else ["", "", ""]
         if peers and float(cells[-1].replace(",", "")) < 1:
             cells[-1] = f"**{cells[-1]}**"
-        yield "| " + " | ".join([words, number(figures.copies(case)), *[number(ms[name]) for name in ours], *cells]) + " |"
+        yield (
+            "| "
+            + " | ".join([words, number(figures.copies(case)), *[number(ms[name]) for name in ours], *cells])
+            + " |"
+        )
 
 
 def draw_gains(page: str) -> None:
@@ -110,7 +114,9 @@ def main() -> None:
     draw("sort-cpu", cpu, "Sorting rows of floats on two CPU cores", rows, sorts, ["NumPy"])
     draw("filter-cpu", cpu, "Median filters of bytes on two CPU cores", side, {"image-u8": ""}, ["OpenCV", "SciPy"])
 
-    tables = {name: beside_peers(gpu, jobs) for name, jobs in GPU_TABLES.items()} | {"cpu": beside_peers(cpu, CPU_TABLE)}
+    tables = {name: beside_peers(gpu, jobs) for name, jobs in GPU_TABLES.items()} | {
+        "cpu": beside_peers(cpu, CPU_TABLE)
+    }
     page = DOCS / "speed.md"
     marked = re.compile(r"(<!-- draw\.py: (\w+) -->\n\n)(?:\|.*\n)*")
     page.write_text(marked.sub(lambda found: found[1] + "\n".join(tables[found[2]]) + "\n", page.read_text()))
