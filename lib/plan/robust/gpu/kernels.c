@@ -187,7 +187,8 @@ clrs_status clrs_choose_search(const clrs_task *task, const clrs_profile *profil
     constants->base.group = group;
     constants->registers = size == 4 ? 64 : 0;
     constants->vector_keys = has_adjacent_keys(task) ? (unsigned)clrs_smaller(VECTOR_BYTES / key_size, 8) : 1;
-    const size_t bytes = clrs_smaller(BYTES_AT_ONCE, profile->register_bytes / 4);
+    /* Devices with the fewest registers are CPUs under Mesa, where each load adds much to the time of a build. */
+    const size_t bytes = profile->register_bytes < 4 * BYTES_AT_ONCE ? VECTOR_BYTES : BYTES_AT_ONCE;
     constants->vectors = (unsigned)clrs_larger(bytes / size / constants->vector_keys, 1);
     constants->samples = clrs_power_of_two_within(
         clrs_smaller(clrs_larger(length / KEYS_A_SAMPLE, FEWEST_SAMPLES), (size_t)group * ENTRIES_EACH));
