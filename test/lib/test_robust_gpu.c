@@ -132,7 +132,7 @@ static void every_run_gives_the_same_bits(void **state)
     rng r = {2};
     fill_measurements(&h, &r);
     const host_buffer *const out = &h.buffers[h.buffer_of[KEYS_OUT]];
-    unsigned char first[COUNT * 5 * sizeof(float)];
+    unsigned char first[sizeof(float) * 5 * COUNT];
     assert_runs(&h);
     memcpy(first, out->after, sizeof first);
     for (int run = 0; run < 4; run++) {

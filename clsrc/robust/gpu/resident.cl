@@ -81,7 +81,7 @@ INLINE bool find_middle(ucode *found, const tile *keys, const source *from, uint
 
 /* A team is quickest if its members are neighbours. But interleaved arrays are read in whole sectors only if neighbours
  * take different arrays, so then the work-items load each other's keys, and pass them on through local memory. */
-#define LOADS_FOR_OTHERS (VECTOR_KEYS == 1 && TEAMS > 1 && !TEAMS_ALTERNATE)
+#define LOADS_FOR_OTHERS (VECTOR_KEYS == 1 && TEAMS > 1)
 #define PASSED_PITCH (TEAM + (TEAMS < 32 ? 32 / TEAMS : 1))
 
 #if LOADS_FOR_OTHERS

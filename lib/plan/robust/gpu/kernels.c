@@ -100,8 +100,9 @@ clrs_gpu_robust_constants clrs_plain_robust_constants(const clrs_task *task, con
 
 static bool team_fits(const clrs_task *task, const clrs_profile *profile, unsigned group, unsigned vectors)
 {
-    const size_t nodes = task->operation == CLRS_MAD ? 0 : 2 * NODE_BYTES(clrs_number_size(task));
-    return group <= profile->max_group && TEAM_KERNEL_LOCAL_BYTES(group, vectors, nodes) <= profile->local_bytes;
+    const unsigned nodes = task->operation == CLRS_MAD ? 0 : 2 * NODE_BYTES((unsigned)clrs_number_size(task));
+    const unsigned bytes = TEAM_KERNEL_LOCAL_BYTES(group, vectors, nodes);
+    return group <= profile->max_group && bytes <= profile->local_bytes;
 }
 
 /* The time that a key takes, in no particular unit. Padding and idle work-items cost as much as keys, each level of
@@ -146,25 +147,26 @@ bool clrs_choose_robust_team(const clrs_task *task, const clrs_profile *profile,
     return least < INFINITY;
 }
 
-/* Where a work-group can have twice the selection's, it takes twice the keys or twice the interleaved arrays. */
+/* Where a work-group can have twice the selection's, it takes twice the keys. */
 bool clrs_choose_resident_mad(const clrs_task *task, const clrs_profile *profile, size_t length,
                               clrs_resident_mad_constants *constants)
 {
     const size_t longest = clrs_longest_resident(task, profile);
     const bool can_double = profile->ptx_capability > 0 && profile->max_group >= (size_t)2 * MOST_GROUP &&
-                            profile->local_bytes >= 32 << 10 && !profile->shares_programs;
+                            profile->local_bytes >= (size_t)32 << 10 && !profile->shares_programs;
     const bool doubles = can_double && length > longest;
     clrs_select_constants *const select = &constants->select;
     clrs_profile smaller = *profile;
     if (!has_adjacent_keys(task))
-        smaller.local_bytes -= clrs_smaller(PASSING_BYTES(MOST_GROUP, clrs_number_size(task)), profile->local_bytes);
+        smaller.local_bytes -=
+            clrs_smaller(PASSING_BYTES((size_t)MOST_GROUP, clrs_number_size(task)), profile->local_bytes);
     if (length > longest << doubles ||
         clrs_choose_resident(task, &smaller, clrs_divide_up(length, 1U << doubles), select) != CLRS_OK)
         return false;
     select->team <<= doubles;
     select->base.group <<= doubles;
     select->ranks = 2;
-    select->teams_alternate &= 0;
+    select->teams_alternate = false;
     select->in_batches = false;
     constants->robust = clrs_task_robust_constants(task, profile);
     return clrs_tile_keys(select) >= length;
@@ -178,20 +180,20 @@ clrs_status clrs_choose_search(const clrs_task *task, const clrs_profile *profil
     const size_t size = clrs_number_size(task), key_size = constants->base.key_size;
     if (profile->shares_programs)
         length = CLRS_SMALL_JOB_KEYS / 16;
-    unsigned group = group_within(profile, clrs_smaller(clrs_larger(length / KEYS_EACH, LEAST_GROUP), MOST_GROUP));
+    size_t group = group_within(profile, clrs_smaller(clrs_larger(length / KEYS_EACH, LEAST_GROUP), MOST_GROUP));
     while (group > 1 && SEARCH_LOCAL_BYTES(group, size) > profile->local_bytes)
         group /= 2;
     if (SEARCH_LOCAL_BYTES(group, size) > profile->local_bytes)
         return clrs_fail(CLRS_UNSUPPORTED, "the job needs %zu bytes of local memory, and the device has %zu",
                          SEARCH_LOCAL_BYTES(group, size), profile->local_bytes);
-    constants->base.group = group;
+    constants->base.group = (unsigned)group;
     constants->registers = size == 4 ? 64 : 0;
     constants->vector_keys = has_adjacent_keys(task) ? (unsigned)clrs_smaller(VECTOR_BYTES / key_size, 8) : 1;
     /* Devices with the fewest registers are CPUs under Mesa, where each load adds much to the time of a build. */
     const size_t bytes = profile->register_bytes < 4 * BYTES_AT_ONCE ? VECTOR_BYTES : BYTES_AT_ONCE;
     constants->vectors = (unsigned)clrs_larger(bytes / size / constants->vector_keys, 1);
     constants->samples = clrs_power_of_two_within(
-        clrs_smaller(clrs_larger(length / KEYS_A_SAMPLE, FEWEST_SAMPLES), (size_t)group * ENTRIES_EACH));
+        clrs_smaller(clrs_larger(length / KEYS_A_SAMPLE, FEWEST_SAMPLES), group * ENTRIES_EACH));
     return CLRS_OK;
 }
 
