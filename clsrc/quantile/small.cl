@@ -44,7 +44,8 @@ INLINE results statistics_of_lanes(const job_t *job, uint j, const lane_codes *w
 #if !IS_FLOAT && CONVERTED_SIZE == 8
     typedef double doubles __attribute__((ext_vector_type(LANES)));
     if (GIVES_MEDIAN(job))
-        return AS(long, (__builtin_convertvector(lower.all, doubles) + __builtin_convertvector(upper.all, doubles)) * 0.5);
+        return AS(long,
+                  (__builtin_convertvector(lower.all, doubles) + __builtin_convertvector(upper.all, doubles)) * 0.5);
 #endif
     const weights weight = {{parts[0].all, parts[1].all, parts[2].all, parts[3].all}};
     return statistic_between(job, lower.all, upper.all, &weight);
