@@ -146,7 +146,7 @@ static void every_run_gives_the_same_bits(void **state)
 static void long_stacks_match_the_reference(void **state)
 {
     (void)state;
-    static const size_t lengths[] = {520, 4100};
+    static const size_t lengths[] = {1030, 4100};
     rig_pretend(&the, rig_shape(&the, SHAPE_GPU));
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         const clrs_job *const job = CLRS_JOB(.type = CLRS_F32, .length = lengths[i], .count = 9, .skip_nan = true,

@@ -207,7 +207,10 @@ INLINE sums sum_terms(sorted_row *row, span over, const terms *of)
     sums total = {0, 0};
     if (is_open(row)) {
         const bool is_recalled = CLIPS(row->job) && recall_sums(it, over, &of->frame, &total);
-        it->terms = *of;
+        /* A copy of the unused fields would take scratch memory on AMD's GPUs. */
+        if (OPERATION == OPERATION_BIWEIGHT)
+            it->terms = *of;
+        it->terms.frame = of->frame;
         it->has_frame = true;
         it->has_latest_sums = false;
         it->range = range;
