@@ -122,10 +122,11 @@ static size_t local_bytes(const bucket_constants *c)
            ALIGNING;
 }
 
-/* The scratch memory has room for only a few of the largest patches, so each must fill more of a compute unit. */
+/* The scratch memory has room for only a few of the largest patches, so each must fill more of a compute unit. Only
+ * NVIDIA's compilers are known to fit the kernel to so large a group. */
 static unsigned choose_group(const clrs_ranked *r, size_t pixels)
 {
-    const size_t wanted = pixels <= 120000 ? 256 : pixels <= 300000 ? 512 : 1024;
+    const size_t wanted = pixels <= 120000 || !r->profile->ptx_capability ? 256 : pixels <= 300000 ? 512 : 1024;
     return clrs_power_of_two_within(clrs_smaller(wanted, r->profile->max_group));
 }
 
