@@ -52,7 +52,8 @@ static void fields_out_of_range_or_at_odds(void **state)
     static const unsigned char nothing[12] = {0}, two[12] = {1, [11] = 1};
     assert_refused(CLRS_INVALID_ARGUMENT, "job is NULL", NULL, __LINE__);
     INVALID("CLRS_FILTER_JOB", .struct_size = 0);
-    INVALID("type is 13", .type = 13);
+    INVALID("type is 14", .type = 14);
+    INVALID("type is CLRS_TIME", .type = CLRS_TIME);
     INVALID("axes is 0", .axes = 0);
     INVALID("axes is 6", .axes = 6);
     INVALID("shape[1] is set, but axes is 1", .axes = 1);

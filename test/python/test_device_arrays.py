@@ -74,7 +74,7 @@ def test_many_quantiles_on_the_device_read_the_keys_once(queue, monkeypatch):
 
     monkeypatch.setattr(clrsort._native, "run_rows", run_rows)
     assert_same(clrsort.quantile(cl_array.to_device(queue, keys), q, 1).get(), expected)
-    assert sum(sizes) < keys.size
+    assert sizes == [keys.size]
 
 
 def test_outputs_on_the_device(queue):

@@ -80,7 +80,11 @@ static uint64_t scale_down(uint64_t distance, double weight)
 static uint64_t count_ticks(uint64_t distance, double weight)
 {
     const uint64_t exact = scale_down(distance, weight);
-    return exact >> 52 ? exact : (uint64_t)(double)((long double)distance * weight);
+    if (exact >> 52)
+        return exact;
+    /* A long double would round twice, so it serves only where a double cannot hold the distance. */
+    return distance >> DBL_MANT_DIG == 0 ? (uint64_t)((double)distance * weight)
+                                         : (uint64_t)(double)((long double)distance * weight);
 }
 
 bool is_quantile(clrs_type type, clrs_type result_type, uint64_t lower, uint64_t upper, double weight, uint64_t got)
