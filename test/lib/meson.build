@@ -9,6 +9,9 @@ lib_fixture = static_library(
 # PoCL takes several times as long to optimise a GPU's kernels, with their barriers, as just to translate them.
 unoptimised = {'CLRS_TEST_UNOPTIMISED': '1'}
 
+# The other tests of a GPU's kernels are a suite that test/run leaves to .ci/run, since a CPU takes minutes over them.
+always_for_gpu = ['drawn_jobs', 'statistics', 'teams', 'enqueue', 'registers']
+
 # Each program, with the shapes that it runs on. The slowest come first.
 clang = find_program('clang', required: false)
 foreach name, shapes : {
@@ -53,7 +56,7 @@ foreach name, shapes : {
       program,
       args: name in ['plans', 'registers'] and clang.found() ? [shape, clang.full_path()] : [shape],
       env: shape == 'gpu' ? unoptimised : {},
-      suite: 'lib',
+      suite: shape == 'gpu' and name not in always_for_gpu ? 'gpu-plans' : 'lib',
       timeout: 600,
     )
   endforeach
