@@ -35,8 +35,7 @@ typedef struct listing {
 static void add_variant(listing *list, const clrs_variant *variant)
 {
     for (size_t i = 0; i < list->count; i++)
-        if (list->variants[i].kernel == variant->kernel &&
-            memcmp(list->variants[i].constants, variant->constants, sizeof variant->constants) == 0)
+        if (clrs_is_same_variant(&list->variants[i], variant))
             return;
     clrs_variant *const longer = realloc(list->variants, (list->count + 1) * sizeof *longer);
     if (!longer) {

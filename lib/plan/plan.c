@@ -31,7 +31,7 @@ unsigned clrs_add_variant(clrs_plan *plan, const clrs_kernel *kernel, const void
     variant->kernel = kernel;
     memcpy(variant->constants, constants, size);
     unsigned place = 0;
-    while (memcmp(&plan->variants[place], variant, sizeof *variant) != 0)
+    while (!clrs_is_same_variant(&plan->variants[place], variant))
         place++;
     plan->variant_count += place == plan->variant_count;
     return place;

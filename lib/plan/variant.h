@@ -2,6 +2,8 @@
  * a built program is found. Each new variant costs the user a build, so whatever can be an argument instead is one. */
 #pragma once
 
+#include <string.h>
+
 #include "gen/common/text.h"
 #include "lib/plan/profile.h"
 
@@ -54,7 +56,7 @@ typedef struct clrs_kernel {
     unsigned (*generate)(clrs_text *text, const char *name, const void *constants);
 } clrs_kernel;
 
-/* It has no padding, and its unused constants are 0, so variants are compared and hashed by their bytes. */
+/* Its unused constants are 0, so variants are compared and hashed by all of them. */
 typedef struct clrs_variant {
     const clrs_kernel *kernel;
     union {
@@ -62,3 +64,8 @@ typedef struct clrs_variant {
         uint32_t constants[CLRS_MAX_CONSTANTS];
     };
 } clrs_variant;
+
+static inline bool clrs_is_same_variant(const clrs_variant *a, const clrs_variant *b)
+{
+    return a->kernel == b->kernel && memcmp(a->constants, b->constants, sizeof a->constants) == 0;
+}

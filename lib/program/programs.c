@@ -96,8 +96,7 @@ static program_slot *find_or_add(clrs_programs *programs, const clrs_variant *va
     program_slot **const bucket = &programs->buckets[bucket_of(variant)];
     clrs_lock_acquire(&programs->lock);
     program_slot *slot = *bucket;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): a variant has no padding
-    while (slot && memcmp(&slot->variant, variant, sizeof *variant) != 0)
+    while (slot && !clrs_is_same_variant(&slot->variant, variant))
         slot = slot->next;
     if (!slot && (slot = calloc(1, sizeof *slot))) {
         clrs_lock_init(&slot->lock);

@@ -132,7 +132,7 @@ static void many_ranks_of_long_arrays(void **state)
     run_fixed(CLRS_SELECT, &job, KEYS_AND_INDICES, HARD_NOISE);
     job.count = 1;
     for (hardship kind = HARD_NOISE; kind < HARDSHIPS; kind++) {
-        job.rank = kind % 2 * 9000;
+        job.rank = kind % 2 ? 9000 : 0;
         run_fixed(CLRS_SELECT, &job, KEYS_AND_INDICES, kind);
     }
 }
