@@ -9,7 +9,8 @@
 
 enum { TILE = 1024 }; /* of keys of up to 32 bits, on the device below */
 
-/* PoCL runs work-groups on threads and Oclgrind one after another, so on both they may wait for earlier ones. */
+/* A CPU's driver runs work-groups on threads, so there they may wait for earlier ones. Where they cannot, the radix
+ * sort begins at longer arrays. */
 static clrs_profile small_gpu(bool waits)
 {
     clrs_profile gpu = rig_shape(&the, SHAPE_GPU);
@@ -65,7 +66,7 @@ static void bare_keys_of_every_kind(void **state)
     (void)state;
     for (cl_bool waits = 0; waits < 2; waits++) {
         rig_pretend(&the, small_gpu(waits));
-        const size_t whole_tiles = (size_t)(waits ? 17 : 33) * TILE;
+        const size_t whole_tiles = (size_t)(small_gpu(waits).groups_can_wait ? 17 : 33) * TILE;
         for (size_t length = whole_tiles - 1; length <= whole_tiles + 1; length++) {
             const size_t count = length > whole_tiles && waits ? 2 * HARDSHIPS : 1;
             host_job h = hard_job(CLRS_SORT, CLRS_JOB(.type = CLRS_F32, .length = length, .count = count),
@@ -97,7 +98,7 @@ static void values_and_indices_follow_arrays_of_any_length(void **state)
 static void floats_that_tie_keep_their_order_and_bits(void **state)
 {
     (void)state;
-    enum { LENGTH = 5 * TILE + 7 };
+    enum { LENGTH = 9 * TILE + 7 };
     static const uint16_t ties[] = {0x0000, 0x8000, 0x0001, 0x8001, 0x7C00, 0xFC00, 0x7C01, 0xFC01, 0x7FFF, 0xFFFF};
     rig_pretend(&the, small_gpu(true));
     for (cl_bool descending = 0; descending < 2; descending++) {
@@ -116,6 +117,8 @@ static void windows_of_times_that_run_backwards_go_in_batches(void **state)
     (void)state;
     enum { LENGTH = 65 * TILE + 3, COUNT = 3, STEP = 9 };
     clrs_profile gpu = small_gpu(true);
+    if (!gpu.groups_can_wait)
+        skip();
     gpu.register_bytes = 128;
     gpu.buffer_bytes = (size_t)2 * LENGTH * sizeof(cl_ulong);
     rig_pretend(&the, gpu);
