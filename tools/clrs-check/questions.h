@@ -1,4 +1,4 @@
-/* What clrs-check asks. Together the questions reach each family of kernels, and each width of key. */
+/* What clrs-check asks. Together the questions reach the sorts, selections and filters, and each width of key. */
 #pragma once
 
 #include "lib/check/question.h"
