@@ -1,11 +1,14 @@
 /* The CPU's kernels for long and ragged arrays, on what the drawn jobs seldom reach: runs, shared partitions,
  * partitions that miss or overflow, and many cores. Lengths, ranks and counts are arguments of those kernels, so each
  * test builds one program. */
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "clsrc/select/cpu/parameters.h"
+#include "lib/api/handle.h"
 #include "test/lib/fixture.h"
+#include "test/support/hard_keys.h"
 
 enum { STYLES_TRIED = 6, CORES = 5 };
 
@@ -70,6 +73,56 @@ static void argsorts_words_that_are_pairs(void **state)
     pretend_cpu(32, CLRS_NARROW_BUFFER);
     sort_every_way(CLRS_ARGSORT, CLRS_JOB(.type = CLRS_U64, .descending = CL_TRUE, .index_type = CLRS_I64),
                    VIEW(INDICES_OUT));
+}
+
+static void run_hardships(clrs_operation operation, clrs_job job, size_t length, size_t count)
+{
+    job.length = length;
+    job.count = count;
+    rng r = {length};
+    for (hardship kind = HARD_NOISE; kind < HARDSHIPS; kind++) {
+        host_job h = plain_job(operation, &job, VIEW(INDICES_OUT));
+        for (size_t a = 0; a < count; a++)
+            hard_keys_fill(job.type, kind, &r, h.buffers[h.buffer_of[KEYS]].before + host_job_locate(&h, KEYS, a, 0),
+                           length);
+        assert_runs(&h);
+        host_job_free(&h);
+    }
+}
+
+/* Crowds share their prefixes, at one scale after another. A shared partition leaves its ties out of the order of their
+ * positions. Without 64-bit integers, prefixes are far shorter. */
+static void sorts_pairs_whose_prefixes_tie(void **state)
+{
+    (void)state;
+    for (unsigned has_int64 = 0; has_int64 < 2; has_int64++) {
+        pretend_cpu(32, CLRS_NARROW_BUFFER);
+        the.handle->runner.device->profile.has_int64 = has_int64;
+        const clrs_job argsort = *CLRS_JOB(.type = has_int64 ? CLRS_F64 : CLRS_I32);
+        run_hardships(CLRS_ARGSORT, argsort, 100, 50);
+        run_hardships(CLRS_ARGSORT, argsort, 5001, 21);
+        run_hardships(CLRS_ARGSORT, argsort, 49155, 1);
+        run_hardships(CLRS_SELECT, *CLRS_JOB(.type = argsort.type, .rank = 30000, .k = 3000), 70001, 1);
+    }
+}
+
+/* An array in order skips the runs, so one fault must be seen wherever it is: at an edge of a run or of a stretch. */
+static void long_arrays_are_nearly_in_order(void **state)
+{
+    (void)state;
+    enum { RUN = 16384, LENGTH = 3 * RUN };
+    static const size_t faults[] = {1, 511, 512, 513, 1023, RUN - 1, RUN, RUN + 1, RUN + 511, LENGTH - 1, LENGTH};
+    pretend_cpu(64, CLRS_NARROW_BUFFER);
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        host_job h = plain_job(CLRS_SORT, CLRS_JOB(.type = CLRS_F32, .length = LENGTH, .count = 2, .value_size = 8),
+                               VIEW(VALUES) | VIEW(INDICES_OUT));
+        for (size_t a = 0; a < 2; a++)
+            for (size_t e = 0; e < LENGTH; e++)
+                key_store(CLRS_F32, h.buffers[h.buffer_of[KEYS]].before + host_job_locate(&h, KEYS, a, e),
+                          key_from(CLRS_F32, floor((double)e / 3) - (a == i % 2 && e >= faults[i] ? 1000 : 500)));
+        assert_runs(&h);
+        host_job_free(&h);
+    }
 }
 
 /* Whole arrays, and then arrays in parts. */
@@ -298,6 +351,8 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sorts_pairs_in_place),
         cmocka_unit_test(argsorts_words_that_are_pairs),
+        cmocka_unit_test(sorts_pairs_whose_prefixes_tie),
+        cmocka_unit_test(long_arrays_are_nearly_in_order),
         cmocka_unit_test(counts_narrow_keys),
         cmocka_unit_test(sorts_keys_that_defeat_its_pivots),
         cmocka_unit_test(long_arrays_that_overlap_harm_no_other),

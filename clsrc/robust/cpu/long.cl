@@ -2,7 +2,7 @@
  * of those that do not count. parameters.h describes the steps. */
 
 #include "clsrc/robust/cpu/long_row.cl"
-#include "clsrc/sort/cpu/long/quicksort.cl"
+#include "clsrc/sort/cpu/long/sort_words.cl"
 
 #define KEYS_AT(pointer) UNALIGNED(global, keys, pointer)
 

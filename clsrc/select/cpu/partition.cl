@@ -5,7 +5,7 @@
 
 #include "clsrc/select/cpu/parameters.h"
 #include "clsrc/select/cpu/present.cl"
-#include "clsrc/sort/cpu/long/quicksort.cl"
+#include "clsrc/sort/cpu/long/sort_words.cl"
 
 /* Without SKIP_NAN, a selection ranks NaNs like other keys, and one NaN decides a median or a quantile. */
 #define COUNTS_NANS (ANY_TYPE || (HAS_NANS && (SKIP_NAN || FINDS_MIDDLE || OPERATION != OPERATION_SELECT)))

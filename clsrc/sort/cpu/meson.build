@@ -1,6 +1,7 @@
 kernel_files += files(
   'long/counting.cl',
   'long/counting.h',
+  'long/limbs.cl',
   'long/load.cl',
   'long/merge_sort.cl',
   'long/transpose.cl',
@@ -9,6 +10,7 @@ kernel_files += files(
   'long/quicksort.cl',
   'long/runs.cl',
   'long/sort.cl',
+  'long/sort_words.cl',
   'long/store.cl',
   'long/tile.cl',
   'long/tiny.cl',

@@ -14,30 +14,30 @@
  * A step compares the next STEP_WORDS of the left run with those of the right run reversed. The lesser words are the
  * next outputs, in bitonic order, and their origins tell how far each run advances. So only the comparison lies on the
  * path to the next step, and the greater words, which are read again, are never sorted. */
-OUTLINE void merge_runs(WORKSPACE row_word *to, WORKSPACE const row_word *from, uint begin, uint middle, uint end)
+OUTLINE void merge_runs(WORKSPACE LIMB *to, WORKSPACE const LIMB *from, uint begin, uint middle, uint end)
 {
     size_t left = begin, right = middle;
     for (size_t out = begin; out < end; out += STEP_WORDS) {
-        row_words wire[STEP_VECTORS], rival[STEP_VECTORS];
+        limbs wire[STEP_VECTORS], rival[STEP_VECTORS];
         UNROLLED
         for (uint i = 0; i < STEP_VECTORS; i++) {
-            wire[i] = load_words(from + left + i * LANES);
-            rival[i] = load_words(from + right + i * LANES);
+            wire[i] = load_limbs(from + left + i * LANES);
+            rival[i] = load_limbs(from + right + i * LANES);
         }
         if (left + STEP_WORDS > middle || right + STEP_WORDS > end) {
             UNROLLED
             for (uint i = 0; i < STEP_VECTORS; i++) {
-                wire[i] = pad_after(wire[i], (int)(middle - left - i * LANES));
-                rival[i] = pad_after(rival[i], (int)(end - right - i * LANES));
+                wire[i] = pad_limbs_after(wire[i], (int)(middle - left - i * LANES));
+                rival[i] = pad_limbs_after(rival[i], (int)(end - right - i * LANES));
             }
         }
 
         lane_mask from_right[STEP_VECTORS];
         UNROLLED
         for (uint i = 0; i < STEP_VECTORS; i++) {
-            const row_words reversed = flip_lanes(rival[STEP_VECTORS - 1 - i], LANES - 1);
-            from_right[i] = precedes(reversed, wire[i]);
-            wire[i] = choose(from_right[i], reversed, wire[i]);
+            const limbs reversed = flip_lanes(rival[STEP_VECTORS - 1 - i], LANES - 1);
+            from_right[i] = reversed < wire[i];
+            wire[i] = from_right[i] ? reversed : wire[i];
         }
         const uint taken = HAS_AVX512 ? count_lanes(from_right[0]) + count_lanes(from_right[1]) +
                                             count_lanes(from_right[2]) + count_lanes(from_right[3])
@@ -55,8 +55,8 @@ OUTLINE void merge_runs(WORKSPACE row_word *to, WORKSPACE const row_word *from, 
                 CE(i, i + 1);
                 zip(&wire[i], &wire[i + 1]);
             }
-            store_words(to + out + i * LANES, wire[i]);
-            store_words(to + out + (i + 1) * LANES, wire[i + 1]);
+            store_limbs(to + out + i * LANES, wire[i]);
+            store_limbs(to + out + (i + 1) * LANES, wire[i + 1]);
         }
     }
 }
@@ -66,13 +66,13 @@ OUTLINE void merge_runs(WORKSPACE row_word *to, WORKSPACE const row_word *from, 
  *
  * Two runs are merged as soon as both are complete, while they are still in the cache. If it `may_stop`, an interrupt
  * can leave more than KEYS_BETWEEN_POLLS words in any state. */
-OUTLINE workspace merge_sort(workspace unsorted, uint count, bool may_stop)
+OUTLINE limb_buffers merge_sort(limb_buffers unsorted, uint count, bool may_stop)
 {
     uint tile = TILE_WORDS;
     if (count > tile / 2 && count <= tile / 4 * 3)
         tile /= 2; /* a merge costs less than sorting that much padding */
 
-    workspace now = unsorted;
+    limb_buffers now = unsorted;
     for (uint start = 0; start < count; start += tile) {
         const uint end = min(start + tile, count);
         sort_tile(unsorted.words + start, unsorted.words + start, end - start);
@@ -82,7 +82,7 @@ OUTLINE workspace merge_sort(workspace unsorted, uint count, bool may_stop)
                 return now;
             const uint begin = start & ~(2 * run - 1);
             merge_runs(now.spare, now.words, begin, min(begin + run, end), end);
-            now = swap_buffers(now);
+            now = swap_limbs(now);
         }
     }
     return now;

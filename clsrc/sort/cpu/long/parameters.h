@@ -18,13 +18,15 @@
 /* The most runs that one array is split into. */
 #define MOST_RUNS 256
 
-/* The launches of a sort. The last two are only for arrays that are longer than a workspace. */
-#define STEP_WHOLE_ARRAYS 0 /* sorts the arrays that fit a workspace, and lists the others */
-#define STEP_SORT_RUNS 1    /* sorts each run of a longer array into scratch */
-#define STEP_MERGE_RUNS 2   /* merges all the runs of such an array at once, into the output */
+/* The launches of a sort. All but the first are only for arrays that are longer than a workspace. */
+#define STEP_WHOLE_ARRAYS 0  /* sorts the arrays that fit a workspace, and lists the others */
+#define STEP_FIND_DISORDER 1 /* in place of that, where all arrays are equally long: tells which need sorting */
+#define STEP_SORT_RUNS 2     /* sorts each run of a longer array into scratch */
+#define STEP_MERGE_RUNS 3    /* merges all the runs of such an array at once, into the output */
 
-/* `long_list` holds how many arrays are listed, and then their numbers. In the three buffers of runs, an array lies at
- * its offset, or without offsets at its number times the job's length. */
+/* In a ragged job, `long_list` holds how many arrays are listed, and then their numbers. In any other it has a word for
+ * each array, which stays 0 if that is in order already. In the three buffers of runs, an array lies at its offset, or
+ * without offsets at its number times the job's length. */
 #define CPU_SORT_BUFFERS                                                                                               \
     BUFFER(workspaces) BUFFER(transposed) BUFFER(long_list) BUFFER(run_keys) BUFFER(run_values) BUFFER(run_indices)
 

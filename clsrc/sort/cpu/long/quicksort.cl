@@ -5,18 +5,6 @@
 
 #include "clsrc/sort/cpu/long/merge_sort.cl"
 
-/* Of more than LANES words. It ends at the first that is out of order, so on most inputs it costs nothing. */
-INLINE bool is_ascending(WORKSPACE const row_word *words, uint count)
-{
-    KEPT_SMALL
-    for (uint i = 0; i < count - 1; i += LANES) {
-        WORKSPACE const row_word *const first = words + min(i, count - 1 - LANES);
-        if (count_lanes(precedes(load_words(first + 1), load_words(first))) > 0)
-            return false;
-    }
-    return true;
-}
-
 #ifdef SPLIT
 /* Fewer words are merged, since partitions leave tiles only three quarters full. */
 #define LEAST_PARTITIONED (4 * TILE_WORDS + 1)
@@ -33,20 +21,16 @@ typedef struct {
 } unsorted_range;
 
 typedef struct {
-    WORKSPACE row_word *lesser_end, *others_start;
+    WORKSPACE LIMB *lesser_end, *others_start;
 } partition_ends;
 
 /* Only the first `count` lanes hold words. */
-INLINE void partition_lanes(partition_ends *ends, row_words words, row_words pivot, uint count)
+INLINE void partition_lanes(partition_ends *ends, limbs words, limbs pivot, uint count)
 {
-    const lane_mask goes_first = precedes(words, pivot) | ~first_lanes((int)count);
-#if IS_PAIR
-    const row_words split = (row_words)(SPLIT(words.lo, MASK_BITS(goes_first)), SPLIT(words.hi, MASK_BITS(goes_first)));
-#else
-    const row_words split = SPLIT(words, MASK_BITS(goes_first));
-#endif
-    store_words(ends->lesser_end, split);
-    store_words(ends->others_start - LANES, split);
+    const lane_mask goes_first = (words < pivot) | ~first_lanes((int)count);
+    const limbs split = SPLIT(words, MASK_BITS(goes_first));
+    store_limbs(ends->lesser_end, split);
+    store_limbs(ends->others_start - LANES, split);
     const size_t first = count_lanes(goes_first);
     ends->lesser_end += first + count - LANES;
     ends->others_start += first - LANES;
@@ -54,74 +38,74 @@ INLINE void partition_lanes(partition_ends *ends, row_words words, row_words piv
 
 /* Moves the words that precede the pivot to the start of `words`, and the others to the end of as many slots of `free`.
  * Returns how many precede it. Each vector is stored whole at both ends, over slots that hold nothing still needed. */
-INLINE uint partition_words(WORKSPACE row_word *words, WORKSPACE row_word *free, uint count, row_word pivot_word)
+INLINE uint partition_words(WORKSPACE LIMB *words, WORKSPACE LIMB *free, uint count, LIMB pivot_word)
 {
-    const row_words pivot = in_all_lanes(pivot_word);
+    const limbs pivot = pivot_word;
     partition_ends ends = {words, free + count};
     const uint odd = count % LANES;
-    const row_words first_whole = load_words(words + odd);
-    partition_lanes(&ends, load_words(words), pivot, odd);
+    const limbs first_whole = load_limbs(words + odd);
+    partition_lanes(&ends, load_limbs(words), pivot, odd);
     partition_lanes(&ends, first_whole, pivot, LANES);
     _Pragma("unroll 4") for (size_t i = odd + LANES; i < count; i += LANES)
-        partition_lanes(&ends, load_words(words + i), pivot, LANES);
+        partition_lanes(&ends, load_limbs(words + i), pivot, LANES);
     return (uint)(ends.lesser_end - words);
 }
 
 /* Leaves a sorted sample in `free`, and returns its size. Each of its words is the median of three, which lie a third
  * of the range apart, from an irregular start. */
-INLINE uint sample_words(WORKSPACE row_word *free, WORKSPACE const row_word *words, uint count)
+INLINE uint sample_words(WORKSPACE LIMB *free, WORKSPACE const LIMB *words, uint count)
 {
     const uint third = count / 3, size = count < 16 * TILE_WORDS ? LANES : 8 * LANES;
     uint random = count;
     ROLLED
     for (uint i = 0; i < size; i += LANES) {
         random = random * 0x9E3779B1u + 1;
-        WORKSPACE const row_word *const first = words + mul_hi(random, third - LANES);
-        row_words a = load_words(first), b = load_words(first + third), c = load_words(first + 2 * third);
-        order_words(&a, &b);
-        order_words(&b, &c);
-        order_words(&a, &b);
-        store_words(free + i, b);
+        WORKSPACE const LIMB *const first = words + mul_hi(random, third - LANES);
+        limbs a = load_limbs(first), b = load_limbs(first + third), c = load_limbs(first + 2 * third);
+        order_limbs(&a, &b);
+        order_limbs(&b, &c);
+        order_limbs(&a, &b);
+        store_limbs(free + i, b);
     }
     sort_tile(free, free, size);
     return size;
 }
 
 /* Copies at least LANES words, unless `to` is `from`. */
-INLINE void move_words(WORKSPACE row_word *to, WORKSPACE const row_word *from, uint count)
+INLINE void move_words(WORKSPACE LIMB *to, WORKSPACE const LIMB *from, uint count)
 {
     KEPT_SMALL
     for (uint i = 0; to != from && i < count; i += LANES)
-        store_words(to + min(i, count - LANES), load_words(from + min(i, count - LANES)));
+        store_limbs(to + min(i, count - LANES), load_limbs(from + min(i, count - LANES)));
 }
 
 /* Sorts a range of a workspace into `to`, and leaves the words after it as they are. */
-INLINE void merge_sort_range(WORKSPACE row_word *to, workspace range, uint count, bool may_stop)
+INLINE void merge_sort_range(WORKSPACE LIMB *to, limb_buffers range, uint count, bool may_stop)
 {
-    row_words after_words[STEP_VECTORS], after_spare[STEP_VECTORS];
+    limbs after_words[STEP_VECTORS], after_spare[STEP_VECTORS];
     UNROLLED
     for (uint i = 0; i < STEP_VECTORS; i++) {
-        after_words[i] = load_words(range.words + count + i * LANES);
-        after_spare[i] = load_words(range.spare + count + i * LANES);
+        after_words[i] = load_limbs(range.words + count + i * LANES);
+        after_spare[i] = load_limbs(range.spare + count + i * LANES);
     }
     move_words(to, merge_sort(range, count, may_stop).words, count);
     UNROLLED
     for (uint i = 0; i < STEP_VECTORS; i++) {
-        store_words(range.words + count + i * LANES, after_words[i]);
-        store_words(range.spare + count + i * LANES, after_spare[i]);
+        store_limbs(range.words + count + i * LANES, after_words[i]);
+        store_limbs(range.spare + count + i * LANES, after_spare[i]);
     }
 }
 
 /* The smaller part of each partition is sorted first, so at most one range waits for each bit of a length. */
-OUTLINE void quicksort(workspace work, uint length, bool may_stop)
+OUTLINE void quicksort(limb_buffers work, uint length, bool may_stop)
 {
     unsorted_range waiting[32];
     waiting[0] = (unsorted_range){0, length, false, 32 - clz(length / TILE_WORDS) + SPARE_PARTITIONS};
     for (uint ranges = 1; ranges > 0;) {
         const unsorted_range range = waiting[--ranges];
         const uint count = range.end - range.begin;
-        WORKSPACE row_word *const sorted = work.words + range.begin, *const spare = work.spare + range.begin;
-        const workspace at = {range.is_in_spare ? spare : sorted, range.is_in_spare ? sorted : spare};
+        WORKSPACE LIMB *const sorted = work.words + range.begin, *const spare = work.spare + range.begin;
+        const limb_buffers at = {range.is_in_spare ? spare : sorted, range.is_in_spare ? sorted : spare};
         if (count <= TILE_WORDS) {
             if (count > 0)
                 sort_tile(sorted, at.words, count);
@@ -135,7 +119,7 @@ OUTLINE void quicksort(workspace work, uint length, bool may_stop)
         }
 
         const uint sampled = sample_words(at.spare, at.words, count);
-        row_word pivot = at.spare[sampled / 2];
+        LIMB pivot = at.spare[sampled / 2];
 #if !STABLE
         /* Ties of the pivot go with the greater words, unless it may be the least. Where it may be the greatest too,
          * they go each way by turns, until they are alone. */
@@ -144,7 +128,7 @@ OUTLINE void quicksort(workspace work, uint length, bool may_stop)
             move_words(sorted, at.words, count);
             continue;
         }
-        pivot += may_be_least && pivot != GREATEST_WORD && (!may_be_greatest || range.partitions_left % 2);
+        pivot += may_be_least && pivot != GREATEST_LIMB && (!may_be_greatest || range.partitions_left % 2);
 #endif
         const uint middle = range.begin + partition_words(at.words, at.spare, count, pivot);
         const unsorted_range lesser = {range.begin, middle, range.is_in_spare, range.partitions_left - 1};
@@ -157,12 +141,10 @@ OUTLINE void quicksort(workspace work, uint length, bool may_stop)
 }
 #endif
 
-/* Sorts the first `count` words of a workspace. The result is the same workspace, or the same with its buffers
- * exchanged. If it `may_stop`, an interrupt can leave KEYS_BETWEEN_POLLS words or more in any state. */
-OUTLINE_IF_GENERAL workspace sort_workspace(workspace unsorted, uint count, bool may_stop)
+/* Sorts the first `count` words. The result is the same buffers, perhaps exchanged. If it `may_stop`, an interrupt can
+ * leave KEYS_BETWEEN_POLLS words or more in any state. */
+INLINE limb_buffers sort_limbs(limb_buffers unsorted, uint count, bool may_stop)
 {
-    if (count > TILE_WORDS && is_ascending(unsorted.words, count))
-        return unsorted;
 #ifdef SPLIT
     if (count >= LEAST_PARTITIONED) {
         quicksort(unsorted, count, may_stop);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "clsrc/sort/cpu/long/load.cl"
-#include "clsrc/sort/cpu/long/quicksort.cl"
+#include "clsrc/sort/cpu/long/sort_words.cl"
 
 /* All runs but the last have the same length. */
 typedef struct {
@@ -86,13 +86,15 @@ INLINE workspace merge_next(workspace work, uint *next, const row *sorted, runs 
     }
     if (only_collects || (count > LANES && is_ascending(work.words, count)))
         return work;
+    packing how;
+    limb_buffers merged = pack_words(&how, work, count);
     /* A merge writes past its end, so the parts are taken from left to right. */
     for (uint width = 1; width < all.count; width *= 2) {
         KEPT_SMALL
         for (uint run = 0; run < all.count; run += 2 * width)
-            merge_runs(work.spare, work.words, edges[run], edges[min(run + width, all.count)],
+            merge_runs(merged.spare, merged.words, edges[run], edges[min(run + width, all.count)],
                        edges[min(run + 2 * width, all.count)]);
-        work = swap_buffers(work);
+        merged = swap_limbs(merged);
     }
-    return work;
+    return unpack_words(&how, work, merged, count, false);
 }

@@ -88,9 +88,33 @@ INLINE bool starts_alike(const row *a, const row *b, uint item_size)
     return a->data && a->data + (size_t)a->first * item_size == b->data + (size_t)b->first * item_size;
 }
 
-/* Both steps divide a long array into the same parts, which the work-groups take by turns. */
-INLINE void sort_long_arrays(const job_t *job, workspace work, uint capacity, global const uint *long_list,
-                             rows scratch, uint step)
+/* Keys that are in order already are taken so many at a time. A long array has more, and so has its workspace. */
+#define STRETCH_IN_ORDER 512
+
+/* Whether none of the keys [begin, end) precedes the one before it. On most inputs this ends at once. */
+INLINE bool is_in_order(const row *of, uint begin, uint end, WORKSPACE row_word *words)
+{
+    for (uint start = sub_sat(begin, 1u); start + 1 < end; start += STRETCH_IN_ORDER - 1) {
+        const uint to = min(start + STRETCH_IN_ORDER, end), from = sub_sat(to, (uint)STRETCH_IN_ORDER);
+        load_row(words, of, from, from + STRETCH_IN_ORDER);
+        if (!is_ascending(words, STRETCH_IN_ORDER))
+            return false;
+    }
+    return true;
+}
+
+INLINE void pass_on_part(const job_t *job, const rows *target, const rows *source, uint begin, uint end, workspace work)
+{
+    for (uint start = begin; start < end && !IS_STOPPING(); start += STRETCH_IN_ORDER) {
+        const uint count = min((uint)STRETCH_IN_ORDER, end - start);
+        load_row(work.words, &source->keys, start, start + count);
+        store_sorted(job, target, start, source, work.words, count, work.spare);
+    }
+}
+
+/* Every step divides a long array into the same parts, which the work-groups take by turns. */
+INLINE void sort_long_arrays(const job_t *job, workspace work, uint capacity, global uint *long_list, rows scratch,
+                             uint step)
 {
     const index_t arrays = RAGGED_BY(job) ? long_list[0] : job->count;
     uint turn = 0;
@@ -108,10 +132,17 @@ INLINE void sort_long_arrays(const job_t *job, workspace work, uint capacity, gl
             const uint end = min(begin + all.length, of.length);
             if (turn++ % get_num_groups(0) != get_group_id(0))
                 continue;
-            if (step == STEP_MERGE_RUNS)
+            if (step == STEP_FIND_DISORDER) {
+                if (IS_STOPPING() || !is_in_order(&source.keys, begin, end, work.words))
+                    atomic_inc(long_list + i);
+            } else if (!RAGGED_BY(job) && long_list[i] == 0) {
+                if (step == STEP_SORT_RUNS)
+                    pass_on_part(job, &target, &source, begin, end, work);
+            } else if (step == STEP_MERGE_RUNS) {
                 merge_part(job, &target, &in_runs, all, begin, end, work, is_in_place);
-            else if (!IS_STOPPING())
+            } else if (!IS_STOPPING()) {
                 sort_part(job, &in_runs, &source, begin, end, work);
+            }
         }
     }
 }
@@ -128,5 +159,5 @@ KERNEL_OF_GROUP clrs_kernel(JOB_BUFFERS CPU_SORT_BUFFERS cpu_sort_numbers given)
     if (LOCAL_WORDS || given.step == STEP_WHOLE_ARRAYS)
         sort_whole_arrays(&job, work, capacity, &copies, (global uint *)long_list);
     else
-        sort_long_arrays(&job, work, capacity, (global const uint *)long_list, scratch, (uint)given.step);
+        sort_long_arrays(&job, work, capacity, (global uint *)long_list, scratch, (uint)given.step);
 }

@@ -22,6 +22,14 @@ INLINE rows output_rows(const job_t *job, array of)
     return found;
 }
 
+/* Runs a statement for each `i` below `count`, and may repeat the last. The counts of a ragged batch's tiny arrays
+ * follow no pattern, and this mispredicts fewer branches than a plain loop. */
+#define FOR_FOURS(i, count)                                                                                            \
+    ROLLED                                                                                                             \
+    for (uint first_of_four = 0; first_of_four < (count); first_of_four += 4)                                          \
+        UNROLLED                                                                                                       \
+    for (uint turn = 0, i = first_of_four; turn < 4; turn++, i = min(first_of_four + turn, (count)-1))
+
 #if HAS_AVX512
 #define WRITE_FEW(first, stride, bytes, size)                                                                          \
     if (stride == 1 && sizeof written.all <= 64) {                                                                     \
@@ -45,8 +53,7 @@ INLINE rows output_rows(const job_t *job, array of)
         const uint count = min(end - start, (uint)LANES);                                                              \
         const LANES_OR_BYTES(type) written = {items};                                                                  \
         WRITE_FEW(first, to->stride, written.bytes, count * sizeof(type))                                              \
-        ROLLED                                                                                                         \
-        for (uint lane = 0; lane < count; lane++)                                                                      \
+        FOR_FOURS(lane, count)                                                                                         \
             ITEM_IN(type, to, start + lane) = written.lane[lane];                                                      \
     }
 
@@ -100,11 +107,9 @@ INLINE keys keys_of(row_words words, uint count, const row *source)
         typedef type __attribute__((may_alias)) spare_part;                                                            \
         ROLLED                                                                                                         \
         for (uint part = 0; part < parts; part++) {                                                                    \
-            KEPT_SMALL                                                                                                 \
-            for (uint i = 0; i < count; i++)                                                                           \
+            FOR_FOURS(i, count)                                                                                        \
                 ((WORKSPACE spare_part *)spare)[i] = (&ITEM_IN(type, from, POSITION_IN(from, sorted[i])))[part];       \
-            KEPT_SMALL                                                                                                 \
-            for (uint i = 0; i < count; i++)                                                                           \
+            FOR_FOURS(i, count)                                                                                        \
                 (&ITEM_IN(type, to, i))[part] = ((WORKSPACE spare_part *)spare)[i];                                    \
         }                                                                                                              \
     }

@@ -1,14 +1,15 @@
-/* Sorts a tile: as many words as the vector registers hold, by a network. */
+/* Sorts a tile: as many words as the vector registers hold, by a network. Here and in the sorts that build on this, a
+ * word is one limb: see sort_words.cl. */
 #pragma once
 
 #include "clsrc/sort/cpu/long/workspace.cl"
 
 /* The comparator of the generated networks, which define sort_columns(wire, vectors). */
-#define CE(low, high) order_words(&wire[low], &wire[high])
+#define CE(low, high) order_limbs(&wire[low], &wire[high])
 #include "generated/networks.cl"
 
 /* A tile takes 16 vector registers. */
-#define TILE_VECTORS (IS_PAIR ? 8 : 16)
+#define TILE_VECTORS 16
 #define TILE_WORDS (TILE_VECTORS * LANES)
 
 /* These loops have constant bounds, and skip what lies past `vectors`. PoCL unrolls a function's loops before it
@@ -24,29 +25,29 @@
             if (distance < (vectors) && (i & distance) == 0)
 
 /* The layers of a bitonic merge that lie between whole vectors. */
-INLINE void merge_columns(row_words *wire, const uint vectors)
+INLINE void merge_columns(limbs *wire, const uint vectors)
 {
     FOR_BUTTERFLIES(i, distance, vectors)
         CE(i, i + distance);
 }
 
 /* The lanes whose numbers have this `bit` keep the greater of their two words, and the others the lesser. */
-INLINE row_words keep_by_bit(row_words own, row_words other, uint bit)
+INLINE limbs keep_by_bit(limbs own, limbs other, uint bit)
 {
-    order_words(&own, &other);
-    return choose((LANE_NUMBERS(LIMB) & (LIMB)bit) != 0, other, own);
+    order_limbs(&own, &other);
+    return (LANE_NUMBERS(LIMB) & (LIMB)bit) != 0 ? other : own;
 }
 
 /* A bitonic sort in which ranks run down each lane before they go on to the next lane. Most layers then compare whole
  * vectors, which needs no shuffle, and one transposition at the end puts the ranks in the order of memory. The
  * words fill more than half of the vectors. */
-INLINE void sort_vectors(WORKSPACE row_word *to, WORKSPACE const row_word *from, uint count, const uint vectors)
+INLINE void sort_vectors(WORKSPACE LIMB *to, WORKSPACE const LIMB *from, uint count, const uint vectors)
 {
-    row_words wire[TILE_VECTORS];
+    limbs wire[TILE_VECTORS];
     FOR_VECTORS(i, vectors) {
-        wire[i] = load_words(from + i * LANES);
+        wire[i] = load_limbs(from + i * LANES);
         if (i >= vectors / 2)
-            wire[i] = pad_after(wire[i], (int)(count - i * LANES));
+            wire[i] = pad_limbs_after(wire[i], (int)(count - i * LANES));
     }
     sort_columns(wire, vectors);
 
@@ -54,12 +55,12 @@ INLINE void sort_vectors(WORKSPACE row_word *to, WORKSPACE const row_word *from,
     for (uint run = 1; run < LANES; run *= 2) {
         /* Each sorted run of lanes meets the mirror image of its neighbour. */
         FOR_VECTORS(i, (vectors + 1) / 2) {
-            const row_words own = wire[i], mirrored = flip_lanes(wire[vectors - 1 - i], 2 * run - 1);
-            row_words low = own, high = mirrored;
-            order_words(&low, &high);
+            const limbs own = wire[i], mirrored = flip_lanes(wire[vectors - 1 - i], 2 * run - 1);
+            limbs low = own, high = mirrored;
+            order_limbs(&low, &high);
             const lane_mask is_upper = (LANE_NUMBERS(LIMB) & (LIMB)run) != 0;
-            wire[vectors - 1 - i] = flip_lanes(choose(is_upper, low, high), 2 * run - 1);
-            wire[i] = choose(is_upper, high, low);
+            wire[vectors - 1 - i] = flip_lanes(is_upper ? low : high, 2 * run - 1);
+            wire[i] = is_upper ? high : low;
         }
         UNROLLED
         for (uint distance = LANES / 4; distance > 0; distance /= 2) {
@@ -74,21 +75,19 @@ INLINE void sort_vectors(WORKSPACE row_word *to, WORKSPACE const row_word *from,
         zip(&wire[i], &wire[i + distance]);
 
     /* All the padding lands on one vector past the end, which is then put back. */
-    const row_words beyond = load_words(to + count);
+    const limbs beyond = load_limbs(to + count);
     FOR_VECTORS(i, vectors)
-        store_words(to + (i <= vectors / 2 ? i * LANES : min(i * LANES, count)), wire[i]);
-    store_words(to + count, beyond);
+        store_limbs(to + (i <= vectors / 2 ? i * LANES : min(i * LANES, count)), wire[i]);
+    store_limbs(to + count, beyond);
 }
 
 /* Sorts 1 to TILE_WORDS words into `to`, which may be `from`. Those after them are read, and stay as they are. */
-OUTLINE void sort_tile(WORKSPACE row_word *to, WORKSPACE const row_word *from, uint count)
+OUTLINE void sort_tile(WORKSPACE LIMB *to, WORKSPACE const LIMB *from, uint count)
 {
     if (count > TILE_WORDS / 2)
         sort_vectors(to, from, count, TILE_VECTORS);
-#if TILE_VECTORS == 16
     else if (count > 4 * LANES)
         sort_vectors(to, from, count, 8);
-#endif
     else if (count > 2 * LANES)
         sort_vectors(to, from, count, 4);
     else if (count > LANES)

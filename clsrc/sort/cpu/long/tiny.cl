@@ -1,5 +1,6 @@
 /* A ragged batch's tiniest arrays wait until there are LANES of them, and are then sorted together, one in each lane.
- * Alone, each would be a long chain of shuffles in which every step waits for the one before. */
+ * Alone, each would be a long chain of shuffles in which every step waits for the one before. Pairs do not wait, since
+ * sort_words.cl sorts so few by insertion. */
 #pragma once
 
 #include "clsrc/sort/cpu/long/store.cl"
@@ -25,7 +26,7 @@ INLINE void start_waiting(tiny_arrays *waiting, workspace work, uint capacity)
 
 INLINE bool is_tiny(array of)
 {
-    return RAGGED && of.length > 0 && of.length <= TINY_LENGTH;
+    return RAGGED && !IS_PAIR && of.length > 0 && of.length <= TINY_LENGTH;
 }
 
 INLINE array waiting_array(const tiny_arrays *waiting, uint i)
@@ -35,27 +36,39 @@ INLINE array waiting_array(const tiny_arrays *waiting, uint i)
     return found;
 }
 
-/* Transposes each LANES vectors of a tile. */
-INLINE void transpose(row_words *wire)
+/* Transposes each LANES of so many vectors. */
+INLINE void transpose(limbs *wire, const uint vectors)
 {
-    FOR_BUTTERFLIES(i, distance, TILE_VECTORS)
+    FOR_BUTTERFLIES(i, distance, vectors)
         if (distance < LANES)
             zip(&wire[i], &wire[i + distance]);
+}
+
+INLINE void sort_first_words(const tiny_arrays *waiting, const uint length)
+{
+#define VECTOR_FOR_WIRE(i) ((WORKSPACE LIMB *)waiting->words + i % LANES * TINY_LENGTH + i / LANES * LANES)
+    limbs wire[TILE_VECTORS];
+    FOR_VECTORS(i, length)
+        wire[i] = load_limbs(VECTOR_FOR_WIRE(i));
+    transpose(wire, length);
+    sort_columns(wire, length);
+    transpose(wire, length);
+    FOR_VECTORS(i, length)
+        store_limbs(VECTOR_FOR_WIRE(i), wire[i]);
+#undef VECTOR_FOR_WIRE
 }
 
 /* Sorts the arrays that wait. The lanes of any that are missing hold anything. */
 INLINE void sort_tiny_arrays(const tiny_arrays *waiting)
 {
-#define VECTOR_FOR_WIRE(i) (waiting->words + i % LANES * TINY_LENGTH + i / LANES * LANES)
-    row_words wire[TILE_VECTORS];
-    FOR_VECTORS(i, TILE_VECTORS)
-        wire[i] = load_words(VECTOR_FOR_WIRE(i));
-    transpose(wire);
-    sort_columns(wire, TILE_VECTORS);
-    transpose(wire);
-    FOR_VECTORS(i, TILE_VECTORS)
-        store_words(VECTOR_FOR_WIRE(i), wire[i]);
-#undef VECTOR_FOR_WIRE
+    uint longest = 0;
+    KEPT_SMALL
+    for (uint i = 0; i < waiting->count; i++)
+        longest = max(longest, waiting->lengths[i]);
+    if (TINY_LENGTH > LANES && longest <= TINY_LENGTH / 2)
+        sort_first_words(waiting, TINY_LENGTH / 2);
+    else
+        sort_first_words(waiting, TINY_LENGTH);
 }
 
 /* Returns the array's place among those that wait, of which there must be fewer than LANES. */

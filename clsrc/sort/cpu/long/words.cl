@@ -1,50 +1,10 @@
-/* The long kernels, for CPUs: a work-item, alone in its group, takes one array at a time, and a vector holds LANES
- * words of that one array. This file has the words, and what can be done to a vector of them.
- *
- * A word is a signed integer whose order is the job's. In a stable job it holds the key's position too: in its low bits
- * if they are free, and otherwise beside the code, which makes the word a pair. */
+/* A word has a key's order in the job. In a stable job it holds the key's position too: in the low bits of its limb if
+ * those are free, and otherwise in a second limb, which makes the word a pair. */
 #pragma once
 
-#include "clsrc/common/key.cl"
-#include "clsrc/sort/shuffle.cl"
+#include "clsrc/sort/cpu/long/limbs.cl"
 
-/* A pair has two limbs, its code and its position. Any other word is one limb. */
 #define IS_PAIR (POSITION_SIZE > 0)
-#define LIMB SIGNED(LIMB_SIZE)
-#define GREATEST_LIMB ((LIMB)((UNSIGNED(LIMB_SIZE))(-1) >> 1))
-
-typedef VECTOR(LIMB) limbs;
-typedef limbs lane_mask; /* the result of a comparison: all ones in the lanes where it holds */
-
-/* Patterns of shuffles. */
-#define FLIPPED(lane, bits) (((lane) ^ (bits)) % LANES)
-#define ZIPPED(lane, upper) ((lane) / 2 + (lane) % 2 * LANES + (upper)*LANES / 2)
-#define LANE_NUMBERS(scalar) ((VECTOR(scalar))(EACH_LANE(FLIPPED, 0)))
-
-#define SHUFFLE_LIMBS(a, b, f, x) SHUFFLE(LIMB_SIZE, a, b, f, x)
-
-/* AVX-512 and AVX2 have instructions that OpenCL C cannot express. Each use of one has a portable twin. */
-#if defined(__clang__) && defined(__AVX512BW__) && defined(__AVX512DQ__) && LANES * LIMB_SIZE == 64
-#define HAS_AVX512 1
-#else
-#define HAS_AVX512 0
-#endif
-#if defined(__clang__) && defined(__AVX2__) && LANES * LIMB_SIZE == 32
-#define HAS_AVX2 1
-#else
-#define HAS_AVX2 0
-#endif
-
-/* Words wait in a workspace, which is local memory where that is large enough, and otherwise scratch. */
-#if LOCAL_WORDS
-#define WORKSPACE local
-#else
-#define WORKSPACE global
-#endif
-
-/* The vector at any address that suits one of its items. PoCL's vstoren stores narrow items one by one. */
-#define UNALIGNED(space, vector, pointer)                                                                              \
-    (((space struct __attribute__((packed, may_alias)) { vector items; } *)(pointer))->items)
 
 #if IS_PAIR
 /* In memory each code is followed by its position. In registers all the codes come first. */
@@ -54,8 +14,6 @@ typedef PASTE(LIMB, 8) row_words;
 #else
 typedef PASTE(LIMB, 16) row_words;
 #endif
-#define SHUFFLE_WORDS(a, b, f, x)                                                                                      \
-    ((row_words)(SHUFFLE_LIMBS((a).lo, (b).lo, f, x), SHUFFLE_LIMBS((a).hi, (b).hi, f, x)))
 
 INLINE row_words in_all_lanes(row_word one)
 {
@@ -86,7 +44,6 @@ INLINE void store_words(WORKSPACE row_word *to, row_words words)
 #else
 typedef LIMB row_word;
 typedef limbs row_words;
-#define SHUFFLE_WORDS SHUFFLE_LIMBS
 
 INLINE row_words in_all_lanes(row_word one)
 {
@@ -103,107 +60,17 @@ INLINE row_words choose(lane_mask where, row_words chosen, row_words otherwise)
     return where ? chosen : otherwise;
 }
 
-INLINE row_words load_words(WORKSPACE const row_word *from)
-{
-    return UNALIGNED(WORKSPACE, row_words, from);
-}
-
-INLINE void store_words(WORKSPACE row_word *to, row_words words)
-{
-    UNALIGNED(WORKSPACE, row_words, to) = words;
-}
+#define load_words load_limbs
+#define store_words store_limbs
 #endif
 
 /* The greatest word pads a vector. A real word can equal it only where equal words cannot be told apart. */
 #define LEAST_WORD ((row_word)(-GREATEST_LIMB - 1))
 #define GREATEST_WORD ((row_word)GREATEST_LIMB)
 
-/* The first `count` lanes: all if it is LANES or more, none if it is negative. */
-INLINE lane_mask first_lanes(int count)
-{
-    return LANE_NUMBERS(LIMB) < (LIMB)count;
-}
-
 INLINE row_words pad_after(row_words words, int count)
 {
     return choose(first_lanes(count), words, in_all_lanes(GREATEST_WORD));
-}
-
-/* Leaves the lesser word of each lane in `low`, and the greater in `high`. */
-INLINE void order_words(row_words *low, row_words *high)
-{
-    const row_words a = *low, b = *high;
-    *low = choose(precedes(b, a), b, a);
-    *high = choose(precedes(b, a), a, b);
-}
-
-/* Each lane changes places with the one whose number differs in these `bits`: one bit, or all up to some bit. */
-INLINE row_words flip_lanes(row_words words, uint bits)
-{
-#define FLIP(constant) bits == constant ? SHUFFLE_WORDS(words, words, FLIPPED, constant)
-    return FLIP(1) : FLIP(2) : FLIP(3) : FLIP(4) : FLIP(7) : SHUFFLE_WORDS(words, words, FLIPPED, 15);
-#undef FLIP
-}
-
-/* Deals the lanes of two vectors alternately into both: (a0 a1 a2 a3), (b0 b1 b2 b3) to (a0 b0 a1 b1), (a2 b2 a3 b3).
- */
-INLINE void zip(row_words *first, row_words *second)
-{
-    const row_words a = *first, b = *second;
-    *first = SHUFFLE_WORDS(a, b, ZIPPED, 0);
-    *second = SHUFFLE_WORDS(a, b, ZIPPED, 1);
-}
-
-INLINE uint sum_of_lanes(limbs numbers)
-{
-#if LANES == 16
-    const PASTE(LIMB, 4) four = (numbers.lo + numbers.hi).lo + (numbers.lo + numbers.hi).hi;
-#elif LANES == 8
-    const PASTE(LIMB, 4) four = numbers.lo + numbers.hi;
-#else
-    const limbs four = numbers;
-#endif
-    return (uint)((four.lo + four.hi).x + (four.lo + four.hi).y);
-}
-
-/* A bit for each lane of a mask, and the limbs that have such bits moved together to the first lanes, in order. SPLIT
- * also puts all the others after them. */
-#if HAS_AVX512 && LIMB_SIZE == 4
-#define MASK_BITS __builtin_ia32_cvtd2mask512
-#define COMPRESS_OVER __builtin_ia32_compresssi512_mask
-#elif HAS_AVX512
-#define MASK_BITS __builtin_ia32_cvtq2mask512
-#define COMPRESS_OVER __builtin_ia32_compressdi512_mask
-#endif
-#if HAS_AVX512
-#define COMPRESS(vector, bits) __builtin_astype(COMPRESS_OVER(vector, vector, bits), limbs)
-#define SPLIT(vector, bits)                                                                                            \
-    COMPRESS_OVER(vector, SHUFFLE_LIMBS(COMPRESS(vector, ~(bits)), vector, FLIPPED, LANES - 1), bits)
-#elif HAS_AVX2
-/* AVX2 moves 32-bit items, so a limb of 8 bytes has two bits. For each set of bits, a table lists the items that have
- * one and then the others, as hexadecimal digits from the right. */
-#define MASK_BITS(where) __builtin_ia32_movmskps256(as_float8(where))
-#define BEFORE(item, bits) __builtin_popcount((bits) & ((1u << (item)) - 1))
-#define DIGIT(item, bits)                                                                                              \
-    | (uint)(item) << 4 * ((bits) >> (item)&1 ? BEFORE(item, bits) : BEFORE(8, bits) + BEFORE(item, ~(bits)))
-#define DIGITS(bits, unused)                                                                                           \
-    (0 DIGIT(1, bits) DIGIT(2, bits) DIGIT(3, bits) DIGIT(4, bits) DIGIT(5, bits) DIGIT(6, bits) DIGIT(7, bits))
-constant uint kept_items[256] = {LANES_FROM_64(0, DIGITS, 0), LANES_FROM_64(64, DIGITS, 0),
-                                 LANES_FROM_64(128, DIGITS, 0), LANES_FROM_64(192, DIGITS, 0)};
-#define COMPRESS(vector, bits)                                                                                         \
-    __builtin_astype(                                                                                                  \
-        __builtin_ia32_permvarsi256(as_int8(vector), (int8)kept_items[bits] >> (int8)(0, 4, 8, 12, 16, 20, 24, 28)),   \
-        limbs)
-#define SPLIT COMPRESS
-#endif
-
-INLINE uint count_lanes(lane_mask where)
-{
-#if HAS_AVX512 || HAS_AVX2
-    return (uint)__builtin_popcount(MASK_BITS(where)) / (HAS_AVX2 ? LIMB_SIZE / 4 : 1);
-#else
-    return sum_of_lanes(-where);
-#endif
 }
 
 /* Stores the words of the `kept` lanes one after another, and returns how many. All LANES slots may be written. */
@@ -231,4 +98,16 @@ INLINE uint store_kept(WORKSPACE row_word *to, row_words words, lane_mask kept)
     }
     return count;
 #endif
+}
+
+/* Of more than LANES words. It ends at the first that is out of order, so on most inputs it costs nothing. */
+INLINE bool is_ascending(WORKSPACE const row_word *words, uint count)
+{
+    ROLLED
+    for (uint i = 0; i < count - 1; i += LANES) {
+        WORKSPACE const row_word *const first = words + min(i, count - 1 - LANES);
+        if (count_lanes(precedes(load_words(first + 1), load_words(first))) > 0)
+            return false;
+    }
+    return true;
 }

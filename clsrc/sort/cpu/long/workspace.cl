@@ -30,6 +30,22 @@ INLINE workspace swap_buffers(workspace of)
     return exchanged;
 }
 
+/* The same for words of one limb, which is all that the sorts take. */
+#if IS_PAIR
+typedef struct {
+    WORKSPACE LIMB *words;
+    WORKSPACE LIMB *spare;
+} limb_buffers;
+#else
+typedef workspace limb_buffers;
+#endif
+
+INLINE limb_buffers swap_limbs(limb_buffers of)
+{
+    const limb_buffers exchanged = {of.spare, of.words};
+    return exchanged;
+}
+
 /* Workspace number `number` of those that lie in a row from `memory` on, with `capacity` words in each buffer. */
 INLINE workspace workspace_at(WORKSPACE row_word *memory, size_t number, uint capacity)
 {

@@ -7,7 +7,7 @@
 #include "lib/plan/subtask.h"
 
 enum {
-    LEAST_RUN = 16384, /* keys that repay the two launches more which runs take */
+    LEAST_RUN = 16384, /* keys that repay the launches which runs take */
     RUNS_A_CORE = 8,   /* which keeps the cores evenly busy, and the workspaces to a quarter of the data */
     ARRAYS_A_CORE = 4, /* that keep the cores busy enough without runs */
 };
@@ -41,6 +41,8 @@ static size_t choose_capacity(const clrs_task *task, const clrs_cpu_long_constan
     const size_t growth = clrs_divide_up(word, item);
     if (task->ragged != CLRS_BY_OFFSETS && task->job.count >= cores * clrs_larger(ARRAYS_A_CORE, 2 * growth))
         return longest;
+    if (cores == 1 && longest < (size_t)2 * LEAST_RUN)
+        return longest;
     const size_t run = clrs_divide_up(clrs_count_slots(task), cores * RUNS_A_CORE * growth);
     return clrs_smaller(longest, clrs_larger(run, clrs_larger(LEAST_RUN, clrs_divide_up(longest, MOST_RUNS))));
 }
@@ -56,8 +58,8 @@ static clrs_status add_runs(const clrs_task *task, const clrs_profile *profile, 
         if (status != CLRS_OK)
             return status;
     }
-    if (task->ragged)
-        buffers->long_list = clrs_add_scratch(plan, (1 + task->job.count) * sizeof(uint32_t), sizeof(uint32_t));
+    const size_t list_bytes = (1 + task->job.count) * sizeof(uint32_t);
+    buffers->long_list = clrs_add_scratch(plan, list_bytes, task->ragged ? sizeof(uint32_t) : list_bytes);
     return CLRS_OK;
 }
 
@@ -87,10 +89,12 @@ static clrs_status plan_sort(const clrs_task *task, const clrs_profile *profile,
                                 .capacity = capacity};
     numbers.transposed_count =
         clrs_add_transposed(plan, task, profile, groups, has_runs ? 0 : task->job.count / 2, &buffers.transposed);
-    const unsigned last = has_runs ? STEP_MERGE_RUNS : STEP_WHOLE_ARRAYS;
-    for (numbers.step = has_runs && !task->ragged ? STEP_SORT_RUNS : STEP_WHOLE_ARRAYS; numbers.step <= last;
-         numbers.step++)
+    const unsigned steps[] = {has_runs && !task->ragged ? STEP_FIND_DISORDER : STEP_WHOLE_ARRAYS, STEP_SORT_RUNS,
+                              STEP_MERGE_RUNS};
+    for (size_t i = 0; i < (has_runs ? sizeof steps / sizeof *steps : 1); i++) {
+        numbers.step = steps[i];
         CLRS_ADD_PASS(plan, variant, groups, buffers, numbers);
+    }
     return CLRS_OK;
 }
 

@@ -25,10 +25,10 @@ const clrs_constant clrs_cpu_long_table[] = {
 unsigned clrs_generate_cpu_long(clrs_text *text, const char *name, const void *constants)
 {
     (void)name;
-    const unsigned most = ((const clrs_base_constants *)constants)->position_size ? MOST_VECTORS / 2 : MOST_VECTORS;
+    (void)constants;
     clrs_net net = {0};
-    clrs_text_add(text, "INLINE void sort_columns(row_words *wire, const uint vectors)\n{\n");
-    for (unsigned vectors = 2; vectors <= most; vectors *= 2) {
+    clrs_text_add(text, "INLINE void sort_columns(limbs *wire, const uint vectors)\n{\n");
+    for (unsigned vectors = 2; vectors <= MOST_VECTORS; vectors *= 2) {
         clrs_net_sort(&net, CLRS_NET_BEST, vectors);
         clrs_text_add(text, "    if (vectors == %u) {\n", vectors);
         clrs_print_network(text, &net, "");
