@@ -36,7 +36,7 @@ def unmasked(a: Any, name: str) -> Any:
 
 def take_masked_keys(a: Any) -> tuple[Memory, Array, int, Array | None, Any]:
     """As `take_keys`, and then the mask, which is None if there is none, and the `like` for `present_masked`."""
-    if not is_masked(a):
+    if type(a) is np.ndarray or not is_masked(a):
         return *take_keys(a), None, a
     memory, keys, clrs_type = take_keys(unmasked(a, "the array"))
     mask = a.mask
@@ -71,6 +71,8 @@ def split_output(out: Any, like: Any) -> tuple[Any, Any]:
     """`out` and `like` without their masks, for `take_output`. If `like` has one, the caller then sets `out.mask`."""
     masked_class = masked_class_of(like)
     if masked_class is None:
+        if is_masked(out):
+            raise TypeError("the output has a mask, but the array has none: pass the output's data")
         return out, like
     if masked_class_of(out) is not masked_class:
         raise TypeError(f"the array has a mask, so the output must have one too: pass a {masked_class.__name__}")

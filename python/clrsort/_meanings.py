@@ -16,7 +16,7 @@ _FLAT_SEQUENCES = (str, bytes, bytearray, memoryview, range, array)
 
 _MASK = (
     "has a mask, which would be lost: fill its masked entries, for example with NaN for a nan call. The keys of a "
-    "statistic may also be one masked array of NumPy's or astropy's"
+    "statistic or of nanmedian_filter may also be one masked array of NumPy's or astropy's"
 )
 _UNIT = "has a unit, which would be lost: pass its bare numbers. Keys and values may also be one astropy Quantity"
 _GRADIENT = "requires a gradient, which would be lost: detach it first"

@@ -2,6 +2,7 @@
 
 import operator
 import struct
+from functools import lru_cache
 from typing import Any, SupportsIndex
 
 from numpy.typing import ArrayLike
@@ -13,26 +14,15 @@ from ._filters import LARGEST_WINDOW, FilterJob, Window, allocate_mask, run_filt
 from ._lazy import lazy
 from ._methods import take_method
 from ._quantiles import take_fractions
-from ._types import Array, DeviceArray, array_call, is_float, median_dtype, native, refuse_times, result_type
+from ._types import Array, DeviceArray, DType, array_call, is_float, key_type, median_dtype, native, refuse_times, result_type
 
 
-def _move(
-    a: Any,
-    window: SupportsIndex,
-    min_count: SupportsIndex | None,
-    axis: SupportsIndex,
-    nodata: Any,
-    quantile: float = -1,
-    method: int = 0,
-    center: bool = False,
-) -> Array:
+@lru_cache
+def _job(
+    dtype: DType, ndim: int, along: int, size: int, length: int, least: int, quantile: float, method: int, center: bool
+) -> FilterJob:
     """Without a `quantile` it is the median, whose window must fit the axis, as in bottleneck."""
-    memory, keys, clrs_type, mask, like = take_masked_keys(a)
-    refuse_times(keys.dtype)
-    length = operator.index(window)
-    least = length if min_count is None else operator.index(min_count)
-    along = normalize_axis(axis, keys.ndim)
-    size = keys.shape[along]
+    refuse_times(dtype)
     if quantile < 0 and not 1 <= length <= size:
         raise ValueError(f"window is {length}, and must be from 1 to the axis's {size} elements")
     if length < 1:
@@ -49,20 +39,36 @@ def _move(
     reach = before + 1 + after
     if reach > LARGEST_WINDOW:
         raise ValueError(f"the window reaches {reach} elements, and may reach at most {LARGEST_WINDOW}")
-    shape, origins = [1] * keys.ndim, [0] * keys.ndim
+    shape, origins = [1] * ndim, [0] * ndim
     shape[along], origins[along] = reach, before - reach // 2
-    dtype = native(keys.dtype)
-    job = FilterJob(
-        clrs_type,
+    return FilterJob(
+        key_type(dtype),
         *Window(tuple(shape), tuple(origins)),
         _native.BORDER_SHRINK,
         min_count=min(least, reach + 1),
         skip_nan=is_float(dtype),
         result_type=result_type(dtype, median_dtype(dtype)),
-        nodata=take_nodata(nodata, dtype) or b"",
         quantile=quantile,
         method=method,
     )
+
+
+def _move(
+    a: Any,
+    window: SupportsIndex,
+    min_count: SupportsIndex | None,
+    axis: SupportsIndex,
+    nodata: Any,
+    quantile: float = -1,
+    method: int = 0,
+    center: bool = False,
+) -> Array:
+    memory, keys, _, mask, like = take_masked_keys(a)
+    length, along, dtype = operator.index(window), normalize_axis(axis, keys.ndim), native(keys.dtype)
+    least = length if min_count is None else operator.index(min_count)
+    job = _job(dtype, keys.ndim, along, keys.shape[along], length, least, quantile, method, bool(center))
+    if nodata is not None:
+        job = job._replace(nodata=take_nodata(nodata, dtype) or b"")
     result = memory.allocate_like(keys, keys.shape, median_dtype(keys.dtype))
     are_empty = allocate_mask(memory, keys, like)
     run_filter(memory, job, keys, dtype, result, mask, are_empty)

@@ -67,9 +67,14 @@ def run_rows(
     One of those that has an element for each key is broadcast against the keys, if it is only read. One that has an
     element for each row has the keys' axes without `along`, and if it is only read, a size of 1 stands for any.
     """
-    if not try_rows(memory, job, keys, keys_out, indices_out, **views):
-        dtypes = [None if out is None else native(out.dtype) for out in (keys_out, indices_out)]
-        run_in_blocks(memory, job, keys, [keys_out, indices_out], dtypes, **views)
+    if try_rows(memory, job, keys, keys_out, indices_out, **views):
+        return
+    # Cutting a small array into its one block would take longer than the job.
+    is_small_and_swapped = memory.is_host and not keys.dtype.isnative and keys.nbytes <= memory.block_bytes
+    if is_small_and_swapped and try_rows(memory, job, keys.astype(native(keys.dtype)), keys_out, indices_out, **views):
+        return
+    dtypes = [None if out is None else native(out.dtype) for out in (keys_out, indices_out)]
+    run_in_blocks(memory, job, keys, [keys_out, indices_out], dtypes, **views)
 
 
 def _block_order(keys: Array, along: tuple[int, ...]) -> list[int]:

@@ -49,8 +49,8 @@ def _job(operation: int, type: int, along: int, descending: bool) -> RowJob:
 
 
 @cache
-def _plain_sort(dtype: DType, ndim: int, axis: int) -> RowJob:
-    return _job(_native.SORT, key_type(dtype), normalize_axis(axis, ndim), False)
+def _plain_job(operation: int, dtype: DType, ndim: int, axis: int) -> RowJob:
+    return _job(operation, key_type(dtype), normalize_axis(axis, ndim), False)
 
 
 def _sort_into(memory: Memory, job: RowJob, keys: Array, out: Array, is_stable: bool) -> None:
@@ -85,7 +85,7 @@ def sort(
     # A small sort takes a microsecond, so the commonest call skips the steps below.
     if type(a) is np.ndarray and type(axis) is int and kind is order is stable is out is None and not descending:
         result = np.empty_like(a)
-        if _native.run_rows(current_handle(), _plain_sort(a.dtype, a.ndim, axis), a, result, None):
+        if _native.run_rows(current_handle(), _plain_job(_native.SORT, a.dtype, a.ndim, axis), a, result, None):
             return result
         del result
     is_stable = _wants_stable(kind, order, stable)
@@ -136,6 +136,11 @@ def argsort(
     It is always stable, also when `descending`: equal keys keep their order.
     """
     _wants_stable(kind, order, stable)
+    if type(a) is np.ndarray and type(axis) is int and a.ndim and a.dtype.kind != "b" and not descending:  # as in `sort`
+        indices = np.empty_like(a, np.intp)
+        if _native.run_rows(current_handle(), _plain_job(_native.ARGSORT, a.dtype, a.ndim, axis), a, None, indices):
+            return indices
+        del indices
     memory, keys, clrs_type = take_keys(a)
     if axis is None or not keys.ndim:
         keys = flatten(memory, keys)

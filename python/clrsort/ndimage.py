@@ -123,7 +123,8 @@ def _fill(cval: float, dtype: DType) -> Array:
 
 def _border(mode: Any, modes: dict[str, int]) -> int:
     if not isinstance(mode, str) or mode not in modes:
-        raise RuntimeError(f"boundary mode {mode!r} is not supported: use one of {', '.join(modes)}")
+        other = ", or call nanmedian_filter" if isinstance(mode, str) and mode in _MODES_OF_NANMEDIAN else ""
+        raise RuntimeError(f"boundary mode {mode!r} is not supported: use one of {', '.join(modes)}{other}")
     return modes[mode]
 
 
