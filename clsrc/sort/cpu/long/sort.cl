@@ -25,12 +25,20 @@ OUTLINE_IF_GENERAL void finish_tiny_arrays(tiny_arrays *waiting, const job_t *jo
     waiting->count = 0;
 }
 
+INLINE bool is_same_view(const view *a, const view *b)
+{
+    return a->data == b->data && a->offset == b->offset && a->element_stride == b->element_stride &&
+           a->array_stride == b->array_stride && a->group_stride == b->group_stride;
+}
+
 INLINE void sort_whole_arrays(const job_t *job, workspace work, uint capacity, transposed_arrays *copies,
                               global uint *long_list)
 {
     tiny_arrays waiting;
     start_waiting(&waiting, work, capacity);
     uint unpolled = 0;
+    const bool one_key_stays = is_same_view(&job->keys, &job->keys_out) && !WRITES_INDICES(job) &&
+                               (!VALUE_PARTS_IN(job) || is_same_view(&job->values, &job->values_out));
     /* Arrays of one length are shared out in whole ranges, so that no two work-groups fault in the same huge page of a
      * new output. Others go by turns, as in FOR_OWN_TASKS. */
     const share own = share_of(divide_up(job->count, copies->size));
@@ -44,6 +52,8 @@ INLINE void sort_whole_arrays(const job_t *job, workspace work, uint capacity, t
         if ((number & (copies->size - 1)) == 0 && stops_before(&unpolled, of.length * copies->size + 1))
             break;
         count_if_skipped(job, of);
+        if (RAGGED && of.length == 1 && one_key_stays)
+            continue;
         if (is_tiny(of)) {
             add_tiny_array(&waiting, job, of);
             if (waiting.count == LANES)

@@ -10,10 +10,9 @@
 
 enum {
     MEDIUM_CAPACITY = 4096,
-    MEDIUM_PART_BYTES = 128,      /* of values, for each slice of the medium kernel */
-    LONGEST_SORTED_COLUMN = 1024, /* beyond which selecting from a transposed copy beats sorting in the lanes */
-    FEWEST_IN_LANES = 4,          /* arrays; fewer would leave most of a general variant's lanes idle */
-    FEWEST_EXACT = 64,            /* arrays that repay the search of a catalog for their exact variant */
+    MEDIUM_PART_BYTES = 128, /* of values, for each slice of the medium kernel */
+    FEWEST_IN_LANES = 4,     /* arrays; fewer would leave most of a general variant's lanes idle */
+    FEWEST_EXACT = 64,       /* arrays that repay the search of a catalog for their exact variant */
 };
 
 static bool is_general(const clrs_task *task, const clrs_profile *profile)
@@ -88,6 +87,17 @@ static bool suits_general_medium(const clrs_task *task)
            (!clrs_has(task, CLRS_INDICES_OUT) || job->index_type == CLRS_I64);
 }
 
+/* Beyond this, a long kernel on a transposed copy beats sorting columns in the lanes. Positions leave fewer lanes. */
+static size_t longest_column(const clrs_task *task)
+{
+    const bool sorts = task->operation == CLRS_SORT;
+    if (task->ragged || (sorts && clrs_has(task, CLRS_VALUES_OUT)))
+        return SIZE_MAX;
+    if (!clrs_has(task, CLRS_INDICES_OUT))
+        return sorts ? SIZE_MAX : 1024;
+    return sorts ? 1280 / clrs_item_size(&task->job, CLRS_KEYS) : 160;
+}
+
 /* An array in each lane is faster where arrays are short and alike, or lie side by side so that a vector of them is one
  * load, as far as local memory holds them. */
 bool clrs_takes_short_on_cpu(const clrs_task *task, const clrs_profile *profile)
@@ -103,7 +113,7 @@ bool clrs_takes_short_on_cpu(const clrs_task *task, const clrs_profile *profile)
     const bool is_short = task->job.length <= CLRS_NET_MAX_WIRES;
     if (task->ragged == CLRS_BY_OFFSETS || !clrs_has_closer_arrays(&task->operands[CLRS_KEYS]))
         return !task->ragged && is_short;
-    if (!task->ragged && task->operation != CLRS_SORT && task->job.length > LONGEST_SORTED_COLUMN)
+    if (task->job.length > longest_column(task))
         return false;
     return is_short || task->job.length <= medium_kernel(task, profile).capacity;
 }
