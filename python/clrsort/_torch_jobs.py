@@ -4,7 +4,6 @@ A small job on a GPU takes as long as the Python that launches it, so these go s
 have been checked, `dim` is not negative, and results are contiguous.
 """
 
-import math
 import struct
 from collections.abc import Sequence
 from functools import partial
@@ -23,6 +22,9 @@ KEY_TYPES = {torch_dtype: key_type(dtype) for torch_dtype, dtype in NUMPY_DTYPES
 
 # Beyond this, a float32 cannot tell one rank from the next.
 LONGEST_IN_FLOAT32 = 1 << 24
+
+_HALF = struct.pack("d", 0.5)
+_ROUNDINGS: dict[str, list[Any]] = {"lower": [np.floor], "higher": [np.ceil], "nearest": [np.rint]}
 
 _TORCH = KEY_TYPES, target_of, partial(torch.empty_like, dtype=torch.int64)
 try_select, try_median = partial(_native.select_tensor, _TORCH), partial(_native.median_tensor, _TORCH)
@@ -75,10 +77,9 @@ def argsort(keys: Tensor, dim: int, descending: bool) -> Tensor:
     return indices
 
 
-def _quantile_keys(keys: Tensor, dim: int, q: Sequence[float], method: int, skip_nan: bool) -> Tensor:
-    """The result has an axis for `q`, and then those of the keys but `dim`."""
-    values = keys.new_empty(len(q), *keys.shape[:dim], *keys.shape[dim + 1 :])
-    doubles = struct.pack(f"{len(q)}d", *q)
+def _quantile_keys(keys: Tensor, dim: int, doubles: bytes, method: int, skip_nan: bool) -> Tensor:
+    """The result has an axis for the quantiles, which are `doubles`, and then those of the keys but `dim`."""
+    values = keys.new_empty(len(doubles) // 8, *keys.shape[:dim], *keys.shape[dim + 1 :])
     _run(
         RowJob(_native.QUANTILE, KEY_TYPES[keys.dtype], (dim,), 0, False, 0, skip_nan, method, doubles),
         keys,
@@ -90,23 +91,23 @@ def _quantile_keys(keys: Tensor, dim: int, q: Sequence[float], method: int, skip
 
 def whole_median(keys: Tensor, skip_nan: bool) -> Tensor:
     """The lower median of one row."""
-    return _quantile_keys(keys, 0, [0.5], _native.METHOD_LOWER, skip_nan and keys.is_floating_point()).squeeze_(0)
+    return _quantile_keys(keys, 0, _HALF, _native.METHOD_LOWER, skip_nan and keys.is_floating_point()).squeeze_(0)
 
 
 def quantiles(keys: Tensor, dim: int, q: Sequence[float], interpolation: str) -> Tensor:
     """As `torch.quantile`, which rounds positions otherwise than the library does. So that is asked for whole ranks."""
     last = keys.shape[dim] - 1
     number = np.float32 if keys.dtype == torch.float32 and last < LONGEST_IN_FLOAT32 else np.float64
-    positions = [float(number(each) * number(last)) for each in q]
-    roundings: dict[str, list[Any]] = {"lower": [math.floor], "higher": [math.ceil], "nearest": [round]}
-    ranks = [to_rank(at) for to_rank in roundings.get(interpolation, [math.floor, math.ceil]) for at in positions]
-    found = _quantile_keys(keys, dim, [rank / max(last, 1) for rank in ranks], _native.METHOD_NEAREST, False)
-    if interpolation in roundings:
+    positions = (np.array(q, number) * number(last)).astype(np.float64)
+    roundings = _ROUNDINGS.get(interpolation, [np.floor, np.ceil])
+    ranks = np.concatenate([to_rank(positions) for to_rank in roundings])
+    found = _quantile_keys(keys, dim, (ranks / max(last, 1)).tobytes(), _native.METHOD_NEAREST, False)
+    if interpolation in _ROUNDINGS:
         return found
     below, above = found[: len(q)], found[len(q) :]
     if interpolation == "midpoint":
         return torch.lerp(below, above, 0.5)
     if len(q) == 1:
-        return torch.lerp(below, above, positions[0] % 1)
-    weights = keys.new_tensor([at % 1 for at in positions])
+        return torch.lerp(below, above, float(positions[0]) % 1)
+    weights = keys.new_tensor(positions % 1)
     return torch.lerp(below, above, weights.view(len(q), *[1] * (keys.dim() - 1)))

@@ -40,14 +40,12 @@ def _read(q: Tensor | float) -> list[float] | None:
 
 
 def _from_sorted_rows(keys: Tensor, dim: int, q: Tensor | float, interpolation: str, skip_nan: bool) -> Tensor:
-    """This has a gradient for the keys and for `q`. A `q` that is out of range gives NaN."""
+    """This has a gradient for the keys and for `q`, which is in range."""
     length = keys.shape[dim]
     rows = dispatch.sort_keys(keys, dim).movedim(dim, 0)
     dtype = keys.dtype if length <= LONGEST_IN_FLOAT32 else torch.float64
     fractions = q.to(dtype) if isinstance(q, Tensor) else keys.new_full((), q, dtype=dtype)
     fractions = fractions.reshape(fractions.numel(), *[1] * (keys.dim() - 1))
-    is_valid = (fractions >= 0) & (fractions <= 1)
-    fractions = torch.where(is_valid, fractions, 0)
     if skip_nan:
         positions = fractions * (length - 1 - rows.isnan().sum(0, keepdim=True)).clamp(min=0)
     else:  # NaNs are last.
@@ -63,13 +61,17 @@ def _from_sorted_rows(keys: Tensor, dim: int, q: Tensor | float, interpolation: 
         if interpolation != "lower":
             above = rows.gather(0, positions.ceil().long())
             result = result.lerp(above, 0.5 if interpolation == "midpoint" else (positions - below).to(keys.dtype))
-    return torch.where(is_valid, result, torch.nan) if isinstance(q, Tensor) else result
+    return result
 
 
 def quantiles(keys: Tensor, dim: int, q: Tensor | float, interpolation: str, skip_nan: bool) -> Tensor:
     """The result has an axis for `q`, and then those of the keys but `dim`."""
     numbers = _read(q)
     needs_gradient = dispatch.needs_gradient(keys) or (isinstance(q, Tensor) and dispatch.needs_gradient(q))
+    if numbers is None and isinstance(q, Tensor):  # It could not be checked, so what is out of range gives NaN.
+        is_valid = (q >= 0) & (q <= 1)
+        result = _from_sorted_rows(keys, dim, torch.where(is_valid, q, 0), interpolation, skip_nan)
+        return torch.where(is_valid.reshape(q.numel(), *[1] * (keys.dim() - 1)), result, torch.nan)
     if numbers is None or skip_nan or needs_gradient:
         return _from_sorted_rows(keys, dim, q, interpolation, skip_nan)
     return dispatch.quantiles(keys, dim, numbers, interpolation)
