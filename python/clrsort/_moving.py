@@ -14,7 +14,18 @@ from ._filters import LARGEST_WINDOW, FilterJob, Window, allocate_mask, run_filt
 from ._lazy import lazy
 from ._methods import take_method
 from ._quantiles import take_fractions
-from ._types import Array, DeviceArray, DType, array_call, is_float, key_type, median_dtype, native, refuse_times, result_type
+from ._types import (
+    Array,
+    DeviceArray,
+    DType,
+    array_call,
+    is_float,
+    key_type,
+    median_dtype,
+    native,
+    refuse_times,
+    result_type,
+)
 
 
 @lru_cache

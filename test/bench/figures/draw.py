@@ -23,12 +23,12 @@ GAINS = {
         "`median`, 25 frames": "median of 25 frames, against NumPy",
         "`sigma_clipped_stats`, 25 frames": "sigma clipping of 25 frames, against astropy",
         "`median_filter`, 5 by 5": "5×5 median filter, against SciPy",
-        "`move_quantile` of 1,001, against pandas": "rolling quantile of 1,001, against pandas",
+        "`move_quantile` at 0.9 of 1,001, against pandas": "rolling quantile of 1,001, against pandas",
         "`sort`, rows of 9": "sort of rows of 9, against NumPy",
         "`sort`, one long row": "sort of one long row, against NumPy",
     },
     "on an H100": {
-        "quantile of frames | 40 × 1,024 × 1,024": "quantile of 40 frames, against PyTorch",
+        "median, no indices | 1,342,177 × 25": "median of rows of 25, against PyTorch",
         "top 50 | 64 × 151,936": "top 50 of 151,936, against PyTorch",
         "sort | 524,288 × 64": "sort of rows of 64, against PyTorch",
     },
@@ -62,12 +62,14 @@ def number(value: float) -> str:
 
 
 def beside_peers(figures: Figures, jobs: dict[str, str]) -> Iterator[str]:
-    ours = [name for name in (OURS, OURS_ON_CUDA) if name in figures.ms[next(iter(jobs.values()))]]
+    """A job that has no figures gets no row."""
+    jobs = {words: case for words, case in jobs.items() if case in figures.ms}
+    ours = [name for name in (OURS, OURS_ON_CUDA) if all(name in figures.ms[case] for case in jobs.values())]
     times = "ms | ms on CUDA" if OURS_ON_CUDA in ours else "ms"
     yield f"| job | copies | {times} | fastest peer | its ms | its time ÷ ours |\n|---|--:|{'--:|' * len(ours)}---|--:|--:|"
     for words, case in jobs.items():
         ms = figures.ms[case]
-        peers = sorted((peer_ms, name) for name, peer_ms in ms.items() if name not in ours)
+        peers = sorted((peer_ms, name) for name, peer_ms in ms.items() if name not in (OURS, OURS_ON_CUDA))
         cells = [peers[0][1], number(peers[0][0]), number(peers[0][0] / ms[OURS])] if peers else ["", "", ""]
         if peers and float(cells[-1].replace(",", "")) < 1:
             cells[-1] = f"**{cells[-1]}**"
@@ -114,9 +116,8 @@ def main() -> None:
     draw("sort-cpu", cpu, "Sorting rows of floats on two CPU cores", rows, sorts, ["NumPy"])
     draw("filter-cpu", cpu, "Median filters of bytes on two CPU cores", side, {"image-u8": ""}, ["OpenCV", "SciPy"])
 
-    tables = {name: beside_peers(gpu, jobs) for name, jobs in GPU_TABLES.items()} | {
-        "cpu": beside_peers(cpu, CPU_TABLE)
-    }
+    tables = {name: beside_peers(gpu, jobs) for name, jobs in GPU_TABLES.items()}
+    tables["cpu"] = beside_peers(cpu, CPU_TABLE)
     page = DOCS / "speed.md"
     marked = re.compile(r"(<!-- draw\.py: (\w+) -->\n\n)(?:\|.*\n)*")
     page.write_text(marked.sub(lambda found: found[1] + "\n".join(tables[found[2]]) + "\n", page.read_text()))

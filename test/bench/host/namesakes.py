@@ -171,6 +171,10 @@ CASES = [
     sort(0.6, -1),
     Case("stable `argsort`, rows of 16", None, (-1, 16), lambda m, a: m.argsort(a, kind="stable")),
     Case("`argsort`, rows of 700", 0.4, (3000, 700), lambda m, a: m.argsort(a)),
+    *[
+        Case(f"`argsort`, {size_of((length,))} `float64`", 1, (length,), lambda m, a: m.argsort(a), dtype="f8")
+        for length in (1000, 20_000, MILLION)
+    ],
     median(0.2, -1, 900),
     Case(
         "`topk`, 50 of 32,768",
