@@ -19,7 +19,7 @@ from .ndimage import filtered_axes, take_window
 
 def _whole_axes(call: ChunkCall, axis: Any) -> list[int]:
     ndim = call.keys.ndim
-    axes = list(range(ndim)) if axis is None else [normalize_axis(each, ndim) for each in as_indices(axis)]
+    axes = list(range(ndim)) if axis is None or not ndim else [normalize_axis(each, ndim) for each in as_indices(axis)]
     if len(set(axes)) < len(axes):
         raise ValueError("repeated axis")
     call.make_whole(axes)
@@ -63,7 +63,7 @@ def reorder(call: ChunkCall) -> Any:
     # Ranks are floats if any key is a NaN, which the graph cannot know.
     may_rank_nans = call.given.get("nan_policy", "raise") != "raise" and is_float(call.keys.dtype)
     sample = call.try_out(filler=math.nan if may_rank_nans else 0)
-    return call.results(sample, [(call.keys.size,)] if axis is None else range(call.keys.ndim))
+    return call.results(sample, [(call.keys.size,)] if axis is None or not call.keys.ndim else range(call.keys.ndim))
 
 
 def select_top(call: ChunkCall) -> Any:

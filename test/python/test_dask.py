@@ -223,3 +223,24 @@ def test_a_cluster_of_processes_runs_every_call(tmp_path):
             (computed,) = dask.compute(lazy)
     for name, call in CALLS.items():
         np.testing.assert_equal(computed[name], call(WITH_NANS.copy()), name)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "call"),
+    [
+        ("i8", lambda a: clrsort.nanquantile(a, 0.5, method="lower", nodata=0)),
+        ("m8[s]", lambda a: clrsort.nanmedian(a, nodata=np.timedelta64(0, "s"))),
+        ("i8", lambda a: stats.mode(a, nodata=0).mode),
+        ("f4", lambda a: stats.sigma_clipped_stats(a, mask_value=0, nodata=1)[1]),
+    ],
+)
+def test_a_masked_scalar_keeps_its_dtype_whatever_is_absent(dtype, call):
+    keys = np.ma.array((np.arange(1, 7) + 2**60).astype(dtype), mask=[0, 0, 0, 0, 0, 1])
+    found, expected = call(da.from_array(keys, 3)).compute(), call(keys)
+    assert (found.dtype, found) == (expected.dtype, expected)
+
+
+def test_an_array_without_axes():
+    lazy = da.from_array(np.array(5))
+    assert clrsort.argsort(lazy).compute().tolist() == [0]
+    assert dask.compute(*stats.mode(lazy)) == (5, 1)

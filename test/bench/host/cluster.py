@@ -8,6 +8,7 @@ any worker had. Each result is checked at some pixels. It needs dask[array,distr
 
 import argparse
 import functools
+import importlib
 import tempfile
 import time
 from collections.abc import Callable
@@ -18,9 +19,10 @@ import astropy.stats
 import dask
 import dask.array as da
 import numpy as np
-from distributed import Client, LocalCluster
 
 import clrsort.stats
+
+distributed = importlib.import_module("distributed")
 
 SIDE, ROWS_IN_CHUNK, MIB = 4096, 256, 1 << 20
 FRAME_BYTES = 4 * SIDE * SIDE
@@ -87,7 +89,7 @@ def main() -> None:
         for title, (job, reference) in JOBS.items():
             if options.names and not any(part in title for part in options.names):
                 continue
-            cluster = LocalCluster(
+            cluster = distributed.LocalCluster(
                 n_workers=options.workers,
                 threads_per_worker=1,
                 memory_limit=options.worker_mib * MIB,
@@ -95,7 +97,7 @@ def main() -> None:
                 dashboard_address=None,
                 local_directory=name,
             )
-            with cluster, Client(cluster) as client:
+            with cluster, distributed.Client(cluster) as client:
                 start = time.perf_counter()
                 result = job(open_stack(folder, count)).compute()
                 seconds, peak = time.perf_counter() - start, max(client.run(peak_mib).values())
