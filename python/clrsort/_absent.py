@@ -109,7 +109,7 @@ def take_nodata(nodata: Any, dtype: DType) -> bytes | None:
     if given.ndim:
         raise ValueError(f"nodata must be one value, but has shape {given.shape}")
     if is_time(dtype):
-        return _take_time(given, dtype)
+        return _take_time(np.asarray(getattr(nodata, "asm8", given)), dtype)  # pandas' scalars hold NumPy's
     if given.dtype.kind not in "biuf" and not is_bfloat16(given.dtype) and not isinstance(nodata, int):
         raise TypeError(f"nodata must be a real number, not {type(nodata).__name__}")
     value = given.item()

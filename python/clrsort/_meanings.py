@@ -6,6 +6,7 @@ No library is imported for that. Each is known by the attributes that such libra
 import sys
 from array import array
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,15 @@ def _has_mask(a: Any) -> bool:
     return is_nullable and hasattr(a, "isna") and bool(np.asarray(a.isna()).any())
 
 
+def _has_times(a: Any) -> bool:
+    """What pandas calls the unit of those is their resolution, which NumPy's dtype keeps."""
+    dtypes = _dtypes(a)
+    return isinstance(a, datetime | timedelta) or (len(dtypes) == 1 and getattr(dtypes[0], "kind", "") in ("m", "M"))
+
+
 def refuse_unit(a: Any, name: str) -> None:
+    if _has_times(a):
+        return
     if any(_own(holder, attribute) is not None for holder in (a, *_dtypes(a)) for attribute in ("unit", "units")):
         raise TypeError(f"{name} {_UNIT}")
 
@@ -79,6 +88,8 @@ def refuse_meanings(a: Any, name: str, keeps_unit: bool = False) -> None:
             for item in a:
                 refuse_meanings(item, _item_name(name))
         return
+    if any(_own(holder, "tz") is not None for holder in (a, *_dtypes(a))):
+        raise TypeError(f"{name} has a time zone, which would be lost: call its tz_convert(None) first")
     if _has_mask(a):
         raise TypeError(f"{name} {_MASK}")
     if not (keeps_unit and is_quantity(a)):

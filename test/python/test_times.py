@@ -1,6 +1,7 @@
 """datetime64 and timedelta64, against NumPy, to the last tick."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from arrays import METHODS, laid_out, traced_peak
 from hypothesis import given
@@ -113,3 +114,14 @@ def test_filters_refuse_times():
     for call in (lambda a: clrsort.ndimage.median_filter(a, 1), lambda a: clrsort.move_median(a, 1)):
         with pytest.raises(TypeError, match="datetime64"):
             call(np.ones(2, "M8[s]"))
+
+
+def test_the_unit_of_pandas_times_is_only_their_resolution():
+    index = pd.to_datetime(["2020-01-04", "2020-01-01", None, "2020-01-09"])
+    for times in index, index.array, index - index[0]:
+        assert_array_equal(clrsort.sort(times), np.sort(times.to_numpy()), strict=True)
+    assert clrsort.nanmedian(index, nodata=index[3]) == np.datetime64("2020-01-02T12")
+    assert clrsort.nanmedian(index - index[0], nodata=pd.Timedelta(0)) == np.timedelta64(1, "D")
+    for zoned in index.tz_localize("UTC"), pd.Series(index.tz_localize("UTC")):
+        with pytest.raises(TypeError, match="time zone"):
+            clrsort.sort(zoned)
