@@ -36,7 +36,8 @@ def _has_built_in() -> bool:
 
 def _open(device: str | None) -> Any:
     name = device or os.environ.get("CLRS_DEVICE", "")
-    if name.lower() == _BUILT_IN or (name.lower() in ("", "cpu") and _has_built_in()):
+    is_configured = bool(os.environ.get("CLRS_INSTRUCTION_SET"))  # Then its failure must not pass in silence.
+    if name.lower() == _BUILT_IN or (name.lower() in ("", "cpu") and (is_configured or _has_built_in())):
         name = _BUILT_IN
     return _handles.setdefault(device, _handle_of(name))
 

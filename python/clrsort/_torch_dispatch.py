@@ -75,6 +75,7 @@ def is_direct(tensor: Tensor) -> bool:
         not is_compiling()
         and type(tensor) in PLAIN_TYPES
         and (tensor.is_cuda or tensor.is_cpu)
+        and tensor.layout is torch.strided
         and forward_ad._current_level < 0
         and not (tensor.is_neg() or _are_functorch_transforms_active() or _len_torch_dispatch_stack() or _is_tracing())
     )

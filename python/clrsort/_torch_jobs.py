@@ -97,7 +97,7 @@ def whole_median(keys: Tensor, skip_nan: bool) -> Tensor:
 def quantiles(keys: Tensor, dim: int, q: Sequence[float], interpolation: str) -> Tensor:
     """As `torch.quantile`, which rounds positions otherwise than the library does. So that is asked for whole ranks."""
     last = keys.shape[dim] - 1
-    number = np.float32 if keys.dtype == torch.float32 and last < LONGEST_IN_FLOAT32 else np.float64
+    number: Any = np.float32 if keys.dtype == torch.float32 and last < LONGEST_IN_FLOAT32 else np.float64
     positions = (np.array(q, number) * number(last)).astype(np.float64)
     roundings = _ROUNDINGS.get(interpolation, [np.floor, np.ceil])
     ranks = np.concatenate([to_rank(positions) for to_rank in roundings])

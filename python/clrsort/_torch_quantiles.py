@@ -17,6 +17,8 @@ def check_arguments(name: str, keys: Tensor, q: Tensor | float, interpolation: s
     if interpolation not in _INTERPOLATIONS:
         raise RuntimeError(f"{name}(): interpolation is {interpolation!r}, and must be one of {_INTERPOLATIONS}")
     if not isinstance(q, Tensor):
+        if isinstance(q, list | tuple) or getattr(q, "shape", ()) != ():
+            raise TypeError(f"{name}(): q must be a number or a Tensor, not {type(q).__name__}")
         if not 0 <= q <= 1:
             raise RuntimeError(f"{name}(): q is {q}, and must be in the range [0, 1]")
     elif q.dim() > 1:

@@ -28,6 +28,8 @@ def _rows(input: Tensor, dim: int) -> tuple[Tensor, int]:
         raise TypeError(f"input must be a Tensor, not {type(input).__name__}")
     if input.dtype not in KEY_TYPES:
         raise RuntimeError(f"dtype {input.dtype} is not supported: use bool, an integer, or a float of 16 to 64 bits")
+    if input.layout != torch.strided:
+        raise RuntimeError(f"layout {input.layout} is not supported: call to_dense first")
     ndim = input.dim()
     if ndim == 0:
         input, ndim = input.unsqueeze(0), 1

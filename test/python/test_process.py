@@ -1,6 +1,7 @@
 """Devices, threads, fork and exit."""
 
 import os
+import platform
 import subprocess
 import sys
 import textwrap
@@ -30,6 +31,17 @@ def output_of(script, **environment):
     done = subprocess.run(command, env={**os.environ, **environment}, capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
+
+
+def test_an_instruction_set_that_cannot_run_is_no_cause_to_take_another_device():
+    script = """
+        try:
+            clrsort.sort(keys)
+        except RuntimeError as error:
+            print(error)
+    """
+    foreign = "neon" if platform.machine() in ("x86_64", "AMD64") else "avx2"
+    assert "CLRS_INSTRUCTION_SET" in output_of(script, CLRS_INSTRUCTION_SET=foreign, CLRS_DEVICE="")
 
 
 def test_use_switches_devices_for_good_or_for_a_while():

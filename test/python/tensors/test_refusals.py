@@ -11,6 +11,7 @@ from torch.autograd import forward_ad
 
 import clrsort
 import clrsort._cuda
+import clrsort.torch
 
 
 def test_importing_imports_no_framework():
@@ -53,6 +54,10 @@ def test_tensors_that_are_not_plain(device):
     assert clrsort.sort(torch.complex(x, x).conj().imag).tolist() == [-3, -2, -1]
     with pytest.raises(TypeError, match="sparse"):
         clrsort.sort(x.to_sparse())
+    with pytest.raises(RuntimeError, match="to_dense"):
+        clrsort.torch.sort(x.to_sparse())
+    with pytest.raises(TypeError, match="a number or a Tensor"):
+        clrsort.torch.quantile(x, [0.1, 0.2])
     with pytest.raises(TypeError, match="meta"):
         clrsort.sort(x.to("meta"))
     with pytest.raises(TypeError, match="not supported"):
