@@ -6,11 +6,12 @@ lib_fixture = static_library(
   dependencies: [trial_support_dep, cmocka],
 )
 
-# PoCL takes several times as long to optimise a GPU's kernels, with their barriers, as just to translate them.
-unoptimised = {'CLRS_TEST_UNOPTIMISED': '1'}
+# PoCL takes several times as long to optimise a kernel as just to translate it. It optimises only these tests' kernels,
+# and only a CPU's.
+optimised = ['drawn_jobs', 'cpu_long', 'enqueue', 'builds']
 
-# The other tests of a GPU's kernels are a suite that test/run leaves to .ci/run, since a CPU takes minutes over them.
-always_for_gpu = ['drawn_jobs', 'statistics', 'teams', 'enqueue', 'registers']
+# test/run leaves the suite `slow` to .ci/run. It has all the tests of a GPU's kernels but these.
+always_for_gpu = ['drawn_jobs', 'teams', 'registers']
 
 # Each program, with the shapes that it runs on. The slowest come first.
 clang = find_program('clang', required: false)
@@ -51,12 +52,13 @@ foreach name, shapes : {
     dependencies: [trial_support_dep, harness_dep, dependency('dl', required: false)],
   )
   foreach shape : shapes
+    is_slow = name == 'cpu_long' or (shape == 'gpu' and name not in always_for_gpu)
     test(
       shape == 'native' ? name : name + '-' + shape,
       program,
       args: name in ['plans', 'registers'] and clang.found() ? [shape, clang.full_path()] : [shape],
-      env: shape == 'gpu' ? unoptimised : {},
-      suite: shape == 'gpu' and name not in always_for_gpu ? 'gpu-plans' : 'lib',
+      env: shape == 'gpu' or (shape == 'cpu' and name not in optimised) ? {'CLRS_TEST_UNOPTIMISED': '1'} : {},
+      suite: is_slow ? ['lib', 'slow'] : 'lib',
       timeout: 600,
     )
   endforeach

@@ -52,7 +52,7 @@ foreach name : ['cache', 'check', 'drivers', 'exit', 'faults', 'memory', 'scratc
     program,
     args: name == 'faults' ? spied : [],
     env: {'LSAN_OPTIONS': 'detect_leaks=0'} + environments.get(name, {}),
-    suite: 'trust',
+    suite: name in ['cache', 'faults'] ? ['trust', 'slow'] : 'trust',
     timeout: 600,
   )
 endforeach
