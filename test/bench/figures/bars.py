@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from plot import GRID_COLOUR, NOTE_COLOUR, WIDTH, LogAxis, text
 
-LEFT, RIGHT, TOP, ROW = 320, WIDTH - 50, 36, 21
+LEFT, RIGHT, TOP, ROW = 340, WIDTH - 56, 36, 21
 
 
 def bars(title: str, groups: dict[str, dict[str, float]], colours: list[str]) -> Iterator[str]:
