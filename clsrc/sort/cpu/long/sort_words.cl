@@ -97,8 +97,9 @@ OUTLINE void fetch_pairs(const packing *how, workspace work, WORKSPACE const LIM
     const uint index_mask = (1u << how->index_bits) - 1;
     const bool goes_backwards = sorted == (WORKSPACE const LIMB *)work.spare;
     const int step = goes_backwards ? -1 : 1;
-    _Pragma("unroll 4") for (int i = goes_backwards ? count - 1 : 0, left = count; left > 0; i += step, left--)(
-        (WORKSPACE pair_over_limbs *)work.spare)[i] = work.words[(uint)sorted[i] & index_mask];
+    WORKSPACE pair_over_limbs *const fetched = (WORKSPACE pair_over_limbs *)work.spare;
+    _Pragma("unroll 4") for (int i = goes_backwards ? count - 1 : 0, left = count; left > 0; i += step, left--)
+        fetched[i] = work.words[(uint)sorted[i] & index_mask];
 }
 
 /* The first pair from `start` on that is followed by a lesser one. The answer means nothing from `end - 1` on. */

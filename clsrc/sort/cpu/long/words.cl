@@ -25,9 +25,9 @@ INLINE lane_mask precedes(row_words a, row_words b)
     return (a.lo < b.lo) | ((a.lo == b.lo) & (a.hi < b.hi));
 }
 
-INLINE row_words choose(lane_mask where, row_words chosen, row_words otherwise)
+INLINE row_words pad_after(row_words words, int count)
 {
-    return (row_words)(where ? chosen.lo : otherwise.lo, where ? chosen.hi : otherwise.hi);
+    return (row_words)(pad_limbs_after(words.lo, count), pad_limbs_after(words.hi, count));
 }
 
 INLINE row_words load_words(WORKSPACE const row_word *from)
@@ -55,11 +55,7 @@ INLINE lane_mask precedes(row_words a, row_words b)
     return a < b;
 }
 
-INLINE row_words choose(lane_mask where, row_words chosen, row_words otherwise)
-{
-    return where ? chosen : otherwise;
-}
-
+#define pad_after pad_limbs_after
 #define load_words load_limbs
 #define store_words store_limbs
 #endif
@@ -67,11 +63,6 @@ INLINE row_words choose(lane_mask where, row_words chosen, row_words otherwise)
 /* The greatest word pads a vector. A real word can equal it only where equal words cannot be told apart. */
 #define LEAST_WORD ((row_word)(-GREATEST_LIMB - 1))
 #define GREATEST_WORD ((row_word)GREATEST_LIMB)
-
-INLINE row_words pad_after(row_words words, int count)
-{
-    return choose(first_lanes(count), words, in_all_lanes(GREATEST_WORD));
-}
 
 /* Stores the words of the `kept` lanes one after another, and returns how many. All LANES slots may be written. */
 INLINE uint store_kept(WORKSPACE row_word *to, row_words words, lane_mask kept)
