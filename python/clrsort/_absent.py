@@ -36,7 +36,7 @@ def unmasked(a: Any, name: str) -> Any:
 
 def take_masked_keys(a: Any) -> tuple[Memory, Array, int, Array | None, Any]:
     """As `take_keys`, and then the mask, which is None if there is none, and the `like` for `present_masked`."""
-    if type(a) is np.ndarray or not is_masked(a):
+    if not is_masked(a):
         return *take_keys(a), None, a
     memory, keys, clrs_type = take_keys(unmasked(a, "the array"))
     mask = a.mask

@@ -108,14 +108,13 @@ class ChunkCall:
             like = np.ones_like if name == "weights" else np.zeros_like
             own = [shape[axis] if axis < len(shape) else size for axis, size in zip(axes, array.shape)]
             arrays[name] = like(meta_from_array(array), shape=own)
-        # `numpy.ma.masked` tells no dtype. Of three keys, one is neither `nodata` nor `mask_value`.
-        for key in (1, 2, None):
-            sample = self._function(**{**self.given, **arrays, **changes})
-            if key is None or all(
-                part is not np.ma.masked for part in (sample if isinstance(sample, tuple) else [sample])
-            ):
-                break
-            np.asarray(arrays[self._first])[...] = np.array(key).astype(self.keys.dtype)
+        arguments = {**self.given, **arrays, **changes}
+        sample = self._function(**arguments)
+        # `numpy.ma.masked` tells no dtype. Of the keys 0, 1 and 2, one is neither `nodata` nor `mask_value`.
+        for key in 1, 2:
+            if any(part is np.ma.masked for part in (sample if isinstance(sample, tuple) else [sample])):
+                np.asarray(arrays[self._first])[...] = np.array(key).astype(self.keys.dtype)
+                sample = self._function(**arguments)
         return sample
 
     def results(self, sample: Any, *layouts: Layout, chunks: Any = None) -> Any:

@@ -136,9 +136,8 @@ def argsort(
     It is always stable, also when `descending`: equal keys keep their order.
     """
     _wants_stable(kind, order, stable)
-    if (
-        type(a) is np.ndarray and type(axis) is int and a.ndim and a.dtype.kind != "b" and not descending
-    ):  # as in `sort`
+    # The commonest call skips the steps below, as in `sort`.
+    if type(a) is np.ndarray and type(axis) is int and a.ndim and a.dtype.kind != "b" and not descending:
         indices = np.empty_like(a, np.intp)
         if _native.run_rows(current_handle(), _plain_job(_native.ARGSORT, a.dtype, a.ndim, axis), a, None, indices):
             return indices

@@ -70,10 +70,11 @@ def quantiles(keys: Tensor, dim: int, q: Tensor | float, interpolation: str, ski
     """The result has an axis for `q`, and then those of the keys but `dim`."""
     numbers = _read(q)
     needs_gradient = dispatch.needs_gradient(keys) or (isinstance(q, Tensor) and dispatch.needs_gradient(q))
-    if numbers is None and isinstance(q, Tensor):  # It could not be checked, so what is out of range gives NaN.
+    if numbers is None:  # They could not be checked, so what is out of range gives NaN.
+        assert isinstance(q, Tensor)
         is_valid = (q >= 0) & (q <= 1)
         result = _from_sorted_rows(keys, dim, torch.where(is_valid, q, 0), interpolation, skip_nan)
         return torch.where(is_valid.reshape(q.numel(), *[1] * (keys.dim() - 1)), result, torch.nan)
-    if numbers is None or skip_nan or needs_gradient:
+    if skip_nan or needs_gradient:
         return _from_sorted_rows(keys, dim, q, interpolation, skip_nan)
     return dispatch.quantiles(keys, dim, numbers, interpolation)
