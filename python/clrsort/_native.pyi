@@ -21,9 +21,12 @@ Layout: TypeAlias = tuple[int, int, int, tuple[int, ...], tuple[int, ...]]
 # The shorter form for a tensor: its address, its item size, its shape, and its strides in items.
 TensorLayout: TypeAlias = tuple[int, int, tuple[int, ...], tuple[int, ...]]
 
+# Makes a tensor of a shape, strides and dtype.
+Empty: TypeAlias = Callable[[tuple[int, ...], tuple[int, ...], Any], Any]
+
 # What `select_tensor` needs of PyTorch: the clrs_type of each dtype, a function from a device's number (-1 for the CPU)
-# to its Target, and one that makes a tensor of int64 like another.
-Torch: TypeAlias = tuple[dict[Any, int], Callable[[int], Target], Callable[[Any], Any]]
+# to its Target and its Empty, and the dtype of indices.
+Torch: TypeAlias = tuple[dict[Any, int], Callable[[int], tuple[Target, Empty]], Any]
 
 _Result = TypeVar("_Result")
 

@@ -4,10 +4,10 @@
 
 enum { TORCH, TENSOR, DIM, KEEPS_DIM, RANK, K, DESCENDING, SELECT_ARGUMENTS };
 enum { SKIP_NAN = KEEPS_DIM + 1, MEDIAN_ARGUMENTS };
-enum { KEY_TYPES, TARGET_OF, INDICES_LIKE }; /* a Torch of _native.pyi */
+enum { KEY_TYPES, PLACE_OF, INDEX_DTYPE }; /* a Torch of _native.pyi */
 
 static struct {
-    PyObject *data_ptr, *dtype, *element_size, *get_device, *new_empty, *shape, *stride;
+    PyObject *data_ptr, *dtype, *element_size, *get_device, *shape, *stride;
 } names;
 
 static bool intern(PyObject **name, const char *text)
@@ -59,71 +59,91 @@ static bool read_keys(PyObject *tensor, array *keys)
     return read_address(tensor, keys);
 }
 
-/* Describes a new tensor, which is in C order. It has the keys' shape, but for `k` along `dim`. */
-static bool read_result(PyObject *tensor, ptrdiff_t item_size, const array *keys, int dim, ptrdiff_t k, array *result)
+/* A tuple of `count` numbers, without the one at `left_out`. */
+static PyObject *tuple_of(const ptrdiff_t *numbers, int count, int left_out)
 {
-    result->item_size = item_size;
+    PyObject *tuple = PyTuple_New(count - (left_out >= 0));
+    for (int i = 0, filled = 0; tuple && i < count; i++) {
+        if (i == left_out)
+            continue;
+        PyObject *const number = PyLong_FromSsize_t(numbers[i]);
+        if (!number || PyTuple_SetItem(tuple, filled++, number) < 0)
+            Py_CLEAR(tuple);
+    }
+    return tuple;
+}
+
+/* What makes a result, which is in C order. It has the keys' shape, but for the job's `k` along `dim`. */
+typedef struct result_maker {
+    PyObject *empty, *shape, *strides;
+    array in_items;
+} result_maker;
+
+static bool prepare_results(result_maker *maker, const array *keys, int dim, ptrdiff_t k, bool keeps_dim)
+{
+    array *const result = &maker->in_items;
     result->dimensions = keys->dimensions;
-    ptrdiff_t stride = item_size;
-    for (int i = keys->dimensions; i-- > 0; stride *= result->shape[i]) {
+    ptrdiff_t stride = 1;
+    for (int i = keys->dimensions; i-- > 0; stride *= result->shape[i] ? result->shape[i] : 1) {
         result->shape[i] = i == dim ? k : keys->shape[i];
         result->strides[i] = stride;
     }
-    return tensor && read_address(tensor, result);
+    maker->shape = tuple_of(result->shape, result->dimensions, keeps_dim ? -1 : dim);
+    maker->strides = maker->shape ? tuple_of(result->strides, result->dimensions, keeps_dim ? -1 : dim) : NULL;
+    return maker->strides;
 }
 
-static PyObject *new_values(PyObject *tensor, const array *keys, int dim, ptrdiff_t k, bool keeps_dim)
+static PyObject *new_result(const result_maker *maker, PyObject *dtype, ptrdiff_t item_size, array *result)
 {
-    PyObject *sizes = PyTuple_New(keys->dimensions - !keeps_dim);
-    for (int i = 0, count = 0; sizes && i < keys->dimensions; i++) {
-        if (i == dim && !keeps_dim)
-            continue;
-        PyObject *const size = PyLong_FromSsize_t(i == dim ? k : keys->shape[i]);
-        if (!size || PyTuple_SetItem(sizes, count++, size) < 0)
-            Py_CLEAR(sizes);
+    PyObject *tensor = PyObject_CallFunctionObjArgs(maker->empty, maker->shape, maker->strides, dtype, NULL);
+    result->item_size = item_size;
+    result->dimensions = maker->in_items.dimensions;
+    for (int i = 0; i < result->dimensions; i++) {
+        result->shape[i] = maker->in_items.shape[i];
+        result->strides[i] = maker->in_items.strides[i] * item_size;
     }
-    PyObject *const make = sizes ? PyObject_GetAttr(tensor, names.new_empty) : NULL;
-    /* PyTorch reads sizes faster as separate arguments than as one tuple, but needs at least one argument. */
-    PyObject *const values = !make                 ? NULL
-                             : PyTuple_Size(sizes) ? PyObject_Call(make, sizes, NULL)
-                                                   : PyObject_CallFunctionObjArgs(make, sizes, NULL);
-    Py_XDECREF(make);
-    Py_XDECREF(sizes);
-    return values;
+    if (tensor && !read_address(tensor, result))
+        Py_CLEAR(tensor);
+    return tensor;
 }
 
-static PyObject *run_on_device(PyObject *torch, PyObject *tensor, rows *all, int dim)
+static PyObject *run_into_new(PyObject *torch, PyObject *tensor, const result_maker *maker, target *to, rows *all,
+                              int dim)
 {
-    PyObject *const device = ask(tensor, names.get_device);
-    PyObject *const where =
-        device ? PyObject_CallFunctionObjArgs(PyTuple_GetItem(torch, TARGET_OF), device, NULL) : NULL;
-    PyObject *is_done = NULL;
-    target to;
-    if (where && read_target(where, &to)) {
-        for (int which = 0; which < USUAL_ARRAYS; which++)
-            all->arrays[which].is_on_cuda = to.is_cuda;
-        is_done = run_rows(all, &to, &(const ptrdiff_t){dim}, 1, dim);
-    }
-    Py_XDECREF(where);
-    Py_XDECREF(device);
-    return is_done;
-}
-
-static PyObject *select_into_new(PyObject *torch, PyObject *tensor, rows *all, int dim, ptrdiff_t k, bool keeps_dim)
-{
-    const array *const keys = &all->arrays[KEYS];
-    PyObject *const values = new_values(tensor, keys, dim, k, keeps_dim);
+    array *const arrays = all->arrays;
+    PyObject *const dtype = PyObject_GetAttr(tensor, names.dtype);
+    PyObject *const values = dtype ? new_result(maker, dtype, arrays[KEYS].item_size, &arrays[KEYS_OUT]) : NULL;
     PyObject *const indices =
-        values ? PyObject_CallFunctionObjArgs(PyTuple_GetItem(torch, INDICES_LIKE), values, NULL) : NULL;
-    const bool are_made = indices && read_result(values, keys->item_size, keys, dim, k, &all->arrays[KEYS_OUT]) &&
-                          read_result(indices, sizeof(int64_t), keys, dim, k, &all->arrays[INDICES_OUT]);
-    PyObject *const is_done = are_made ? run_on_device(torch, tensor, all, dim) : NULL;
+        values ? new_result(maker, PyTuple_GetItem(torch, INDEX_DTYPE), sizeof(int64_t), &arrays[INDICES_OUT]) : NULL;
+    for (int which = 0; which < USUAL_ARRAYS; which++)
+        arrays[which].is_on_cuda = to->is_cuda;
+    PyObject *const is_done = indices ? run_rows(all, to, &(const ptrdiff_t){dim}, 1, dim) : NULL;
     PyObject *const result = !is_done             ? NULL
                              : is_done == Py_True ? PyTuple_Pack(2, values, indices)
                                                   : Py_NewRef(Py_None);
     Py_XDECREF(is_done);
     Py_XDECREF(indices);
     Py_XDECREF(values);
+    Py_XDECREF(dtype);
+    return result;
+}
+
+static PyObject *select_into_new(PyObject *torch, PyObject *tensor, rows *all, int dim, ptrdiff_t k, bool keeps_dim)
+{
+    PyObject *const device = ask(tensor, names.get_device);
+    PyObject *const place =
+        device ? PyObject_CallFunctionObjArgs(PyTuple_GetItem(torch, PLACE_OF), device, NULL) : NULL;
+    result_maker maker;
+    maker.empty = place ? PyTuple_GetItem(place, 1) : NULL;
+    maker.shape = maker.strides = NULL;
+    target to;
+    const bool is_ready = maker.empty && read_target(PyTuple_GetItem(place, 0), &to) &&
+                          prepare_results(&maker, &all->arrays[KEYS], dim, k, keeps_dim);
+    PyObject *const result = is_ready ? run_into_new(torch, tensor, &maker, &to, all, dim) : NULL;
+    Py_XDECREF(maker.strides);
+    Py_XDECREF(maker.shape);
+    Py_XDECREF(place);
+    Py_XDECREF(device);
     return result;
 }
 
@@ -142,12 +162,12 @@ static bool read_between(PyObject *object, ptrdiff_t least, ptrdiff_t most, ptrd
  * one if the dtype or `dim` is not one that is taken as it is. */
 static bool begin_job(PyObject *const *arguments, Py_ssize_t count, Py_ssize_t wanted, rows *all, int *dim)
 {
-    if (count != wanted || !PyTuple_CheckExact(arguments[TORCH]) || PyTuple_Size(arguments[TORCH]) <= INDICES_LIKE) {
+    if (count != wanted || !PyTuple_CheckExact(arguments[TORCH]) || PyTuple_Size(arguments[TORCH]) <= INDEX_DTYPE) {
         PyErr_Format(PyExc_TypeError, "expected a Torch, a tensor and %zd more arguments", wanted - DIM);
         return false;
     }
-    if (!(INTERN(data_ptr) && INTERN(dtype) && INTERN(element_size) && INTERN(get_device) && INTERN(new_empty) &&
-          INTERN(shape) && INTERN(stride)))
+    if (!(INTERN(data_ptr) && INTERN(dtype) && INTERN(element_size) && INTERN(get_device) && INTERN(shape) &&
+          INTERN(stride)))
         return false;
     array *const keys = &all->arrays[KEYS];
     if (!take_integers(PyObject_GetAttr(arguments[TENSOR], names.shape), keys->shape, &keys->dimensions))

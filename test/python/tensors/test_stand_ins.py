@@ -34,6 +34,24 @@ def test_ranks_are_those_of_a_stable_sort(device, dtype, dim):
     assert_equal(ours.kthvalue(given, 4, dim), [each.select(dim, 3) for each in expected])
 
 
+def test_long_columns_which_a_gpu_sorts_as_rows(device):
+    x = tensor((3, 70_000, 5))
+    given, expected = x.to(device), torch.sort(x, dim=1, descending=True, stable=True)
+    found = (*ours.sort(given, 1, True), ours.argsort(given, 1, True))
+    assert_equal(found, (*expected, expected.indices))
+    assert all(each.is_contiguous() for each in found)
+    assert_equal(ours.nanquantile(given, 0.5, 1, interpolation="lower"), expected.values[:, 35_000])
+
+
+@pytest.mark.parametrize("shape", [(2, 0, 3), (0, 4, 3), (1, 4, 1)], ids=str)
+def test_results_have_the_strides_of_a_new_tensor(device, shape):
+    x = torch.zeros(shape, device=device)
+    with torch.inference_mode():
+        found = [*ours.sort(x), *ours.kthvalue(x, 1), *ours.topk(x, 0)]
+    for each in found:
+        assert (each.stride(), each.device, each.is_inference()) == (torch.empty(each.shape).stride(), x.device, True)
+
+
 @pytest.mark.parametrize("name", ["median", "nanmedian"])
 @pytest.mark.parametrize(("dtype", "nans"), [(torch.float32, 0.05), (torch.float32, 0.9), (torch.int32, 0)], ids=str)
 def test_medians(device, name, dtype, nans):
