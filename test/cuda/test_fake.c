@@ -318,6 +318,25 @@ static void a_graph_gets_only_memory_that_it_can_keep(void)
     check_nothing_is_left();
 }
 
+static void the_zeros_of_a_table_take_no_launches(void)
+{
+    enum { QUANTILES = 100, LENGTH = 64 };
+    double quantiles[QUANTILES];
+    for (int i = 0; i < QUANTILES; i++)
+        quantiles[i] = (i + 0.5) / QUANTILES;
+    clrs_handle *const handle = create();
+    clrs_job job = long_quantiles();
+    job.length = LENGTH, job.k = QUANTILES, job.quantiles = quantiles;
+    size_t written[2];
+    for (job.skip_nan = 0; job.skip_nan < 2; job.skip_nan++) { /* which needs the points of every length */
+        fake->table_bytes = 0;
+        CHECK_OK(clrs_cuda_enqueue(handle, &stream, CLRS_QUANTILE, &job));
+        written[job.skip_nan] = fake->table_bytes;
+    }
+    CHECK(written[0] > 0 && written[0] < written[1] / 8);
+    clrs_destroy(handle);
+}
+
 /* Outside a capture, this many small jobs get a kernel of their own. */
 static void a_job_that_has_run_is_captured_with_no_build(void)
 {
@@ -369,6 +388,7 @@ int main(int argc, char **argv)
     RUN(memory_and_streams_of_elsewhere_are_refused);
     RUN(an_allocator_gives_all_the_scratch_memory);
     RUN(a_graph_gets_only_memory_that_it_can_keep);
+    RUN(the_zeros_of_a_table_take_no_launches);
     RUN(a_job_that_has_run_is_captured_with_no_build);
     RUN(other_streams_work_during_a_capture);
     RUN(any_call_may_fail_and_nothing_sticks_or_leaks);

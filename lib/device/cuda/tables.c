@@ -44,11 +44,16 @@ clrs_status clrs_cuda_load_table_writer(clrs_cuda_device *device)
 clrs_status clrs_cuda_write_table(const clrs_cuda_device *device, void *stream, unsigned char *to, const void *table,
                                   size_t size)
 {
-    clrs_status status = CLRS_OK;
+    /* A large table may be mostly zeros, as that of many quantiles of one length is. One call then writes all those. */
+    const bool is_cleared = size > (size_t)2 * BYTES_PER_LAUNCH;
+    clrs_status status =
+        is_cleared ? CLRS_CU(MemsetD32Async, to, 0, clrs_divide_up(size, sizeof(uint32_t)), stream) : CLRS_OK;
     for (size_t done = 0; done < size && status == CLRS_OK; done += BYTES_PER_LAUNCH) {
         const size_t bytes = clrs_smaller(size - done, BYTES_PER_LAUNCH);
         const unsigned threads = (unsigned)clrs_divide_up(bytes, sizeof(uint32_t));
         uint32_t words[BYTES_PER_LAUNCH / sizeof(uint32_t)] = {0};
+        if (is_cleared && memcmp(words, (const unsigned char *)table + done, bytes) == 0)
+            continue;
         memcpy(words, (const unsigned char *)table + done, bytes);
         unsigned char *address = to + done;
         void *parameters[] = {&address, words};
