@@ -79,6 +79,12 @@ def some_quantiles(draw: random.Random, keys: Keys, whole: int = 1) -> dict[str,
     return {"q": 0.9 * whole if count == 1 else np.linspace(0.02, 0.98, count) * whole}
 
 
+def quantiles_for_cupy(draw: random.Random, keys: Keys, whole: int = 1) -> dict[str, Any]:
+    """CuPy 14.2 gets several quantiles of just one row wrong."""
+    q = draw.choice((0.3, np.array([0.1, 0.5, 0.9])))
+    return {"q": np.multiply(q if keys.size > keys.length else 0.3, whole).tolist()}
+
+
 def quantiles_by_any_method(draw: random.Random, keys: Keys) -> dict[str, Any]:
     chosen = {**some_quantiles(draw, keys), "method": draw.choice(("linear", "nearest", "hazen", "inverted_cdf"))}
     if chosen["method"] == "inverted_cdf":
@@ -266,8 +272,8 @@ ON_A_CPU: dict[str, Maker] = {
 ON_A_GPU: dict[str, Maker] = {
     **{name: on_rows(f"clrsort.{name}", f"cupy.{name}", slowness=4) for name in ("sort", "argsort", "median")},
     "nanmedian": on_rows("clrsort.nanmedian", "cupy.nanmedian", dtypes=FLOATS, nans=0.05, slowness=64),
-    "quantile": on_rows("clrsort.quantile", "cupy.quantile", one_of(q=(0.3, [0.1, 0.5, 0.9])), slowness=4),
-    "percentile": on_rows("clrsort.percentile", "cupy.percentile", one_of(q=(30, [10, 50, 90])), slowness=4),
+    "quantile": on_rows("clrsort.quantile", "cupy.quantile", quantiles_for_cupy, slowness=4),
+    "percentile": on_rows("clrsort.percentile", "cupy.percentile", partial(quantiles_for_cupy, whole=100), slowness=4),
     "trim_mean": on_rows(
         "clrsort.stats.trim_mean", "cupyx.scipy.stats.trim_mean", one_of(proportiontocut=(0.1,)), slowness=64
     ),
