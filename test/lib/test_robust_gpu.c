@@ -142,17 +142,35 @@ static void every_run_gives_the_same_bits(void **state)
     host_job_free(&h);
 }
 
-/* The first length is read as it lies. The second is transposed, and neither side fills its last square. */
+/* They are so few that a copy is sorted, where a NaN must still spoil its array. */
+static void few_trimmed_means_match_the_reference(void **state)
+{
+    (void)state;
+    run_on_all_keys(&trimmed_mean, CLRS_F32);
+}
+
+/* The last is transposed, and neither side fills its last square. The others are read as they lie, and end in part of a
+ * vector. */
 static void long_stacks_match_the_reference(void **state)
 {
     (void)state;
-    static const size_t lengths[] = {1030, 4100};
+    static const struct {
+        clrs_type type;
+        size_t length;
+        unsigned views;
+    } stacks[] = {{CLRS_F32, 1031, 0}, {CLRS_U16, 2049, VIEW(MASK)}, {CLRS_F64, 1029, 0}, {CLRS_F32, 4100, 0}};
     rig_pretend(&the, rig_shape(&the, SHAPE_GPU));
-    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
-        const clrs_job *const job = CLRS_JOB(.type = CLRS_F32, .length = lengths[i], .count = 9, .skip_nan = true,
-                                             .keys.layout = CLRS_INTERLEAVED);
-        host_job h = plain_job(CLRS_MAD, job, VIEW(KEYS_OUT));
+    for (size_t i = 0; i < COUNT_OF(stacks); i++) {
+        const clrs_type type = stacks[i].type;
+        if (type == CLRS_F64 && !the.native.has_doubles)
+            continue;
+        const clrs_job *const job =
+            CLRS_JOB(.type = type, .result_type = key_is_float(type) ? 0 : CLRS_F32, .length = stacks[i].length,
+                     .count = 9, .skip_nan = true, .keys.layout = CLRS_INTERLEAVED);
+        host_job h = plain_job(CLRS_MAD, job, stacks[i].views | VIEW(KEYS_OUT));
         assert_int_equal(h.job.keys.layout, CLRS_INTERLEAVED);
+        for (size_t at = 0; stacks[i].views && at < job->count * job->length; at++)
+            h.buffers[h.buffer_of[MASK]].before[at] = at % 5 == 0;
         assert_runs(&h);
         host_job_free(&h);
     }
@@ -165,6 +183,7 @@ int main(int argc, char **argv)
         cmocka_unit_test_setup(a_sample_that_misleads_costs_only_time, pretend_small_gpu),
         cmocka_unit_test_setup(one_work_group_finishes_what_the_launches_leave, pretend_small_gpu),
         cmocka_unit_test_setup(every_run_gives_the_same_bits, pretend_small_gpu),
+        cmocka_unit_test_setup(few_trimmed_means_match_the_reference, pretend_small_gpu),
         cmocka_unit_test(long_stacks_match_the_reference),
     };
     return RUN_TESTS(tests, argc, argv);

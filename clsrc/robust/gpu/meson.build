@@ -15,7 +15,7 @@ kernel_files += files(
   'parameters.h',
   'resident.cl',
   'short.cl',
-  'sorted/clip.cl',
+  'sorted/copy.cl',
   'sorted/mode.cl',
   'sorted/runs.cl',
   'sorted/team.cl',

@@ -79,37 +79,51 @@ INLINE bool find_middle(ucode *found, const tile *keys, const source *from, uint
     return all.count < count || all.high > last;
 }
 
-/* A team is quickest if its members are neighbours. But interleaved arrays are read in whole sectors only if neighbours
- * take different arrays, so then the work-items load each other's keys, and pass them on through local memory. */
-#define LOADS_FOR_OTHERS (VECTOR_KEYS == 1 && TEAMS > 1)
-#define PASSED_PITCH (TEAM + (TEAMS < 32 ? 32 / TEAMS : 1))
+/* A team is quickest if its members are neighbours, and hold whole vectors. But interleaved arrays are read in whole
+ * sectors only if neighbours take different arrays, so then the work-items load each other's vectors a key at a time,
+ * and pass them on through local memory. */
+#define LOADS_FOR_OTHERS (!ADJACENT && TEAMS > 1)
+#define PASSED_VECTORS (PASSED_KEYS / VECTOR_KEYS)
+#define PASSED_PITCH (TEAM + (TEAMS < 8 ? 8 / TEAMS : 1))
 
 #if LOADS_FOR_OTHERS
-INLINE void load_interleaved(tile *into, const job_t *job, uint length, local ucode *passed)
+INLINE local ucode *passed_key(local ucode *passed, uint i, uint team, uint member)
+{
+    return passed + ((i / VECTOR_KEYS * TEAMS + team) * PASSED_PITCH + member) * VECTOR_KEYS + i % VECTOR_KEYS;
+}
+
+INLINE void load_interleaved(tile *into, const job_t *job, const source *own, uint length, local ucode *passed)
 {
     const uint other_team = ITEM_ID % TEAMS, other_member = ITEM_ID / TEAMS;
     const array other = find_array(job, (index_t)get_group_id(0) * TEAMS + other_team);
     const source from = source_of(job, other);
-    const uint count = (other.length + (TEAM - 1 - other_member)) / TEAM;
-    global const KEY *next = address_of(&from, other_member);
-    KEY loaded[VECTORS];
+    const uint count = (other.length / VECTOR_KEYS + (TEAM - 1 - other_member)) / TEAM;
+    global const KEY *next = address_of(&from, other_member * VECTOR_KEYS);
+    KEY loaded[VECTORS * VECTOR_KEYS];
     UNROLLED
-    for (uint i = 0; i < VECTORS; i++, next += (distance_t)(TEAM * from.stride))
-        loaded[i] = i < count ? *next : HIDDEN_IF_BYTE((KEY)0);
+    for (uint i = 0; i < VECTORS * VECTOR_KEYS; i++) {
+        loaded[i] = i / VECTOR_KEYS < count ? *next : HIDDEN_IF_BYTE((KEY)0);
+        next += (distance_t)((distance_in_vectors(i + 1) - distance_in_vectors(i)) * from.stride);
+    }
 
-    into->start = into->head = into->loose_items = 0;
-    into->length = into->in_vectors = length;
-    into->vectors = my_share_of(length);
+    into->start = into->head = 0;
+    into->length = length;
+    into->in_vectors = length / VECTOR_KEYS * VECTOR_KEYS;
+    into->vectors = my_share_of(length / VECTOR_KEYS);
+    into->loose_items = my_share_of(length % VECTOR_KEYS);
     UNROLLED
-    for (uint first = 0; first < VECTORS; first += PASSED_KEYS) {
+    for (uint i = 0; i < LOOSE; i++)
+        into->items[i] = opaque_ucode(i < into->loose_items ? ucode_at(own, loose_position(into, i)) : 0);
+    UNROLLED
+    for (uint first = 0; first < VECTORS * VECTOR_KEYS; first += PASSED_KEYS) {
         SYNC();
         UNROLLED
         for (uint i = 0; i < PASSED_KEYS; i++)
-            passed[(i * TEAMS + other_team) * PASSED_PITCH + other_member] = ucode_of(loaded[first + i]);
+            *passed_key(passed, i, other_team, other_member) = ucode_of(loaded[first + i]);
         SYNC();
         UNROLLED
         for (uint i = 0; i < PASSED_KEYS; i++)
-            into->items[first + i] = opaque_ucode(passed[(i * TEAMS + TEAM_ID) * PASSED_PITCH + ITEM_ID % TEAM]);
+            into->items[LOOSE + first + i] = *passed_key(passed, i, TEAM_ID, ITEM_ID % TEAM);
     }
 }
 #endif
@@ -126,9 +140,9 @@ KERNEL_OF_GROUP clrs_kernel(GPU_ROBUST_PARAMETERS)
 
     tile keys;
 #if LOADS_FOR_OTHERS
-    STATIC_ASSERT(keys_are_passed_in_whole_batches, VECTORS % PASSED_KEYS == 0);
-    LOCAL_VARIABLE ucode passed[PASSED_KEYS * TEAMS * PASSED_PITCH];
-    load_interleaved(&keys, &job.common, of.length, passed);
+    STATIC_ASSERT(keys_are_passed_in_whole_batches, VECTORS % PASSED_VECTORS == 0);
+    LOCAL_VARIABLE ucode passed[PASSED_KEYS * TEAMS * PASSED_PITCH] IN_FOURS;
+    load_interleaved(&keys, &job.common, &from.keys, of.length, passed);
 #else
     load_tile(&keys, &from.keys, 0, of.length);
 #endif

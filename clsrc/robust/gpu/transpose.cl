@@ -1,5 +1,5 @@
-/* Copies interleaved arrays of one length to `copy_data`, back to back. A work-group takes a square of them through
- * local memory, so that it both reads and writes whole cache lines. */
+/* Copies interleaved arrays of one length to rows in `copy_data`, which are padded to whole squares. A work-group takes
+ * a square through local memory, so that it both reads and writes whole cache lines. */
 #include "clsrc/robust/gpu/batch.cl"
 
 #define ROWS_AT_ONCE (GROUP / SQUARE_SIDE)
@@ -25,7 +25,8 @@ KERNEL_OF_GROUP clrs_kernel(GPU_ROBUST_PARAMETERS)
     UNROLLED
     for (uint i = 0; i < EACH; i++) {
         const index_t number = first_array + row + i * ROWS_AT_ONCE;
-        if (number < job.count && start + column < job.length)
-            ((global KEY *)copy_data)[number * job.length + start + column] = square[row + i * ROWS_AT_ONCE][column];
+        if (number < job.count)
+            ((global KEY *)copy_data)[number * (index_t)given.size + start + column] =
+                square[row + i * ROWS_AT_ONCE][column];
     }
 }

@@ -3,7 +3,8 @@
 /* How keys are read: see team.cl and tile.cl. */
 CONSTANT(team, TEAM, "Work-items that share an array; a power of two that divides GROUP.")
 CONSTANT(teams_alternate, TEAMS_ALTERNATE, "Whether neighbouring work-items have neighbouring arrays, not one array.")
-CONSTANT(vector_keys, VECTOR_KEYS, "Keys in one load. More than 1 only if an array's keys are adjacent.")
+CONSTANT(adjacent, ADJACENT, "Whether an array's keys are known to be next to each other.")
+CONSTANT(vector_keys, VECTOR_KEYS, "Keys in one vector. load_tile takes more than 1 only if they are adjacent.")
 CONSTANT(vectors, VECTORS, "Vectors that a work-item holds in its registers.")
 
 /* Which arrays the kernel takes. */

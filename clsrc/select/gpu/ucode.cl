@@ -100,7 +100,7 @@ INLINE source source_of(const job_t *job, array of)
 
 INLINE global const KEY *address_of(const source *from, uint position)
 {
-    return from->data + (from->origin + position * (VECTOR_KEYS > 1 ? 1 : from->stride));
+    return from->data + (from->origin + position * (ADJACENT ? 1 : from->stride));
 }
 
 INLINE ucode ucode_at(const source *from, uint position)

@@ -168,6 +168,10 @@ bool clrs_choose_resident_mad(const clrs_task *task, const clrs_profile *profile
     select->ranks = 2;
     select->teams_alternate = false;
     select->in_batches = false;
+    if (!select->adjacent && select->base.group > select->team) {
+        select->vector_keys = VECTOR_BYTES / select->base.code_size;
+        select->vectors /= select->vector_keys;
+    }
     constants->robust = clrs_task_robust_constants(task, profile);
     return clrs_tile_keys(select) >= length;
 }
@@ -188,7 +192,8 @@ clrs_status clrs_choose_search(const clrs_task *task, const clrs_profile *profil
                          SEARCH_LOCAL_BYTES(group, size), profile->local_bytes);
     constants->base.group = (unsigned)group;
     constants->registers = size == 4 ? 64 : 0;
-    constants->vector_keys = has_adjacent_keys(task) ? (unsigned)clrs_smaller(VECTOR_BYTES / key_size, 8) : 1;
+    constants->adjacent = has_adjacent_keys(task);
+    constants->vector_keys = constants->adjacent ? (unsigned)clrs_smaller(VECTOR_BYTES / key_size, 8) : 1;
     /* Devices with the fewest registers are CPUs under Mesa, where each load adds much to the time of a build. */
     const size_t bytes = profile->register_bytes < 4 * BYTES_AT_ONCE ? VECTOR_BYTES : BYTES_AT_ONCE;
     constants->vectors = (unsigned)clrs_larger(bytes / size / constants->vector_keys, 1);
@@ -238,7 +243,7 @@ static const clrs_constant gpu_table[] = {
 static const clrs_kernel kernels[] = {
     [CLRS_ROBUST_TEAM] = {"clsrc/robust/gpu/sorted/team.cl", {TABLES}, generate_team},
     [CLRS_ROBUST_SEARCH] = {"clsrc/robust/gpu/long/long.cl", {TABLES}, NULL},
-    [CLRS_ROBUST_SORTED_CLIP] = {"clsrc/robust/gpu/sorted/clip.cl", {TABLES}, NULL},
+    [CLRS_ROBUST_SORTED_COPY] = {"clsrc/robust/gpu/sorted/copy.cl", {TABLES}, NULL},
     [CLRS_ROBUST_SORTED_MODE] = {"clsrc/robust/gpu/sorted/mode.cl", {TABLES}, NULL},
     [CLRS_ROBUST_EACH_KEY] = {"clsrc/robust/gpu/each_key.cl", {TABLES}, NULL},
     [CLRS_ROBUST_TRANSPOSE] = {"clsrc/robust/gpu/transpose.cl", {TABLES}, NULL},

@@ -28,7 +28,7 @@ typedef struct clrs_gpu_robust_constants {
 typedef enum clrs_gpu_robust_kernel {
     CLRS_ROBUST_TEAM,
     CLRS_ROBUST_SEARCH,
-    CLRS_ROBUST_SORTED_CLIP,
+    CLRS_ROBUST_SORTED_COPY,
     CLRS_ROBUST_SORTED_MODE,
     CLRS_ROBUST_EACH_KEY,
     CLRS_ROBUST_TRANSPOSE,

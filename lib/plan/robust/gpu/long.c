@@ -8,6 +8,7 @@ enum {
     PART_KEYS_EACH = 64,    /* the fewest that are worth a work-item */
     LINE_KEYS = 32,
     MOST_LAUNCHES = CLRS_MAX_PASSES - 2,
+    FEW_TRIMMED = 1 << 22,   /* keys in all, which are sorted sooner than a search is through with its many steps */
     SMALL_SCRATCH = 1 << 24, /* bytes that any job may take */
     HINTED_LENGTH = 1 << 16, /* that is assumed of long arrays in a ragged batch of shorter ones */
 };
@@ -119,12 +120,12 @@ static clrs_status add_sorted_copy(clrs_robust_planning *now, const clrs_gpu_rob
     return clrs_plan_subtask(&sort, now->profile, now->plan);
 }
 
-static clrs_status add_sorted_clip(clrs_robust_planning *now)
+static clrs_status add_sums_of_sorted_copy(clrs_robust_planning *now)
 {
     const clrs_task *const task = now->task;
     const clrs_gpu_robust_constants constants = clrs_plain_robust_constants(task, now->profile);
     const size_t group = constants.base.group, count = task->job.count, leaves = task->job.length / LEAF_KEYS;
-    const unsigned variant = clrs_add_gpu_robust_variant(now->plan, CLRS_ROBUST_SORTED_CLIP, &constants);
+    const unsigned variant = clrs_add_gpu_robust_variant(now->plan, CLRS_ROBUST_SORTED_COPY, &constants);
     const clrs_status status =
         add_sorted_copy(now, &constants, count * 2 * leaves * NODE_BYTES(clrs_number_size(task)));
     if (status != CLRS_OK)
@@ -182,18 +183,24 @@ clrs_status clrs_plan_long_robust(clrs_robust_planning *now)
         return status;
 
     /* Split arrays that may take more rounds of clipping than there can be launches are sorted, after which a round is
-     * a few steps. That needs work-groups wide enough to build a tree in a few launches. */
+     * a few steps. So are a few arrays for their trimmed mean. Either needs work-groups that are wide enough to build a
+     * tree in a few launches. */
     enum { TREE_GROUP = 8 };
     const unsigned group = constants.base.group;
-    const bool may_sort = !task->ragged && count_steps(task) > MOST_LAUNCHES + 4 && group >= TREE_GROUP &&
-                          task->job.length > (size_t)group * WHOLE_KEYS_EACH;
+    const bool trims = task->operation == CLRS_TRIMMED_MEAN;
+    const bool has_many_rounds =
+        count_steps(task) > MOST_LAUNCHES + 4 && task->job.length > (size_t)group * WHOLE_KEYS_EACH;
+    const bool may_sort =
+        !task->ragged && group >= TREE_GROUP && (trims ? task->job.length <= FEW_TRIMMED : has_many_rounds);
     if (now->plan->is_ahead) {
         clrs_add_gpu_robust_variant(now->plan, CLRS_ROBUST_SEARCH, &constants);
-        return may_sort ? add_sorted_clip(now) : CLRS_OK;
+        return may_sort ? add_sums_of_sorted_copy(now) : CLRS_OK;
     }
     const size_t parts = count_parts(now, group);
-    if (may_sort && parts > 1 && clrs_count_slots(task) <= buffer_bytes(now->profile) / constants.base.key_size)
-        return add_sorted_clip(now);
+    const size_t keys = clrs_count_slots(task);
+    if (may_sort && (trims ? keys <= FEW_TRIMMED : parts > 1) &&
+        keys <= buffer_bytes(now->profile) / constants.base.key_size)
+        return add_sums_of_sorted_copy(now);
     add_search(now, &constants, clrs_add_gpu_robust_variant(now->plan, CLRS_ROBUST_SEARCH, &constants), parts);
     return CLRS_OK;
 }

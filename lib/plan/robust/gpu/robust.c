@@ -103,15 +103,26 @@ static bool may_transpose(const clrs_task *task, const clrs_profile *profile)
            !profile->shares_programs && bytes < profile->local_bytes && profile->max_group >= (size_t)4 * SQUARE_SIDE;
 }
 
+/* Rows that began in the middle of a sector would take twice as long to write. */
+static size_t transposed_pitch(const clrs_task *task)
+{
+    return clrs_round_up(task->job.length, SQUARE_SIDE);
+}
+
 static clrs_status add_transposed(clrs_robust_planning now)
 {
     clrs_task packed = *now.task;
     const clrs_job *const job = &packed.job;
-    packed.job.keys.layout = CLRS_PACKED;
-    const clrs_status status = clrs_add_scratch_operand(now.task, now.profile, clrs_item_size(job, CLRS_KEYS), now.plan,
-                                                        &packed.operands[CLRS_KEYS]);
+    clrs_operand rows;
+    packed.job.length = now.numbers.size = transposed_pitch(now.task);
+    const clrs_status status =
+        clrs_add_scratch_operand(&packed, now.profile, clrs_item_size(job, CLRS_KEYS), now.plan, &rows);
     if (status != CLRS_OK)
         return status;
+    packed.job.length = rows.axes[CLRS_ELEMENT_AXIS].count = now.task->job.length;
+    packed.job.keys.layout = rows.layout = CLRS_STRIDED;
+    packed.job.keys.element_stride = 1;
+    packed.operands[CLRS_KEYS] = rows;
     const clrs_gpu_robust_constants constants = clrs_plain_robust_constants(now.task, now.profile);
     now.buffers.copy_data = packed.operands[CLRS_KEYS].memory;
     clrs_add_robust_pass(&now, clrs_add_gpu_robust_variant(now.plan, CLRS_ROBUST_TRANSPOSE, &constants),
@@ -139,10 +150,10 @@ clrs_status clrs_plan_gpu_robust(const clrs_task *task, const clrs_profile *prof
     if (marks_later && !plan->is_ahead)
         now.buffers.ranges_data = clrs_add_scratch(plan, task->job.count * 2 * clrs_number_size(task), 0);
 
-    const bool transposes =
-        may_transpose(task, profile) &&
-        (plan->is_ahead || (task->job.count >= FEWEST_TRANSPOSED &&
-                            clrs_count_slots(task) <= profile->buffer_bytes / clrs_number_size(task)));
+    const bool transposes = may_transpose(task, profile) &&
+                            (plan->is_ahead || (task->job.count >= FEWEST_TRANSPOSED &&
+                                                transposed_pitch(task) <=
+                                                    profile->buffer_bytes / clrs_number_size(task) / task->job.count));
     clrs_status status = transposes ? add_transposed(now) : CLRS_OK;
     if (status == CLRS_OK && (!transposes || plan->is_ahead))
         status = add_statistics(now, usual, has_short ? &first : NULL);

@@ -93,8 +93,8 @@ static clrs_select_constants common_constants(const clrs_task *task, const clrs_
     /* A value goes straight from memory to memory, and small parts keep it from taking registers on the way. */
     clrs_choose_value_parts(&constants.job, 16);
     constants.team = constants.base.group = team;
-    constants.vector_keys =
-        has_adjacent_keys(&task->job.keys) ? (unsigned)clrs_smaller(16 / constants.base.key_size, 8) : 1;
+    constants.adjacent = has_adjacent_keys(&task->job.keys);
+    constants.vector_keys = constants.adjacent ? (unsigned)clrs_smaller(16 / constants.base.key_size, 8) : 1;
     constants.vectors = (unsigned)clrs_divide_up(items, constants.vector_keys);
     return constants;
 }

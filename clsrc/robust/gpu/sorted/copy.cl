@@ -1,6 +1,6 @@
-/* Clips long arrays of one length in any number of rounds. They lie sorted in `copy_data`, and `state_data` has how
+/* Clipping and trimmed means of long arrays of one length. They lie sorted in `copy_data`, and `state_data` has how
  * many keys of each do not count, and then their trees. Each launch but the last builds as many levels of those as a
- * work-group spans, above the nodes of `size` leaves. In the last, a work-item clips an array. */
+ * work-group spans, above the nodes of `size` leaves. In the last, a work-item finds an array's statistic. */
 #include "clsrc/robust/gpu/batch.cl"
 
 typedef struct {
@@ -69,7 +69,8 @@ KERNEL_OF_GROUP clrs_kernel(GPU_ROBUST_PARAMETERS)
                       state_data + COUNTS_BYTES(job.common.count) + of.number * leaves * 2 * sizeof(node)};
     build_levels(&row, is_last ? 0 : leaves, get_group_id(0) % parts, (uint)given.size);
     if (is_last && ITEM_ID == 0) {
-        const outcome found = describe_row(&job, &row, of.length - ((global const uint *)state_data)[of.number], 0, 0);
+        const uint count = of.length - ((global const uint *)state_data)[of.number];
+        const outcome found = describe_row(&job, &row, count, count > 0 && spoils(&job, row.keys[count - 1]), 0);
         finish_array(&job, of, &found, ranges_data);
     }
 }
