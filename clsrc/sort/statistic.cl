@@ -90,7 +90,8 @@ INLINE void fill_wires(word *wire, const code_flags *lack, codes length, codes *
     for (uint i = 0; i < WIRES; i++) {
         const code_flags has_no_key =
             (MAY_LACK_KEYS ? lack[i] : (code_flags)0) | (EXACT ? (code_flags)0 : length <= (CODE)i);
-        const code_flags is_left_out = in_whole_lanes(has_no_key | are_nans(wire[i].code));
+        const code_flags is_nan = are_nans(wire[i].code); /* as the padding past `length` is */
+        const code_flags is_left_out = in_whole_lanes(HAS_NANS && !MAY_LACK_KEYS ? is_nan : has_no_key | is_nan);
         with_key -= one_if(has_no_key);
         with_number -= one_if(is_left_out);
         wire[i].code = fill_if(is_left_out, wire[i].code, &filler);

@@ -29,7 +29,7 @@ _HALF = struct.pack("d", 0.5)
 _ROUNDINGS: dict[str, list[Any]] = {"lower": [np.floor], "higher": [np.ceil], "nearest": [np.rint]}
 
 # A GPU sorts longer columns faster as rows, if they have too many keys in all for its cache.
-_LONGEST_COLUMN, MOST_IN_COLUMNS = 4096, 1 << 20
+_LONGEST_COLUMN, MOST_IN_COLUMNS = 1024, 1 << 20
 
 
 def _empty_on(device: int, shape: tuple[int, ...], strides: tuple[int, ...], dtype: torch.dtype) -> Tensor:

@@ -128,7 +128,10 @@ INLINE void load_interleaved(tile *into, const job_t *job, const source *own, ui
 }
 #endif
 
-KERNEL_OF_GROUP clrs_kernel(GPU_ROBUST_PARAMETERS)
+/* A few registers more would leave room for only one of the largest work-groups. */
+#define REGISTERS (GROUP == 512 && VECTORS * VECTOR_KEYS * CODE_SIZE <= 192 ? 64 : 0)
+
+KERNEL_WITHIN(REGISTERS) clrs_kernel(GPU_ROBUST_PARAMETERS)
 {
     LOCAL_VARIABLE padded_team_memory memories[TEAMS];
     LOCAL_VARIABLE vote_memory votes;

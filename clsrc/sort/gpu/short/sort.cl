@@ -90,12 +90,33 @@ INLINE void store_ranks(const job_t *job, const slice *mine, local_memory memory
 }
 #endif
 
+/* NVIDIA's compilers save registers by loading a long mask a few bytes at a time, and wait for each few. Loaded before
+ * the keys, it comes all at once, and then takes only a bit for each key. */
+#define LOADS_MASK_FIRST (PTX_CAPABILITY && HAS_MASK && MASK_ACCESS == ACCESS_DIRECT && WIRES > 16)
+
+#if LOADS_MASK_FIRST
+INLINE void load_mask_as_bits(const job_t *job, const slice *mine, local_memory memory, uchar *mask)
+{
+    mask_load(job, &job->mask, mine, memory, mask);
+    uint bits[(IN_ITEMS + 31) / 32] = {0};
+    UNROLLED
+    for (uint i = 0; i < IN_ITEMS; i++)
+        if (mask[i])
+            bits[i / 32] |= 1U << i % 32;
+    UNROLLED
+    for (uint i = 0; i < IN_ITEMS; i++) {
+        if (i % 32 == 0)
+            asm volatile("" : "+r"(bits[i / 32]));
+        mask[i] = (bits[i / 32] & 1U << i % 32) != 0;
+    }
+}
+#endif
+
 #if GIVES_STATISTICS
 INLINE void store_statistics(const job_t *job, const slice *mine, local_memory memory, word *wire, const KEY *loaded,
-                             uint length)
+                             uchar *mask, uint length)
 {
-    uchar mask[IN_ITEMS];
-#if HAS_MASK
+#if HAS_MASK && !LOADS_MASK_FIRST
     mask_load(job, &job->mask, mine, memory, mask);
 #endif
     code_flags lack[IN_ITEMS];
@@ -126,6 +147,12 @@ INLINE void store_statistics(const job_t *job, const slice *mine, local_memory m
 
 INLINE void sort_slices(const job_t *job, const slice *mine, local_memory memory)
 {
+#if GIVES_STATISTICS
+    uchar mask[IN_ITEMS];
+#endif
+#if LOADS_MASK_FIRST
+    load_mask_as_bits(job, mine, memory, mask);
+#endif
     KEY loaded[IN_ITEMS];
     local const uchar *const row = keys_load(job, &job->keys, mine, memory, loaded);
 
@@ -137,7 +164,7 @@ INLINE void sort_slices(const job_t *job, const slice *mine, local_memory memory
         make_word(&wire[i], padded && i >= held ? PADDING : encode(loaded[i]), mine->start + i);
 
 #if GIVES_STATISTICS
-    store_statistics(job, mine, memory, wire, loaded, EXACT ? WIRES : held);
+    store_statistics(job, mine, memory, wire, loaded, mask, EXACT ? WIRES : held);
 #elif FINDS_MIDDLE
     UNROLLED
     for (uint i = 0; i < ARRAYS; i++)

@@ -11,7 +11,7 @@
 #include "lib/plan/sort/gpu/kernels.h"
 #include "lib/plan/sort/short.h"
 
-enum { VECTOR_BYTES = 16, MOST_GROUP = 256, SHORT_GROUP = 128, LEAST_GROUP = 64, GROUP_STEP = 32 };
+enum { VECTOR_BYTES = 16, SECTOR_BYTES = 32, MOST_GROUP = 256, SHORT_GROUP = 128, LEAST_GROUP = 64, GROUP_STEP = 32 };
 
 size_t clrs_number_size(const clrs_task *task)
 {
@@ -152,6 +152,7 @@ bool clrs_choose_resident_mad(const clrs_task *task, const clrs_profile *profile
                               clrs_resident_mad_constants *constants)
 {
     const size_t longest = clrs_longest_resident(task, profile);
+    const size_t sector_keys = SECTOR_BYTES / clrs_item_size(&task->job, CLRS_KEYS);
     const bool can_double = profile->ptx_capability > 0 && profile->max_group >= (size_t)2 * MOST_GROUP &&
                             profile->local_bytes >= (size_t)32 << 10 && !profile->shares_programs;
     const bool doubles = can_double && length > longest;
@@ -164,7 +165,9 @@ bool clrs_choose_resident_mad(const clrs_task *task, const clrs_profile *profile
         clrs_choose_resident(task, &smaller, clrs_divide_up(length, 1U << doubles), select) != CLRS_OK)
         return false;
     select->team <<= doubles;
-    select->base.group <<= doubles;
+    /* Teams wait for each other, so a work-group has no more than it takes to read whole sectors. */
+    select->base.group =
+        (unsigned)clrs_smaller(select->base.group << doubles, clrs_larger(sector_keys, 8) * select->team);
     select->ranks = 2;
     select->teams_alternate = false;
     select->in_batches = false;
@@ -184,7 +187,9 @@ clrs_status clrs_choose_search(const clrs_task *task, const clrs_profile *profil
     const size_t size = clrs_number_size(task), key_size = constants->base.key_size;
     if (profile->shares_programs)
         length = CLRS_SMALL_JOB_KEYS / 16;
-    size_t group = group_within(profile, clrs_smaller(clrs_larger(length / KEYS_EACH, LEAST_GROUP), MOST_GROUP));
+    /* Between passes only one work-item is busy, so shorter arrays need many work-groups at once: one warp each. */
+    const size_t least = profile->ptx_capability ? GROUP_STEP : LEAST_GROUP;
+    size_t group = group_within(profile, clrs_smaller(clrs_larger(length / KEYS_EACH, least), MOST_GROUP));
     while (group > 1 && SEARCH_LOCAL_BYTES(group, size) > profile->local_bytes)
         group /= 2;
     if (SEARCH_LOCAL_BYTES(group, size) > profile->local_bytes)

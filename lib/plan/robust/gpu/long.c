@@ -8,9 +8,10 @@ enum {
     PART_KEYS_EACH = 64,    /* the fewest that are worth a work-item */
     LINE_KEYS = 32,
     MOST_LAUNCHES = CLRS_MAX_PASSES - 2,
-    FEW_TRIMMED = 1 << 22,   /* keys in all, which are sorted sooner than a search is through with its many steps */
+    FEW_TRIMMED = 1 << 23,   /* keys in all, which are sorted sooner than a search is through with its many steps */
     SMALL_SCRATCH = 1 << 24, /* bytes that any job may take */
     HINTED_LENGTH = 1 << 16, /* that is assumed of long arrays in a ragged batch of shorter ones */
+    FEW_FOR_A_UNIT = 8,      /* arrays, which are searched in work-groups as wide as for that length */
 };
 
 static size_t buffer_bytes(const clrs_profile *profile)
@@ -20,11 +21,14 @@ static size_t buffer_bytes(const clrs_profile *profile)
 
 /* ---- Searches ---- */
 
-static clrs_status choose_search(const clrs_robust_planning *now, clrs_gpu_robust_constants *constants)
+static clrs_status choose_search(const clrs_robust_planning *now, bool are_few, clrs_gpu_robust_constants *constants)
 {
     const clrs_task *const task = now->task;
-    const size_t usual = task->ragged ? clrs_larger(task->job.length, HINTED_LENGTH) : task->job.length;
-    return clrs_choose_search(task, now->profile, clrs_smaller(usual, clrs_length_bound(task)), constants);
+    const size_t hinted = clrs_larger(task->job.length, HINTED_LENGTH);
+    const size_t length = task->ragged ? clrs_smaller(hinted, clrs_length_bound(task))
+                          : are_few    ? hinted
+                                       : task->job.length;
+    return clrs_choose_search(task, now->profile, length, constants);
 }
 
 static size_t count_parts(const clrs_robust_planning *now, unsigned group)
@@ -39,7 +43,7 @@ static size_t count_parts(const clrs_robust_planning *now, unsigned group)
 bool clrs_splits_arrays(const clrs_robust_planning *now)
 {
     clrs_gpu_robust_constants constants;
-    return now->task->ragged && now->task->operation != CLRS_MODE && choose_search(now, &constants) == CLRS_OK &&
+    return now->task->ragged && now->task->operation != CLRS_MODE && choose_search(now, false, &constants) == CLRS_OK &&
            count_parts(now, constants.base.group) > 1;
 }
 
@@ -178,7 +182,8 @@ clrs_status clrs_plan_long_robust(clrs_robust_planning *now)
     if (task->operation == CLRS_MODE)
         return add_sorted_mode(now);
     clrs_gpu_robust_constants constants;
-    const clrs_status status = choose_search(now, &constants);
+    const bool are_few = task->job.count < (size_t)FEW_FOR_A_UNIT * now->profile->compute_units;
+    const clrs_status status = choose_search(now, are_few, &constants);
     if (status != CLRS_OK)
         return status;
 
@@ -194,6 +199,8 @@ clrs_status clrs_plan_long_robust(clrs_robust_planning *now)
         !task->ragged && group >= TREE_GROUP && (trims ? task->job.length <= FEW_TRIMMED : has_many_rounds);
     if (now->plan->is_ahead) {
         clrs_add_gpu_robust_variant(now->plan, CLRS_ROBUST_SEARCH, &constants);
+        if (choose_search(now, !are_few, &constants) == CLRS_OK)
+            clrs_add_gpu_robust_variant(now->plan, CLRS_ROBUST_SEARCH, &constants);
         return may_sort ? add_sums_of_sorted_copy(now) : CLRS_OK;
     }
     const size_t parts = count_parts(now, group);

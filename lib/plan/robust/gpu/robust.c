@@ -8,7 +8,6 @@ enum {
     DEFAULT_HINT = 24,       /* the usual length that is assumed of ragged arrays, if the job gives none */
     UNUSUAL_LENGTH = 1024,   /* what teams take of a ragged batch whose usual arrays are shorter */
     SORTED_FOR_MAD = 512,    /* beyond which two searches in registers are faster than a team's sort */
-    SORTED_IN_STACK = 1024,  /* the same for interleaved arrays */
     LONGEST_IN_STACK = 4096, /* beyond which interleaved arrays are faster to transpose than to read as they are */
     FEWEST_TRANSPOSED = 8,   /* arrays, since fewer share each cache line */
     LONGEST_SORTED = 8192,
@@ -70,9 +69,8 @@ static size_t choose_team(const clrs_robust_planning *now, size_t usual, bool ha
 static bool add_resident_mad(const clrs_robust_planning *now)
 {
     const clrs_task *const task = now->task;
-    const size_t sorted = clrs_has_interleaved_keys(task) ? SORTED_IN_STACK : SORTED_FOR_MAD;
     clrs_resident_mad_constants constants;
-    if (task->operation != CLRS_MAD || task->ragged || task->job.length <= sorted ||
+    if (task->operation != CLRS_MAD || task->ragged || task->job.length <= SORTED_FOR_MAD ||
         !clrs_choose_resident_mad(task, now->profile, task->job.length, &constants))
         return false;
     clrs_add_robust_pass(now, clrs_add_resident_mad_variant(now->plan, &constants),
