@@ -16,6 +16,7 @@ static clrs_profile pretend(size_t local_bytes)
 {
     clrs_profile profile = rig_shape(&the, SHAPE_GPU);
     profile.max_group = 32;
+    profile.compute_units = 1;
     profile.local_bytes = local_bytes;
     rig_pretend(&the, profile);
     return profile;

@@ -275,7 +275,7 @@ ON_A_GPU: dict[str, Maker] = {
     "quantile": on_rows("clrsort.quantile", "cupy.quantile", quantiles_for_cupy, slowness=4),
     "percentile": on_rows("clrsort.percentile", "cupy.percentile", partial(quantiles_for_cupy, whole=100), slowness=4),
     "trim_mean": on_rows(
-        "clrsort.stats.trim_mean", "cupyx.scipy.stats.trim_mean", one_of(proportiontocut=(0.1,)), slowness=64
+        "clrsort.stats.trim_mean", "cupyx.scipy.stats.trim_mean", one_of(proportiontocut=(0.1,)), slowness=4
     ),
     **{name: on_images(name, "cupyx.scipy.ndimage") for name in FILTERS},
     **torch_calls(),

@@ -7,7 +7,7 @@
 #include "lib/base/error.h"
 #include "lib/plan/filter/gpu/choose.h"
 
-enum { WARP = 32 };
+enum { WARP = 32, USUAL_OUTPUTS = 4096 };
 
 typedef struct bucket_constants {
     clrs_ranked_constants ranked;
@@ -65,10 +65,19 @@ static void grow_patch(const clrs_ranked *r, bucket_layout *layout, size_t lines
 }
 
 /* A larger patch divides fewer pixels for each output, but has longer buckets to sort and to walk through. */
-static size_t wanted_outputs(const clrs_ranked *r)
+static size_t wanted_outputs(const clrs_ranked *r, size_t least)
 {
-    enum { LEAST_OUTPUTS = 4096 };
-    return clrs_power_of_two_within(clrs_larger(r->box / (sliding_axis(r) ? 10 : 4), LEAST_OUTPUTS));
+    return clrs_power_of_two_within(clrs_larger(r->box / (sliding_axis(r) ? 10 : 4), least));
+}
+
+/* A small grid has smaller patches, so that it still keeps every compute unit busy. The kernel stays the same. */
+static size_t least_outputs(const clrs_ranked *r)
+{
+    enum { PATCHES_FOR_A_UNIT = 2 };
+    size_t outputs = 1;
+    for (unsigned i = 0; i < GRID_AXES; i++)
+        outputs = clrs_saturated_product(outputs, r->axes.at[i].outputs);
+    return clrs_smaller(clrs_divide_up(outputs, (size_t)PATCHES_FOR_A_UNIT * r->profile->compute_units), USUAL_OUTPUTS);
 }
 
 /* The time for each output, in about the cycles of a compute unit. Windows that lie end to end read their edges from
@@ -76,7 +85,7 @@ static size_t wanted_outputs(const clrs_ranked *r)
 static double cost_of_strips(const clrs_ranked *r, bool is_end_to_end)
 {
     bucket_layout layout = {.is_end_to_end = is_end_to_end};
-    grow_patch(r, &layout, WARP, wanted_outputs(r));
+    grow_patch(r, &layout, WARP, wanted_outputs(r, USUAL_OUTPUTS));
     const double edge = (double)r->box / (double)r->axes.at[sliding_axis(r)].window;
     const double pixels = (double)clrs_volume(layout.patch.pixels) / (double)clrs_volume(layout.patch.outputs);
     const double used = (double)clrs_smaller(r->axes.at[strip_axis(r, &layout)].nominal, WARP) / WARP;
@@ -277,15 +286,16 @@ clrs_status clrs_add_gpu_buckets(clrs_ranked *r, clrs_plan *plan, unsigned *vari
     bucket_constants c = {.ranked = r->constants, .is_interval = sliding_axis(r) == 0 && !r->task->job.footprint};
     bucket_layout layout = {.is_end_to_end =
                                 sliding_axis(r) == 0 || cost_of_strips(r, true) < cost_of_strips(r, false)};
-    grow_patch(r, &layout, WARP, wanted_outputs(r));
+    grow_patch(r, &layout, WARP, wanted_outputs(r, USUAL_OUTPUTS));
     c.ranked.filter.base.group = choose_group(r, clrs_volume(layout.patch.pixels));
     choose_buckets(r, &c, clrs_volume(layout.patch.pixels));
-    grow_patch(r, &layout, c.lines, wanted_outputs(r));
+    grow_patch(r, &layout, c.lines, wanted_outputs(r, USUAL_OUTPUTS));
     choose_batch(&c, clrs_volume(layout.patch.pixels));
     *variant = clrs_add_variant(plan, &kernel, &c, sizeof c);
     if (plan->is_ahead)
         return CLRS_OK;
 
+    grow_patch(r, &layout, c.lines, wanted_outputs(r, least_outputs(r)));
     fit_to_grid(r, &layout, c.lines);
     r->scratch_words = lay_out_scratch(&c, &layout);
     return add_table(r, &c, &layout, plan);
