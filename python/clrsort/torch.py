@@ -21,6 +21,9 @@ __all__ = ["argsort", "kthvalue", "median", "nanmedian", "nanquantile", "quantil
 
 _Pair = tuple[Tensor, Tensor]
 
+# Writing so many sorted keys for nothing takes less time than the Python that could leave them out.
+_TINY = 2048
+
 
 def _rows(input: Tensor, dim: int) -> tuple[Tensor, int]:
     """The input with at least one dimension, and `dim` counted from the first."""
@@ -97,6 +100,9 @@ def sort(
 
 def argsort(input: Tensor, dim: int = -1, descending: bool = False, stable: bool = False) -> Tensor:
     """Return the indices that sort the elements along `dim`. The sort is always stable."""
+    is_tiny = dispatch.is_direct(input) and input.numel() <= _TINY
+    if is_tiny and (pair := try_select(input, dim, True, 0, None, descending)):
+        return pair[1]
     keys, dim = _rows(input, dim)
     indices = dispatch.argsort(keys, dim, bool(descending))
     return indices if keys is input else indices.squeeze(0)

@@ -169,6 +169,7 @@ CASES = [
     *[sort(0.6, -1, length) for length in (100, 1000, 10_000)],
     sort(0.6, -1, 1000, dtype="f8"),
     sort(0.6, -1),
+    Case("stable `sort`, one long row of `uint16`", 0.25, (-1,), lambda m, a: m.sort(a, kind="stable"), dtype="u2"),
     Case("stable `argsort`, rows of 16", None, (-1, 16), lambda m, a: m.argsort(a, kind="stable")),
     Case("`argsort`, rows of 700", 0.4, (3000, 700), lambda m, a: m.argsort(a)),
     *[
