@@ -1,4 +1,4 @@
-"""Draws the manual's plots, and fills in the tables of docs/speed.md, from h100.tsv and cpu.tsv beside this file.
+"""Draws the manual's plots, and fills in the tables of docs/speed.md, from gpu.tsv and cpu.tsv beside this file.
 
 `measure` prints those two. The README's picture is drawn from the page's own tables of Python calls.
 """
@@ -27,8 +27,8 @@ GAINS = {
         "`sort`, rows of 9": "sort of rows of 9, against NumPy",
         "`sort`, one long row": "sort of one long row, against NumPy",
     },
-    "on an H100": {
-        "median, no indices | 1,342,177 × 25": "median of rows of 25, against PyTorch",
+    "on an H200": {
+        "median | 1,342,177 × 25": "median of rows of 25, against PyTorch",
         "top 50 | 64 × 151,936": "top 50 of 151,936, against PyTorch",
         "sort | 524,288 × 64": "sort of rows of 64, against PyTorch",
     },
@@ -58,7 +58,7 @@ class Figures:
 
 def number(value: float) -> str:
     """About three digits, and never an exponent."""
-    return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2 if value >= 0.2 else 3}f}"
+    return f"{value:,.{0 if value >= 99.95 else 1 if value >= 9.995 else 2 if value >= 0.1 else 3}f}"
 
 
 def beside_peers(figures: Figures, jobs: dict[str, str]) -> Iterator[str]:
@@ -105,13 +105,13 @@ def draw(name: str, figures: Figures, title: str, across: str, series: dict[str,
 
 
 def main() -> None:
-    gpu, cpu = Figures("h100"), Figures("cpu")
+    gpu, cpu = Figures("gpu"), Figures("cpu")
     rows, side = "keys in each row", "side of the window"
     sorts = {"sort-f32": ""}
-    draw("sort", gpu, "Sorting rows of floats on an H100", rows, sorts, ["CUB tuned", "CUB segmented", "PyTorch"])
+    draw("sort", gpu, "Sorting rows of floats on an H200", rows, sorts, ["CUB tuned", "CUB segmented", "PyTorch"])
     selections = {"median-f32": "median", "top8-f32": "top 8"}
-    draw("select", gpu, "Selecting from rows of floats on an H100", rows, selections, ["PyTorch"])
-    draw("filter", gpu, "Median filters of floats on an H100", side, {"image-f32": ""}, ["NPP", "CuPy"])
+    draw("select", gpu, "Selecting from rows of floats on an H200", rows, selections, ["PyTorch"])
+    draw("filter", gpu, "Median filters of floats on an H200", side, {"image-f32": ""}, ["NPP", "CuPy"])
     sorts = {"sort-f32": "sort", "argsort-f32": "argsort"}
     draw("sort-cpu", cpu, "Sorting rows of floats on two CPU cores", rows, sorts, ["NumPy"])
     draw("filter-cpu", cpu, "Median filters of bytes on two CPU cores", side, {"image-u8": ""}, ["OpenCV", "SciPy"])

@@ -17,7 +17,7 @@ int main()
     thrust::device_vector<int> moved;
     results_write_header(stdout);
     for (result row; results_read(stdin, &row);) {
-        if (!sorts_floats(row.c))
+        if (!sorts_floats(row.c) || row.c.family->arrays == 1) // which is for cub_radix.cu
             continue;
         const std::vector<std::size_t> host_offsets = offsets_of(row);
         const std::size_t total = host_offsets.back();

@@ -15,14 +15,19 @@ torch: Any = importlib.import_module("torch")
 TYPES = {"f32": "float32", "f64": "float64", "f16": "float16", "bf16": "bfloat16", "i32": "int32", "u8": "uint8"}
 
 
+def medians(keys: Any, call: Callable[..., Any]) -> Any:
+    """Along a dimension, a single row would get only one block of threads."""
+    return call(keys).reshape(1, 1) if len(keys) == 1 else call(keys, 1, keepdim=True).values
+
+
 def mad(keys: Any) -> Any:
-    return (keys - keys.median(1, keepdim=True).values).abs().median(1).values
+    return medians((keys - medians(keys, torch.median)).abs(), torch.median)
 
 
 def clip(keys: Any) -> Any:
     """Five rounds at three deviations, with NaN for the keys that are clipped."""
     for rounds_left in range(5, -1, -1):
-        median, mean = keys.nanmedian(1, keepdim=True).values, keys.nanmean(1, keepdim=True)
+        median, mean = medians(keys, torch.nanmedian), keys.nanmean(1, keepdim=True)
         deviation = (keys - mean).square().nanmean(1, keepdim=True).sqrt()
         if rounds_left:
             keys = keys.where((keys - median).abs() <= 3 * deviation, torch.nan)
