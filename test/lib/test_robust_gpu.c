@@ -156,8 +156,7 @@ static void long_stacks_match_the_reference(void **state)
     (void)state;
     static const struct {
         clrs_type type;
-        size_t length;
-        unsigned views;
+        unsigned length, views;
     } stacks[] = {{CLRS_F32, 519, 0}, {CLRS_U16, 2049, VIEW(MASK)}, {CLRS_F64, 1029, 0}, {CLRS_F32, 4100, 0}};
     rig_pretend(&the, rig_shape(&the, SHAPE_GPU));
     for (size_t i = 0; i < COUNT_OF(stacks); i++) {
