@@ -11,6 +11,7 @@ planner_sources = files(
   'job/role.c',
   'job/task.c',
   'plan/catalog.c',
+  'plan/columns.c',
   'plan/families.c',
   'plan/filter/cpu/choose.c',
   'plan/filter/cpu/extreme.c',

@@ -2,6 +2,7 @@
 
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
+#include "lib/plan/columns.h"
 #include "lib/plan/filter/filter.h"
 #include "lib/plan/quantile/groups.h"
 #include "lib/plan/quantile/sorted.h"
@@ -38,6 +39,7 @@ static const struct family {
     {SORTS | SELECTIONS, clrs_takes_short_on_cpu, clrs_plan_short_on_cpu},
     {CLRS_IN_SORT | CLRS_IN_SELECT, clrs_takes_long_cpu_sort, clrs_plan_long_cpu_sort},
     {SELECTIONS, clrs_takes_cpu_select, clrs_plan_cpu_select},
+    {CLRS_IN_SORT | SELECTIONS, clrs_has_long_columns, clrs_plan_long_columns},
     {SELECTIONS, clrs_takes_gpu_select, clrs_plan_gpu_select},
     {SORTS | SELECTIONS, NULL, clrs_plan_gpu_sort},
 };

@@ -6,7 +6,7 @@
 #include "lib/plan/variant.h"
 
 enum {
-    CLRS_MAX_VARIANTS = 12,
+    CLRS_MAX_VARIANTS = 16,
     CLRS_MAX_PASSES = 48,
     CLRS_MAX_SCRATCH = 16,             /* buffers of one plan */
     CLRS_MAX_BUFFERS = 20,             /* that one pass is given */

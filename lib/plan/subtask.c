@@ -39,6 +39,32 @@ clrs_status clrs_add_scratch_operand(const clrs_task *task, const clrs_profile *
     return CLRS_OK;
 }
 
+clrs_status clrs_add_scratch_rows(const clrs_task *task, const clrs_profile *profile, size_t item_size, clrs_plan *plan,
+                                  clrs_operand *rows)
+{
+    enum { LINE_ITEMS = 32 };
+    clrs_task padded = *task;
+    padded.job.length = clrs_round_up(task->job.length, LINE_ITEMS);
+    const clrs_status status = clrs_add_scratch_operand(&padded, profile, item_size, plan, rows);
+    rows->layout = CLRS_STRIDED;
+    rows->axes[CLRS_ELEMENT_AXIS].count = task->job.length;
+    return status;
+}
+
+clrs_status clrs_plan_copy(const clrs_task *task, const clrs_operand *from, const clrs_operand *to,
+                           const clrs_profile *profile, clrs_plan *plan)
+{
+    const clrs_task copy = {
+        .operation = CLRS_REARRANGE,
+        .job = {.type = clrs_unsigned_type(to->item_size),
+                .length = to->axes[CLRS_ELEMENT_AXIS].count,
+                .count = task->job.count,
+                .group_size = task->job.group_size},
+        .operands = {[CLRS_KEYS] = *from, [CLRS_KEYS_OUT] = *to},
+    };
+    return clrs_plan_subtask(&copy, profile, plan);
+}
+
 clrs_status clrs_plan_sorted_copy(const clrs_task *task, const clrs_profile *profile, clrs_type index_type,
                                   clrs_plan *plan, clrs_task *sort)
 {

@@ -24,6 +24,15 @@ size_t clrs_count_slots(const clrs_task *task);
 clrs_status clrs_add_scratch_operand(const clrs_task *task, const clrs_profile *profile, size_t item_size,
                                      clrs_plan *plan, clrs_operand *operand);
 
+/* The same for a task of one length, with each row padded to whole cache lines. Rows that began in the middle of a
+ * sector would take twice as long to write. */
+clrs_status clrs_add_scratch_rows(const clrs_task *task, const clrs_profile *profile, size_t item_size, clrs_plan *plan,
+                                  clrs_operand *rows);
+
+/* Appends a copy between two operands that have equally many items for each of the task's arrays. */
+clrs_status clrs_plan_copy(const clrs_task *task, const clrs_operand *from, const clrs_operand *to,
+                           const clrs_profile *profile, clrs_plan *plan);
+
 /* Appends an ascending sort of all the task's keys, absent ones too, and describes it in `sort`, whose CLRS_KEYS_OUT is
  * a scratch operand. With an `index_type` the sort is stable, and its CLRS_INDICES_OUT is another. Without one, keys
  * that are a scratch operand already are sorted in place.

@@ -4,7 +4,6 @@ A small job on a GPU takes as long as the Python that launches it, so these go s
 have been checked, `dim` is not negative, and results are contiguous.
 """
 
-import math
 import struct
 from collections.abc import Sequence
 from functools import partial
@@ -28,9 +27,6 @@ LONGEST_IN_FLOAT32 = 1 << 24
 _HALF = struct.pack("d", 0.5)
 _ROUNDINGS: dict[str, list[Any]] = {"lower": [np.floor], "higher": [np.ceil], "nearest": [np.rint]}
 
-# A GPU sorts longer columns faster as rows, if they have too many keys in all for its cache.
-_LONGEST_COLUMN, MOST_IN_COLUMNS = 1024, 1 << 20
-
 
 def _empty_on(device: int, shape: tuple[int, ...], strides: tuple[int, ...], dtype: torch.dtype) -> Tensor:
     return torch.empty_strided(shape, strides, dtype=dtype, device=device)
@@ -52,21 +48,6 @@ def _copy(keys: Tensor) -> Tensor:
     return keys.clone(memory_format=torch.contiguous_format)
 
 
-def _has_long_columns(keys: Tensor, dim: int) -> bool:
-    """Each pass of their sort would use only a few bytes of every sector that it reads or writes."""
-    if not keys.is_cuda or keys.shape[dim] <= _LONGEST_COLUMN or keys.numel() <= MOST_IN_COLUMNS:
-        return False
-    return max(keys.stride(dim), math.prod(keys.shape[dim + 1 :])) >= 4
-
-
-def _as_rows(keys: Tensor, dim: int) -> Tensor:
-    return _copy(keys.movedim(dim, -1))
-
-
-def _from_rows(rows: Tensor, dim: int) -> Tensor:
-    return rows.movedim(-1, dim).contiguous()
-
-
 def _run(job: RowJob, keys: Tensor, values: Tensor | None, indices: Tensor | None) -> None:
     size = keys.element_size()
     is_done = _native.run_rows(
@@ -82,9 +63,6 @@ def _run(job: RowJob, keys: Tensor, values: Tensor | None, indices: Tensor | Non
 
 def select(keys: Tensor, dim: int, rank: int, k: int, descending: bool) -> tuple[Tensor, Tensor]:
     """What a stable sort would put at `k` ranks from `rank` on, and where that was."""
-    if k == keys.shape[dim] and _has_long_columns(keys, dim):
-        values, indices = select(_as_rows(keys, dim), keys.dim() - 1, rank, k, descending)
-        return _from_rows(values, dim), _from_rows(indices, dim)
     pair = try_select(keys, dim, True, rank, k, descending) or try_select(_copy(keys), dim, True, rank, k, descending)
     if pair is None:
         raise ValueError(
@@ -102,16 +80,12 @@ def row_medians(keys: Tensor, dim: int, skip_nan: bool) -> tuple[Tensor, Tensor]
 
 
 def sort_keys(keys: Tensor, dim: int) -> Tensor:
-    if _has_long_columns(keys, dim):
-        return _from_rows(sort_keys(_as_rows(keys, dim), keys.dim() - 1), dim)
     values = keys.new_empty(*keys.shape)
     _run(RowJob(_native.SORT, KEY_TYPES[keys.dtype], (dim,), dim), keys, values, None)
     return values
 
 
 def argsort(keys: Tensor, dim: int, descending: bool) -> Tensor:
-    if _has_long_columns(keys, dim):
-        return _from_rows(argsort(_as_rows(keys, dim), keys.dim() - 1, descending), dim)
     indices = keys.new_empty(*keys.shape, dtype=torch.int64)
     _run(RowJob(_native.ARGSORT, KEY_TYPES[keys.dtype], (dim,), dim, descending), keys, None, indices)
     return indices

@@ -15,7 +15,7 @@ from torch import Tensor, return_types
 
 from . import _torch_dispatch as dispatch
 from . import _torch_quantiles
-from ._torch_jobs import KEY_TYPES, MOST_IN_COLUMNS, try_median, try_select
+from ._torch_jobs import KEY_TYPES, try_median, try_select
 
 __all__ = ["argsort", "kthvalue", "median", "nanmedian", "nanquantile", "quantile", "sort", "topk"]
 
@@ -45,8 +45,7 @@ def _select_at_once(
     input: Tensor, dim: int, rank: int, k: int | None, descending: bool, keepdim: bool, out: _Pair | None
 ) -> _Pair | None:
     """The commonest calls take one step, in C. For all others, those with errors too, this returns None."""
-    is_plain = out is None and dispatch.is_direct(input) and not input.requires_grad
-    if is_plain and (k is not None or input.numel() <= MOST_IN_COLUMNS):
+    if out is None and dispatch.is_direct(input) and not input.requires_grad:
         return try_select(input, dim, keepdim, rank, k, descending)
     return None
 

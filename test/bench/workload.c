@@ -269,6 +269,27 @@ void workload_poison(const workload *w)
     device_finish(w->arena->device);
 }
 
+/* Gathers runs that lie `pitch` bytes apart. A read takes as long to begin as to move some KiB, so close runs share
+ * one. */
+static void read_runs(const test_device *device, cl_mem buffer, size_t from, size_t pitch, size_t runs,
+                      size_t run_bytes, unsigned char *to)
+{
+    enum { CLOSE = 32 << 10, BLOCK = 4 << 20 };
+    if (runs == 1 || pitch > CLOSE) {
+        for (size_t run = 0; run < runs; run++)
+            device_read(device, buffer, from + run * pitch, run_bytes, to + run * run_bytes);
+        return;
+    }
+    unsigned char *const block = must_calloc(BLOCK, 1);
+    for (size_t first = 0; first < runs; first += BLOCK / pitch) {
+        const size_t in_block = runs - first < BLOCK / pitch ? runs - first : BLOCK / pitch;
+        device_read(device, buffer, from + first * pitch, (in_block - 1) * pitch + run_bytes, block);
+        for (size_t run = 0; run < in_block; run++)
+            memcpy(to + (first + run) * run_bytes, block + run * pitch, run_bytes);
+    }
+    free(block);
+}
+
 /* Copies one view of arrays [first, first + h->job.count) into `h`, in the same layout. */
 static void fetch(const workload *w, role which, size_t first, host_job *h)
 {
@@ -283,9 +304,8 @@ static void fetch(const workload *w, role which, size_t first, host_job *h)
     host_job_attach(h, which, runs * run_bytes);
     host_buffer *buffer = &h->buffers[h->buffer_of[which]];
     memset(buffer->after, POISON, buffer->bytes);
-    for (size_t run = 0; run < runs; run++)
-        device_read(w->arena->device, job_const_view(&w->job, which)->buffer, from + run * w->job.count * size,
-                    run_bytes, buffer->after + run * run_bytes);
+    read_runs(w->arena->device, job_const_view(&w->job, which)->buffer, from, w->job.count * size, runs, run_bytes,
+              buffer->after);
     if (role_is_output(which))
         memset(buffer->before, POISON, buffer->bytes);
     else

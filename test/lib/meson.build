@@ -29,6 +29,7 @@ foreach name, shapes : {
   'ranking': ['gpu', 'cpu'],
   'teams': ['gpu'],
   'radix': ['gpu'],
+  'columns': ['gpu'],
   'cpu_long': ['cpu'],
   'select': ['gpu'],
   'enqueue': ['gpu', 'cpu'],

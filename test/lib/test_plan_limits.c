@@ -103,6 +103,8 @@ static clrs_job draw_job_of_any_size(rng *r, const recipe *what)
     job.count = clrs_larger(job.group_size, 1) * draw_size(r, rng_one_in(r, 2) ? 8 : 25);
     if (!job.network && rng_one_in(r, 2))
         job.length = clrs_larger(job.length, draw_size(r, 31));
+    if (job.rounds)
+        job.rounds = (uint32_t)draw_size(r, 5);
     if (job.groups)
         job.groups = clrs_smaller(rng_one_in(r, 2) ? draw_size(r, 31) : job.groups, UINT32_MAX / job.count);
     if (what->operation == CLRS_SELECT && job.length && rng_one_in(r, 2)) {

@@ -149,8 +149,7 @@ static void few_trimmed_means_match_the_reference(void **state)
     run_on_all_keys(&trimmed_mean, CLRS_F32);
 }
 
-/* The last is transposed, and neither side fills its last square. The others are read as they lie, and end in part of a
- * vector. */
+/* The last is copied to rows. The others are read as they lie. All end in part of a vector. */
 static void long_stacks_match_the_reference(void **state)
 {
     (void)state;

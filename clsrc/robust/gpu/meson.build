@@ -21,5 +21,4 @@ kernel_files += files(
   'sorted/team.cl',
   'sorted/tree.cl',
   'total.cl',
-  'transpose.cl',
 )

@@ -41,9 +41,6 @@ typedef struct gpu_robust_numbers {
 #define PASSED_KEYS 8
 #define PASSING_BYTES(group, size) (PASSED_KEYS * ((group) + 32) * (size))
 
-/* The arrays, and the keys of each, that a work-group transposes. */
-#define SQUARE_SIDE 64
-
 /* Keys in a leaf of a tree in global memory. */
 #define LEAF_KEYS 128
 

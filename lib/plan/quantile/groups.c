@@ -236,16 +236,6 @@ static clrs_operand by_group(const clrs_job *job, clrs_operand output)
     return output;
 }
 
-static clrs_status add_copy(const clrs_task *task, const clrs_operand *from, const clrs_operand *to,
-                            const clrs_profile *profile, clrs_plan *plan)
-{
-    clrs_task copy = packed_task(CLRS_REARRANGE, clrs_unsigned_type(to->item_size), to->axes[CLRS_ELEMENT_AXIS].count,
-                                 task->job.count, task->job.group_size);
-    copy.operands[CLRS_KEYS] = *from;
-    copy.operands[CLRS_KEYS_OUT] = *to;
-    return clrs_plan_subtask(&copy, profile, plan);
-}
-
 clrs_status clrs_plan_groups(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
 {
     static const clrs_role outputs[] = {CLRS_KEYS_OUT, CLRS_COUNTS_OUT};
@@ -271,6 +261,6 @@ clrs_status clrs_plan_groups(const clrs_task *task, const clrs_profile *profile,
         status = clrs_plan_subtask(&ragged, profile, plan);
     for (unsigned i = 0; i < 2 && status == CLRS_OK; i++)
         if (clrs_is_present(&packed[i]))
-            status = add_copy(task, &packed[i], &task->operands[outputs[i]], profile, plan);
+            status = clrs_plan_copy(task, &packed[i], &task->operands[outputs[i]], profile, plan);
     return status;
 }

@@ -18,6 +18,17 @@ bool clrs_has_closer_arrays(const clrs_operand *operand)
            clrs_stride_size(operand->axes[CLRS_ELEMENT_AXIS].stride);
 }
 
+bool clrs_has_adjacent_items(const clrs_operand *operand)
+{
+    return operand->layout != CLRS_INTERLEAVED && operand->axes[CLRS_ELEMENT_AXIS].stride == 1;
+}
+
+bool clrs_has_interleaved_keys(const clrs_task *task)
+{
+    const clrs_operand *const keys = &task->operands[CLRS_KEYS];
+    return !keys->at_offsets && !clrs_has_adjacent_items(keys) && clrs_has_closer_arrays(keys);
+}
+
 static unsigned choose_access(const clrs_task *task, const clrs_profile *profile, const clrs_sort_constants *constants,
                               clrs_role role)
 {

@@ -49,6 +49,8 @@ CASES = [
     *[Case("median", ((1 << 25) // n, n), lambda module, x: module.median(x, 1), 0.15) for n in (25, 256, 4096)],
     *[Case("nanmedian", ((1 << 25) // n, n), lambda module, x: module.nanmedian(x, 1), 0.15) for n in (25, 4096)],
     *[Case("median, no indices", ((1 << 25) // n, n), median_values, 0.15) for n in (25, 256, 4096)],
+    Case("sort of columns", (131_072, 256), lambda module, x: module.sort(x, 0), 0.5),
+    Case("median of columns", (131_072, 256), lambda module, x: module.median(x, 0), 0.15),
     Case("quantile of frames", (40, 1024, 1024), lambda module, x: module.quantile(x, 0.3, 0), 0.05),
 ]
 

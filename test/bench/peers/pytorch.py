@@ -37,6 +37,8 @@ def clip(keys: Any) -> Any:
 # PyTorch's median is the lower one. Eagerly, its sort and median write indices whether or not they are wanted.
 OPERATIONS: dict[str, Callable[[Any], Any]] = {
     "sort": lambda keys: keys.sort(1).values,
+    "interleaved": lambda keys: keys.T.sort(0).values,
+    "columnmedian": lambda keys: keys.T.median(0).values,
     "indexedrows1": lambda keys: keys.sort(dim=1, stable=True),
     "argsort": lambda keys: keys.argsort(dim=1, stable=True),
     "median": lambda keys: keys.median(1).values,
@@ -88,7 +90,8 @@ def main() -> None:
             torch.compiler.reset()
             operation = torch.compile(operation, dynamic=False)
         try:
-            keys = random_keys(type_name, int(row["count"]), int(length), family.startswith("stack"))
+            is_stack = family.startswith(("stack", "column", "interleaved"))
+            keys = random_keys(type_name, int(row["count"]), int(length), is_stack)
             ms = median_ms(operation, keys)
         except RuntimeError as error:
             print(f"{row['case']}: {error}", file=sys.stderr)

@@ -23,19 +23,6 @@ static unsigned group_within(const clrs_profile *profile, size_t most)
     return clrs_power_of_two_within(clrs_smaller(profile->max_group, most));
 }
 
-/* An interleaved operand's strides depend on the count. */
-static bool has_adjacent_keys(const clrs_task *task)
-{
-    const clrs_operand *const keys = &task->operands[CLRS_KEYS];
-    return keys->layout != CLRS_INTERLEAVED && keys->axes[CLRS_ELEMENT_AXIS].stride == 1;
-}
-
-bool clrs_has_interleaved_keys(const clrs_task *task)
-{
-    const clrs_operand *const keys = &task->operands[CLRS_KEYS];
-    return !keys->at_offsets && !has_adjacent_keys(task) && clrs_has_closer_arrays(keys);
-}
-
 /* ---- Short arrays ---- */
 
 static size_t row_bytes(unsigned access, size_t columns, size_t size)
@@ -123,7 +110,7 @@ bool clrs_choose_robust_team(const clrs_task *task, const clrs_profile *profile,
                              clrs_gpu_robust_constants *constants)
 {
     *constants = common_constants(task, profile);
-    constants->adjacent = has_adjacent_keys(task);
+    constants->adjacent = clrs_has_adjacent_keys(task);
     constants->teams_alternate = clrs_has_interleaved_keys(task);
     const unsigned words = VECTOR_BYTES / constants->base.code_size;
     const bool is_fitted = !task->ragged && !profile->shares_programs;
@@ -158,7 +145,7 @@ bool clrs_choose_resident_mad(const clrs_task *task, const clrs_profile *profile
     const bool doubles = can_double && length > longest;
     clrs_select_constants *const select = &constants->select;
     clrs_profile smaller = *profile;
-    if (!has_adjacent_keys(task))
+    if (!clrs_has_adjacent_keys(task))
         smaller.local_bytes -=
             clrs_smaller(PASSING_BYTES((size_t)MOST_GROUP, clrs_number_size(task)), profile->local_bytes);
     if (length > longest << doubles ||
@@ -197,7 +184,7 @@ clrs_status clrs_choose_search(const clrs_task *task, const clrs_profile *profil
                          SEARCH_LOCAL_BYTES(group, size), profile->local_bytes);
     constants->base.group = (unsigned)group;
     constants->registers = size == 4 ? 64 : 0;
-    constants->adjacent = has_adjacent_keys(task);
+    constants->adjacent = clrs_has_adjacent_keys(task);
     constants->vector_keys = constants->adjacent ? (unsigned)clrs_smaller(VECTOR_BYTES / key_size, 8) : 1;
     /* Devices with the fewest registers are CPUs under Mesa, where each load adds much to the time of a build. */
     const size_t bytes = profile->register_bytes < 4 * BYTES_AT_ONCE ? VECTOR_BYTES : BYTES_AT_ONCE;
@@ -251,7 +238,6 @@ static const clrs_kernel kernels[] = {
     [CLRS_ROBUST_SORTED_COPY] = {"clsrc/robust/gpu/sorted/copy.cl", {TABLES}, NULL},
     [CLRS_ROBUST_SORTED_MODE] = {"clsrc/robust/gpu/sorted/mode.cl", {TABLES}, NULL},
     [CLRS_ROBUST_EACH_KEY] = {"clsrc/robust/gpu/each_key.cl", {TABLES}, NULL},
-    [CLRS_ROBUST_TRANSPOSE] = {"clsrc/robust/gpu/transpose.cl", {TABLES}, NULL},
 };
 
 unsigned clrs_add_gpu_robust_variant(clrs_plan *plan, clrs_gpu_robust_kernel kernel,

@@ -31,13 +31,10 @@ typedef enum clrs_gpu_robust_kernel {
     CLRS_ROBUST_SORTED_COPY,
     CLRS_ROBUST_SORTED_MODE,
     CLRS_ROBUST_EACH_KEY,
-    CLRS_ROBUST_TRANSPOSE,
 } clrs_gpu_robust_kernel;
 
 /* The bytes in a number of clsrc/robust/number.cl. */
 size_t clrs_number_size(const clrs_task *task);
-
-bool clrs_has_interleaved_keys(const clrs_task *task);
 
 /* These are for arrays of up to `length` keys, and return false if the device cannot hold such. */
 bool clrs_choose_short_robust(const clrs_task *task, const clrs_profile *profile, size_t length,

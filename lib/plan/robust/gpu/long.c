@@ -7,7 +7,7 @@ enum {
     WHOLE_KEYS_EACH = 1024, /* up to so many for each work-item, one work-group is through sooner than many launches */
     PART_KEYS_EACH = 64,    /* the fewest that are worth a work-item */
     LINE_KEYS = 32,
-    MOST_LAUNCHES = CLRS_MAX_PASSES - 2,
+    MOST_LAUNCHES = CLRS_MAX_PASSES - 2, /* beside the last step, and the marking of keys */
     FEW_TRIMMED = 1 << 23,   /* keys in all, which are sorted sooner than a search is through with its many steps */
     SMALL_SCRATCH = 1 << 24, /* bytes that any job may take */
     HINTED_LENGTH = 1 << 16, /* that is assumed of long arrays in a ragged batch of shorter ones */
@@ -91,7 +91,7 @@ static void add_search(clrs_robust_planning *now, const clrs_gpu_robust_constant
         COUNTS_BYTES(count * (1 + HISTOGRAMS * bins)) + 2 * count * HANDOVER_BYTES(group, parts, size);
     now->buffers.state_data =
         clrs_add_scratch(now->plan, parts > 1 ? state_bytes : 0, count * (1 + bins) * sizeof(uint32_t));
-    const size_t steps = parts > 1 ? clrs_smaller(count_steps(task), MOST_LAUNCHES) : 0;
+    const size_t steps = parts > 1 ? clrs_smaller(count_steps(task), MOST_LAUNCHES - now->plan->pass_count) : 0;
     for (now->numbers.step = 0; now->numbers.step < steps; now->numbers.step++)
         clrs_add_robust_pass(now, variant, groups);
     now->numbers.step += LAST_STEP;

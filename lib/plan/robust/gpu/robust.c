@@ -1,15 +1,13 @@
 #include "lib/plan/robust/gpu/robust.h"
 
 #include "lib/base/arithmetic.h"
+#include "lib/plan/columns.h"
 #include "lib/plan/robust/gpu/long.h"
-#include "lib/plan/subtask.h"
 
 enum {
-    DEFAULT_HINT = 24,       /* the usual length that is assumed of ragged arrays, if the job gives none */
-    UNUSUAL_LENGTH = 1024,   /* what teams take of a ragged batch whose usual arrays are shorter */
-    SORTED_FOR_MAD = 512,    /* beyond which two searches in registers are faster than a team's sort */
-    LONGEST_IN_STACK = 4096, /* beyond which interleaved arrays are faster to transpose than to read as they are */
-    FEWEST_TRANSPOSED = 8,   /* arrays, since fewer share each cache line */
+    DEFAULT_HINT = 24,     /* the usual length that is assumed of ragged arrays, if the job gives none */
+    UNUSUAL_LENGTH = 1024, /* what teams take of a ragged batch whose usual arrays are shorter */
+    SORTED_FOR_MAD = 512,  /* beyond which two searches in registers are faster than a team's sort */
     LONGEST_SORTED = 8192,
 };
 
@@ -93,42 +91,17 @@ static clrs_status add_statistics(clrs_robust_planning now, size_t usual, const 
     return clrs_plan_long_robust(&now);
 }
 
-/* Long interleaved arrays would be read a few bytes at a time, and again in each pass. */
-static bool may_transpose(const clrs_task *task, const clrs_profile *profile)
+static clrs_status add_statistics_of_rows(clrs_robust_planning now)
 {
-    const size_t bytes = (size_t)SQUARE_SIDE * (SQUARE_SIDE + 1) * clrs_item_size(&task->job, CLRS_KEYS);
-    return !task->ragged && task->job.length > LONGEST_IN_STACK && clrs_has_interleaved_keys(task) &&
-           !profile->shares_programs && bytes < profile->local_bytes && profile->max_group >= (size_t)4 * SQUARE_SIDE;
-}
-
-/* Rows that began in the middle of a sector would take twice as long to write. */
-static size_t transposed_pitch(const clrs_task *task)
-{
-    return clrs_round_up(task->job.length, SQUARE_SIDE);
-}
-
-static clrs_status add_transposed(clrs_robust_planning now)
-{
-    clrs_task packed = *now.task;
-    const clrs_job *const job = &packed.job;
-    clrs_operand rows;
-    packed.job.length = now.numbers.size = transposed_pitch(now.task);
-    const clrs_status status =
-        clrs_add_scratch_operand(&packed, now.profile, clrs_item_size(job, CLRS_KEYS), now.plan, &rows);
+    clrs_task on_rows = *now.task;
+    const clrs_status status = clrs_read_from_rows(&on_rows, now.profile, now.plan);
     if (status != CLRS_OK)
         return status;
-    packed.job.length = rows.axes[CLRS_ELEMENT_AXIS].count = now.task->job.length;
-    packed.job.keys.layout = rows.layout = CLRS_STRIDED;
-    packed.job.keys.element_stride = 1;
-    packed.operands[CLRS_KEYS] = rows;
-    const clrs_gpu_robust_constants constants = clrs_plain_robust_constants(now.task, now.profile);
-    now.buffers.copy_data = packed.operands[CLRS_KEYS].memory;
-    clrs_add_robust_pass(&now, clrs_add_gpu_robust_variant(now.plan, CLRS_ROBUST_TRANSPOSE, &constants),
-                         clrs_divide_up(job->count, SQUARE_SIDE) * clrs_divide_up(job->length, SQUARE_SIDE));
-    now.task = &packed;
-    now.buffers.job = clrs_job_buffers(&packed);
-    now.numbers.robust = clrs_robust_numbers(&packed, &constants.job);
-    return add_statistics(now, job->length, NULL);
+    const clrs_job_constants job = clrs_task_job_constants(&on_rows);
+    now.task = &on_rows;
+    now.buffers.job = clrs_job_buffers(&on_rows);
+    now.numbers.robust = clrs_robust_numbers(&on_rows, &job);
+    return add_statistics(now, on_rows.job.length, NULL);
 }
 
 clrs_status clrs_plan_gpu_robust(const clrs_task *task, const clrs_profile *profile, clrs_plan *plan)
@@ -148,12 +121,9 @@ clrs_status clrs_plan_gpu_robust(const clrs_task *task, const clrs_profile *prof
     if (marks_later && !plan->is_ahead)
         now.buffers.ranges_data = clrs_add_scratch(plan, task->job.count * 2 * clrs_number_size(task), 0);
 
-    const bool transposes = may_transpose(task, profile) &&
-                            (plan->is_ahead || (task->job.count >= FEWEST_TRANSPOSED &&
-                                                transposed_pitch(task) <=
-                                                    profile->buffer_bytes / clrs_number_size(task) / task->job.count));
-    clrs_status status = transposes ? add_transposed(now) : CLRS_OK;
-    if (status == CLRS_OK && (!transposes || plan->is_ahead))
+    const bool as_rows = clrs_has_long_columns(task, profile) && (plan->is_ahead || clrs_prefers_rows(task, profile));
+    clrs_status status = as_rows ? add_statistics_of_rows(now) : CLRS_OK;
+    if (status == CLRS_OK && (!as_rows || plan->is_ahead))
         status = add_statistics(now, usual, has_short ? &first : NULL);
     if (status == CLRS_OK && marks_later)
         clrs_add_each_key_pass(now);

@@ -2,6 +2,7 @@
 
 #include "lib/base/arithmetic.h"
 #include "lib/base/error.h"
+#include "lib/plan/sort/access.h"
 
 enum {
     LARGEST_TEAM = 256,
@@ -72,18 +73,6 @@ size_t clrs_longest_resident(const clrs_task *task, const clrs_profile *profile)
     return wants_first_ranks(task) ? longest / 4 : task->job.k > CLRS_MOST_TOP_RANKS ? longest / 2 : longest;
 }
 
-/* The view is asked and not the operand, as an interleaved operand's strides depend on the count. */
-static bool has_adjacent_keys(const clrs_view *keys)
-{
-    return keys->layout == CLRS_PACKED || (keys->layout == CLRS_STRIDED && keys->element_stride == 1);
-}
-
-static bool is_interleaved(const clrs_view *keys)
-{
-    return keys->layout == CLRS_INTERLEAVED ||
-           (!has_adjacent_keys(keys) && clrs_stride_size(keys->array_stride) < clrs_stride_size(keys->element_stride));
-}
-
 /* One team to a work-group, each of whose members holds `items` keys. */
 static clrs_select_constants common_constants(const clrs_task *task, const clrs_profile *profile, unsigned team,
                                               unsigned items)
@@ -93,7 +82,7 @@ static clrs_select_constants common_constants(const clrs_task *task, const clrs_
     /* A value goes straight from memory to memory, and small parts keep it from taking registers on the way. */
     clrs_choose_value_parts(&constants.job, 16);
     constants.team = constants.base.group = team;
-    constants.adjacent = has_adjacent_keys(&task->job.keys);
+    constants.adjacent = clrs_has_adjacent_keys(task);
     constants.vector_keys = constants.adjacent ? (unsigned)clrs_smaller(16 / constants.base.key_size, 8) : 1;
     constants.vectors = (unsigned)clrs_divide_up(items, constants.vector_keys);
     return constants;
@@ -165,7 +154,7 @@ static clrs_select_constants resident_constants(const clrs_task *task, const clr
     clrs_select_constants constants = common_constants(task, profile, team, (unsigned)items);
     constants.capacity = capacity;
     constants.member_bins = team < 32 ? 8 : 4;
-    constants.teams_alternate = is_interleaved(&task->job.keys);
+    constants.teams_alternate = clrs_has_interleaved_keys(task);
     constants.base.group = (unsigned)clamp(constants.teams_alternate ? SIMD_WIDTH * team : SIMD_WIDTH, team, most);
     if (capacity > COUNTED_RANKS(capacity))
         constants.base.group = team;

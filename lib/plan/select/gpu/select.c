@@ -8,6 +8,7 @@
 #include "lib/plan/sort/gpu/kernels.h"
 #include "lib/plan/sort/gpu/sort.h"
 #include "lib/plan/sort/short.h"
+#include "lib/plan/subtask.h"
 
 /* What the resident kernel takes of a ragged batch whose usual arrays are not for it. */
 enum { UNUSUAL_LENGTH = 1024 };
@@ -88,7 +89,7 @@ static clrs_status plan_as_sort(clrs_task task, const clrs_profile *profile, clr
 {
     task.operation = CLRS_SORT;
     task.job.k = 0;
-    return clrs_plan_gpu_sort(&task, profile, plan);
+    return clrs_plan_subtask(&task, profile, plan);
 }
 
 /* Whether the task selects so much of each array that ranking a candidate list would take longer than a team's sort. */
@@ -113,13 +114,12 @@ static void read_from_copies(clrs_task *task, const clrs_profile *profile, clrs_
         if (!plan->is_ahead)
             copy->memory = clrs_add_scratch(plan, job->count * job->length * copy->item_size, 0);
         copy->offset = 0;
+        copy->layout = CLRS_PACKED;
         copy->axes[CLRS_ELEMENT_AXIS].stride = 1;
         copy->axes[CLRS_ARRAY_AXIS].stride = (ptrdiff_t)job->length;
         copy->axes[CLRS_GROUP_AXIS].stride = (ptrdiff_t)(job->length * job->group_size);
         copying.operands[in + 1] = *copy;
     }
-    if (clrs_has(task, CLRS_KEYS_OUT))
-        task->job.keys.layout = CLRS_PACKED;
 
     clrs_select_constants constants = {.base = clrs_base_constants_for(job->type, profile),
                                        .job = clrs_task_job_constants(task)};

@@ -39,13 +39,9 @@ static bool fits(const clrs_profile *profile, unsigned group, unsigned slice_vec
 
 bool clrs_has_adjacent_elements(const clrs_task *task)
 {
-    for (clrs_role role = 0; role < CLRS_SORTED_ROLES; role++) {
-        const clrs_operand *const operand = &task->operands[role];
-        /* An interleaved view's stride is the count, on which no constant may depend. */
-        if (clrs_has(task, role) &&
-            (operand->layout == CLRS_INTERLEAVED || operand->axes[CLRS_ELEMENT_AXIS].stride != 1))
+    for (clrs_role role = 0; role < CLRS_SORTED_ROLES; role++)
+        if (clrs_has(task, role) && !clrs_has_adjacent_items(&task->operands[role]))
             return false;
-    }
     return true;
 }
 
