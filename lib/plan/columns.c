@@ -16,8 +16,9 @@ enum {
 static size_t longest_column(const clrs_task *task)
 {
     const size_t key_size = clrs_item_size(&task->job, CLRS_KEYS);
+    const bool is_stable = clrs_has(task, CLRS_VALUES_OUT) || clrs_has(task, CLRS_INDICES_OUT);
     if (task->operation == CLRS_SORT)
-        return key_size == 8 ? 384 : 256;
+        return key_size == 8 ? 384 : is_stable ? 160 : 256;
     const bool is_robust = CLRS_IN_ROBUST >> task->operation & 1;
     return key_size < 4 || (key_size == 8 && is_robust) ? 2048 : 4096;
 }
