@@ -174,6 +174,26 @@ static void long_stacks_match_the_reference(void **state)
     }
 }
 
+/* These arrays stay in registers. Their gaps from the median are floats, whose codes have more bits than their keys'.
+ * No two keys tie, so a rank that is off by one shows. */
+static void the_mad_of_16_bit_floats_has_the_right_rank(void **state)
+{
+    (void)state;
+    enum { LENGTH = 601, ARRAYS = 16 };
+    static const clrs_type types[] = {CLRS_F16, CLRS_BF16};
+    rig_pretend(&the, rig_shape(&the, SHAPE_GPU));
+    for (size_t t = 0; t < COUNT_OF(types); t++) {
+        host_job h =
+            plain_job(CLRS_MAD, CLRS_JOB(.type = types[t], .result_type = CLRS_F32, .length = LENGTH, .count = ARRAYS),
+                      VIEW(KEYS_OUT));
+        for (size_t a = 0; a < ARRAYS; a++)
+            for (size_t i = 0; i < LENGTH; i++)
+                key_store(types[t], key_in(&h, a, i), 0x3000 + i * 97 % LENGTH * (a + 1));
+        assert_runs(&h);
+        host_job_free(&h);
+    }
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -183,6 +203,7 @@ int main(int argc, char **argv)
         cmocka_unit_test_setup(every_run_gives_the_same_bits, pretend_small_gpu),
         cmocka_unit_test_setup(few_trimmed_means_match_the_reference, pretend_small_gpu),
         cmocka_unit_test(long_stacks_match_the_reference),
+        cmocka_unit_test(the_mad_of_16_bit_floats_has_the_right_rank),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -69,9 +69,10 @@ INLINE void read_four_codes(local const ucode *from, ucode *four)
 /* Compares each entry with all the others, which for a few is quicker than moving them about. */
 INLINE void rank_by_counting(local candidate_list *list, uint count)
 {
-    /* Entries are compared four at a time, so the last four are filled up with some that come before nothing. */
+    /* Entries are compared four at a time, so the last four are filled up with some that come before nothing. A code
+     * that FETCH_UCODE gives may have more bits than a key. */
     FOR_OWN(entry, count, (count + 3) / 4 * 4) {
-        list->codes[entry] = GREATEST_UCODE;
+        list->codes[entry] = ~(ucode)0;
         list->positions[entry] = UINT_MAX;
     }
     SYNC();
