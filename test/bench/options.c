@@ -35,6 +35,7 @@ static const char usage[] =
     "  --first I       the first job of the series to run (0)\n"
     "  --jobs N        how many (1600); each 16 share their kernels\n"
     "  --filters       only filters\n"
+    "  --long          only arrays that are too long for a network, with all operations equally likely\n"
     "  --simulator     only small jobs with no data race, for Oclgrind\n"
     "  --verbose       print each job before it runs\n"
     "  --huge          instead, check some cases on buffers past 4 GiB and 2^32 keys\n";
@@ -80,17 +81,29 @@ static void choose_cases(options *o, bool all_lengths, const char *const *patter
 options options_parse(int argc, char **argv)
 {
     static const struct option known[] = {
-        {"check", no_argument, NULL, 'c'},        {"build-only", no_argument, NULL, 'b'},
-        {"list", no_argument, NULL, 'l'},         {"devices", no_argument, NULL, 'd'},
-        {"cuda", no_argument, NULL, 'C'},         {"capability", required_argument, NULL, 'y'},
-        {"shape", required_argument, NULL, 'p'},  {"shard", required_argument, NULL, 'r'},
-        {"sweep", no_argument, NULL, 'w'},        {"size", required_argument, NULL, 'z'},
-        {"tsv", required_argument, NULL, 't'},    {"photo", required_argument, NULL, 'P'},
-        {"no-baselines", no_argument, NULL, 'n'}, {"seed", required_argument, NULL, 's'},
-        {"first", required_argument, NULL, 'f'},  {"jobs", required_argument, NULL, 'j'},
-        {"simulator", no_argument, NULL, 'm'},    {"filters", no_argument, NULL, 'F'},
-        {"verbose", no_argument, NULL, 'v'},      {"huge", no_argument, NULL, 'u'},
-        {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0},
+        {"check", no_argument, NULL, 'c'},
+        {"build-only", no_argument, NULL, 'b'},
+        {"list", no_argument, NULL, 'l'},
+        {"devices", no_argument, NULL, 'd'},
+        {"cuda", no_argument, NULL, 'C'},
+        {"capability", required_argument, NULL, 'y'},
+        {"shape", required_argument, NULL, 'p'},
+        {"shard", required_argument, NULL, 'r'},
+        {"sweep", no_argument, NULL, 'w'},
+        {"size", required_argument, NULL, 'z'},
+        {"tsv", required_argument, NULL, 't'},
+        {"photo", required_argument, NULL, 'P'},
+        {"no-baselines", no_argument, NULL, 'n'},
+        {"seed", required_argument, NULL, 's'},
+        {"first", required_argument, NULL, 'f'},
+        {"jobs", required_argument, NULL, 'j'},
+        {"simulator", no_argument, NULL, 'm'},
+        {"filters", no_argument, NULL, 'F'},
+        {"verbose", no_argument, NULL, 'v'},
+        {"huge", no_argument, NULL, 'u'},
+        {"long", no_argument, NULL, 'L'},
+        {"help", no_argument, NULL, 'h'},
+        {NULL, 0, NULL, 0},
     };
     options o = {.sweep = {.seed = 1, .jobs = USUAL_JOBS, .shape = SHAPE_ANY}, .shards = 1, .with_baselines = true};
     bool all_lengths = false;
@@ -147,6 +160,9 @@ options options_parse(int argc, char **argv)
             break;
         case 'F':
             o.sweep.only_filters = true;
+            break;
+        case 'L':
+            o.sweep.only_long = true;
             break;
         case 'm':
             o.sweep.for_simulator = true;

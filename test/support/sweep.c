@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "gen/network/network.h"
 #include "test/support/draw.h"
 #include "test/support/draw_filter.h"
 #include "test/support/robust.h"
@@ -48,13 +49,23 @@ static bool needs_doubles(const recipe *what)
     return is_robust(what->operation) && what->operation != CLRS_MODE && key_size(what->job.type) == 8;
 }
 
+static recipe draw_long_recipe(rng *r, bool for_simulator)
+{
+    const clrs_operation operation = (clrs_operation)rng_between(r, CLRS_SORT, CLRS_RANK);
+    recipe what;
+    do
+        what = draw_recipe_of(r, operation, for_simulator);
+    while (what.job.length <= CLRS_NET_MAX_WIRES);
+    return what;
+}
+
 static bool run_job(const rig *on, const sweep *s, size_t index, FILE *report)
 {
     rng for_recipe = operand(s->seed, 0, index / JOBS_PER_RECIPE);
     rng for_job = operand(s->seed, 1, index);
     recipe what;
     do
-        what = draw_recipe(&for_recipe, s->for_simulator);
+        what = (s->only_long ? draw_long_recipe : draw_recipe)(&for_recipe, s->for_simulator);
     while (needs_doubles(&what) && !on->native.has_doubles);
     host_job h = draw_job(&for_job, &what);
     pretend(on, draw_device(&for_recipe, on, s->shape, &what), &h);
@@ -91,7 +102,8 @@ size_t sweep_run(const rig *on, const sweep *s, FILE *report)
 {
     size_t failures = 0;
     for (size_t index = s->first; index < s->first + s->jobs; index++) {
-        const bool is_filter = s->only_filters || (index / JOBS_PER_RECIPE + 1) % RECIPES_PER_FILTER == 0;
+        const bool is_filter =
+            s->only_filters || (!s->only_long && (index / JOBS_PER_RECIPE + 1) % RECIPES_PER_FILTER == 0);
         if ((is_filter ? run_filter : run_job)(on, s, index, report))
             continue;
         if (s->trial)
@@ -99,7 +111,10 @@ size_t sweep_run(const rig *on, const sweep *s, FILE *report)
         else
             fprintf(report, "FAILED: clrs-bench --check --seed %" PRIu64 " --shape %s%s%s%s --first %zu --jobs 1\n\n",
                     s->seed, shape_names[s->shape], s->for_simulator ? " --simulator" : "",
-                    s->only_filters ? " --filters" : "", on->device.stream ? " --cuda" : "", index);
+                    s->only_filters ? " --filters"
+                    : s->only_long  ? " --long"
+                                    : "",
+                    on->device.stream ? " --cuda" : "", index);
         failures++;
         index += JOBS_PER_RECIPE - 1 - index % JOBS_PER_RECIPE;
     }

@@ -12,7 +12,8 @@ typedef struct sweep {
     size_t jobs;
     shape shape;
     bool for_simulator;
-    bool only_filters;                                                 /* otherwise one recipe in a few is a filter's */
+    bool only_long;    /* arrays beyond a network, with each operation equally likely, and no filters */
+    bool only_filters; /* otherwise one recipe in a few is a filter's */
     bool (*trial)(const rig *on, host_job *h, FILE *report);           /* NULL: trial_run */
     bool (*filter_trial)(const rig *on, host_filter *f, FILE *report); /* NULL: host_filter_run */
     bool verbose; /* print every job before it runs, so that a crash can be traced */
