@@ -1,6 +1,7 @@
 #include "lib/plan/columns.h"
 
 #include "lib/base/arithmetic.h"
+#include "lib/job/region.h"
 #include "lib/plan/select/gpu/select.h"
 #include "lib/plan/sort/access.h"
 #include "lib/plan/sort/gpu/sort.h"
@@ -44,14 +45,11 @@ bool clrs_has_long_columns(const clrs_task *task, const clrs_profile *profile)
     return has_any;
 }
 
-/* Whether its arrays are too close to have keys of their own, as sliding windows are. */
+/* Whether its arrays overlap, as sliding windows do. A copy could then be far larger than the keys. */
 static bool shares_keys(const clrs_task *task)
 {
-    const clrs_axis *const axes = task->operands[CLRS_KEYS].axes;
-    size_t span = 0;
-    for (unsigned i = 0; i < CLRS_BATCH_AXES; i++)
-        span = clrs_larger(span, clrs_saturated_product(axes[i].count, clrs_stride_size(axes[i].stride)));
-    return span < clrs_count_slots(task);
+    clrs_region keys;
+    return clrs_region_of(&task->operands[CLRS_KEYS], 0, SIZE_MAX, &keys) != CLRS_OK || clrs_region_repeats(&keys);
 }
 
 /* A small job stays in the cache, and a very large one must not run out of memory for its copies. */

@@ -41,6 +41,14 @@ bool fixture_is_thorough(void)
     return value && *value;
 }
 
+clrs_profile gpu_with_short_tiles(void)
+{
+    clrs_profile gpu = rig_shape(&the, SHAPE_GPU);
+    gpu.register_bytes = 128;
+    gpu.max_group = 16;
+    return gpu;
+}
+
 host_job plain_job(clrs_operation operation, const clrs_job *job, unsigned views)
 {
     host_job h = {.operation = operation, .job = *job};

@@ -19,6 +19,9 @@ shape fixture_shape(void);
 /* Whether $CLRS_TEST_THOROUGH asks for every combination, where a sample is the rule. */
 bool fixture_is_thorough(void);
 
+/* It has few registers and small work-groups, so its kernels build quickly. */
+clrs_profile gpu_with_short_tiles(void);
+
 #define VIEW(which) (1U << (which))
 
 /* A job with packed buffers of noise, each just large enough, for `keys` and the VIEW()s in `views`.

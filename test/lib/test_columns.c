@@ -1,5 +1,4 @@
-/* Long columns, which a GPU copies to rows. These plan for a device with few registers and small work-groups, whose
- * kernels build quickly and whose tiles are short. */
+/* Long columns, which a GPU copies to rows. */
 #include "lib/plan/sort/constants.h"
 #include "test/lib/fixture.h"
 #include "test/lib/planning.h"
@@ -7,14 +6,6 @@
 enum { SORTED = 301, SEARCHED = 2051, COUNT = 6 };
 
 #define COLUMNS_OF_ANY clrs_interleaved((cl_mem)&any_buffer)
-
-static clrs_profile small_gpu(void)
-{
-    clrs_profile gpu = rig_shape(&the, SHAPE_GPU);
-    gpu.register_bytes = 128;
-    gpu.max_group = 16;
-    return gpu;
-}
 
 static unsigned count_copies(clrs_operation operation, const clrs_job *job, const clrs_profile *profile)
 {
@@ -33,7 +24,7 @@ static unsigned count_copies(clrs_operation operation, const clrs_job *job, cons
 static void run_columns(clrs_operation operation, const clrs_job *given, unsigned views, unsigned columns,
                         unsigned copies)
 {
-    const clrs_profile gpu = small_gpu();
+    const clrs_profile gpu = gpu_with_short_tiles();
     rig_pretend(&the, gpu);
     clrs_job job = *given;
     for (role which = KEYS; which < DATA_ROLES; which++)
@@ -90,7 +81,7 @@ static void no_copy_is_made_that_would_not_pay(void **state)
 {
     (void)state;
     enum { LENGTH = 5000, MANY = 1000 };
-    clrs_profile gpu = small_gpu();
+    clrs_profile gpu = gpu_with_short_tiles();
     gpu.small_job_keys = CLRS_SMALL_JOB_KEYS;
     gpu.buffer_bytes = 1 << 28;
     clrs_job job =

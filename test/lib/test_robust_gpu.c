@@ -149,14 +149,18 @@ static void few_trimmed_means_match_the_reference(void **state)
     run_on_all_keys(&trimmed_mean, CLRS_F32);
 }
 
-/* The last is copied to rows. The others are read as they lie. All end in part of a vector. */
+/* The last two are copied to rows. The others are read as they lie. All end in part of a vector. */
 static void long_stacks_match_the_reference(void **state)
 {
     (void)state;
     static const struct {
         clrs_type type;
         unsigned length, views;
-    } stacks[] = {{CLRS_F32, 519, 0}, {CLRS_U16, 2049, VIEW(MASK)}, {CLRS_F64, 1029, 0}, {CLRS_F32, 4100, 0}};
+    } stacks[] = {{CLRS_F32, 519, 0},
+                  {CLRS_U16, 2047, VIEW(MASK)},
+                  {CLRS_F64, 1029, 0},
+                  {CLRS_U16, 2049, VIEW(MASK)},
+                  {CLRS_F32, 4100, 0}};
     rig_pretend(&the, rig_shape(&the, SHAPE_GPU));
     for (size_t i = 0; i < COUNT_OF(stacks); i++) {
         const clrs_type type = stacks[i].type;

@@ -1,16 +1,7 @@
-/* The GPU's sorts beyond the short kernel: what the drawn jobs are too few to be sure of meeting. Most of these plan
- * for a device with few registers and small work-groups, whose kernels build quickly and whose tiles are short. */
+/* The GPU's sorts beyond the short kernel: what the drawn jobs are too few to be sure of meeting. */
 #include "test/lib/fixture.h"
 
-enum { SMALL_TILE = 128 }; /* of 32-bit keys, on the device below */
-
-static clrs_profile small_gpu(void)
-{
-    clrs_profile gpu = rig_shape(&the, SHAPE_GPU);
-    gpu.register_bytes = 128;
-    gpu.max_group = 16;
-    return gpu;
-}
+enum { SMALL_TILE = 128 }; /* of 32-bit keys, on gpu_with_short_tiles */
 
 static void put_key(host_job *h, role which, clrs_type type, size_t index, uint64_t key)
 {
@@ -57,7 +48,7 @@ static void keys_that_differ_only_in_their_low_bits(void **state)
     (void)state;
     static const clrs_type types[] = {CLRS_I32, CLRS_U64, CLRS_U32, CLRS_I64, CLRS_F32, CLRS_F64};
     static const size_t runs[] = {1, 2, 3, 5, 8, 11, 17, 40, 1000};
-    clrs_profile gpu = small_gpu();
+    clrs_profile gpu = gpu_with_short_tiles();
     gpu.max_group = 32;
     rig_pretend(&the, gpu);
     for (size_t t = 0; t < (fixture_is_thorough() ? COUNT_OF(types) : 2); t++) {
@@ -87,7 +78,7 @@ static void run_overlaps(void)
 static void overlapping_arrays_harm_only_each_other(void **state)
 {
     (void)state;
-    rig_pretend(&the, small_gpu());
+    rig_pretend(&the, gpu_with_short_tiles());
     run_overlaps();
 }
 
@@ -95,7 +86,7 @@ static void overlapping_arrays_harm_only_each_other(void **state)
 static void one_launch_runs_several_steps(void **state)
 {
     (void)state;
-    clrs_profile gpu = small_gpu();
+    clrs_profile gpu = gpu_with_short_tiles();
     gpu.groups_can_wait = gpu.groups_can_wait || the.native.target == CLRS_CPU;
     rig_pretend(&the, gpu);
     run_overlaps();
@@ -105,7 +96,7 @@ static void sliding_windows_outgrow_one_scratch_buffer(void **state)
 {
     (void)state;
     enum { LENGTH = 5 * SMALL_TILE + 3, COUNT = 7 };
-    clrs_profile gpu = small_gpu();
+    clrs_profile gpu = gpu_with_short_tiles();
     gpu.buffer_bytes = (size_t)3 * LENGTH * sizeof(cl_uint);
     rig_pretend(&the, gpu);
     host_job h =
